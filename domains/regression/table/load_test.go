@@ -123,7 +123,7 @@ func TestHeaderlessForms(t *testing.T) {
 }
 
 func TestTargetChoice(t *testing.T) {
-	for choice, want := range map[string]Column{"t": {"t", 1}, "T": {"T", 2}, "1": {"1", 3}, "2": {"T", 2}, "MASS": {"Mass", 4}, "": {"Mass", 4}} {
+	for choice, want := range map[string]Column{"t": {"t", 1}, "T": {"T", 2}, "1": {"1", 3}, "2": {"T", 2}, "MASS": {"Mass", 4}, "ma_ss": {"Mass", 4}, "": {"Mass", 4}} {
 		if got := load(t, "t,T,1,Mass\n1,2,3,4\n5,6,7,8\n", choice, Options{}).Schema.Target; got != want {
 			t.Errorf("%q chose %v, want %v", choice, got, want)
 		}
@@ -158,7 +158,7 @@ var refusals = []struct{ text, target, message string }{
 	{"a,y\n1,7\n2,7\n", "y", `"y" (column 2) is constant: it is 7`},
 	{"y\n1,5\n2,5\n", "y", "no column of numbers to use besides"},
 	{"a,a,y\n1,2,3\n", "y", `line 1: the name "a" is repeated, in columns 1 and 2`},
-	{"ab,Ab\n1,2\n", "AB", "use the exact letter case"},
+	{"ab,Ab\n1,2\n", "AB", "write the name exactly"},
 	{"mass,speed\n1,2\n", "sped", `the nearest is "speed"`},
 	{"a,y\n1,2\n", "3", "there is no column 3"},
 	{"1,2\n3,4\n", "y", "has no header, so give a number from 1 to 2"},

@@ -16,7 +16,10 @@ func cleanName(name string) string {
 	return norm.NFC.String(strings.Join(strings.Fields(name), " "))
 }
 
-func foldName(name string) string { return cases.Fold().String(name) }
+var wordBreaks = strings.NewReplacer(" ", "", "_", "")
+
+// foldName makes "Model Year", "model_year" and "modelYear" the same.
+func foldName(name string) string { return cases.Fold().String(wordBreaks.Replace(name)) }
 
 // nameIndex finds columns by name. Positions count from 0.
 type nameIndex struct {
@@ -35,7 +38,7 @@ func newNameIndex(r *reader) *nameIndex {
 	return x
 }
 
-// matches prefers the exact letter case.
+// matches prefers the exact spelling.
 func (x *nameIndex) matches(name string) []int {
 	name = cleanName(name)
 	if found := x.exact[name]; len(found) > 0 {
@@ -56,7 +59,7 @@ func (x *nameIndex) byName(name string) (int, error) {
 	if x.names[a] == x.names[b] {
 		return 0, x.repeated(a, b)
 	}
-	return 0, fmt.Errorf("%s could be column %d (%s) or column %d (%s); use the exact letter case",
+	return 0, fmt.Errorf("%s could be column %d (%s) or column %d (%s); write the name exactly",
 		quote(name), a+1, quote(x.names[a]), b+1, quote(x.names[b]))
 }
 

@@ -10,6 +10,9 @@ import (
 	"golang.org/x/text/width"
 )
 
+// maxFormattedBytes holds the largest float64 written out with thousands marks.
+const maxFormattedBytes = 1024
+
 type cellKind uint8
 
 const (
@@ -104,6 +107,9 @@ func parseCell(cell []byte, mark DecimalMark) (float64, cellKind) {
 // parseFormatted reads thousands marks, full-width digits and the typographic minus.
 func parseFormatted(cell []byte, mark DecimalMark) (float64, bool) {
 	// Most text and dates are turned away here, before anything is allocated.
+	if len(cell) > maxFormattedBytes {
+		return 0, false
+	}
 	for i, c := range cell {
 		if c >= 'A' && c <= 'z' && c != 'e' && c != 'E' || c == '/' || c == ':' || c == '-' && i > 0 {
 			return 0, false
