@@ -1,0 +1,113 @@
+package gen
+
+import (
+	"go/ast"
+	"go/types"
+	"os"
+	"strings"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/pounce-gp/pounce/codegen/internal/source"
+)
+
+// A snippet is Go text in which each package name stands as its path between
+// two marks, so that the generated file can import it under its own name.
+type snippet struct{ strings.Builder }
+
+// mark cannot occur in Go source.
+const mark = "\x00"
+
+func qualifier(p *types.Package) string { return mark + p.Path() + mark }
+
+func (s *snippet) add(texts ...string) {
+	for _, text := range texts {
+		s.WriteString(text)
+	}
+}
+
+func (s *snippet) code() *jen.Statement {
+	parts := strings.Split(s.String(), mark)
+	code := jen.Id(parts[0])
+	for i := 1; i < len(parts); i += 2 {
+		code.Qual(parts[i], strings.TrimPrefix(parts[i+1], "."))
+	}
+	return code
+}
+
+// copyBody returns the statements of a function as they were written, except
+// where replace gives other text for a node.
+func (g *generator) copyBody(f source.Func, replace func(ast.Node) (text string, ok bool)) (*jen.Statement, error) {
+	file := g.Package.Fset.File(f.Decl.Pos())
+	written, err := os.ReadFile(file.Name())
+	if err != nil {
+		return nil, err
+	}
+	var text snippet
+	done := file.Offset(f.Decl.Body.Lbrace) + 1
+	ast.Inspect(f.Decl.Body, func(n ast.Node) bool {
+		replacement, ok := g.requalify(n)
+		if !ok && n != nil {
+			replacement, ok = replace(n)
+		}
+		if ok {
+			text.add(string(written[done:file.Offset(n.Pos())]), replacement)
+			done = file.Offset(n.End())
+		}
+		return !ok
+	})
+	text.add(string(written[done:file.Offset(f.Decl.Body.Rbrace)]))
+	var trimmed snippet
+	trimmed.add(strings.TrimSpace(text.String()))
+	return trimmed.code(), nil
+}
+
+// requalify handles the names of other packages, dot imports included.
+func (g *generator) requalify(n ast.Node) (string, bool) {
+	info := g.Package.TypesInfo
+	var name *ast.Ident
+	switch n := n.(type) {
+	case *ast.SelectorExpr:
+		name = n.Sel
+	case *ast.Ident:
+		name = n
+	default:
+		return "", false
+	}
+	object := info.Uses[name]
+	if object == nil || object.Pkg() == nil || object.Pkg() == g.Package.Types || object.Parent() != object.Pkg().Scope() {
+		return "", false
+	}
+	return qualifier(object.Pkg()) + "." + object.Name(), true
+}
+
+// canCopy reports whether a function's statements mean the same inside another function.
+func canCopy(f source.Func) bool {
+	for n := range ast.Preorder(f.Decl.Body) {
+		switch n.(type) {
+		case *ast.DeferStmt, *ast.LabeledStmt:
+			return false
+		}
+	}
+	return f.Signature().Results().At(0).Name() == ""
+}
+
+// bind returns the statements that give a function's named parameters their values.
+func bind(params []*types.Var, values []jen.Code) []jen.Code {
+	var names, blanks, bound []jen.Code
+	for i, param := range params {
+		if values[i] != nil && param.Name() != "" && param.Name() != "_" {
+			names, blanks, bound = append(names, jen.Id(param.Name())), append(blanks, jen.Id("_")), append(bound, values[i])
+		}
+	}
+	var statements []jen.Code
+	for i, param := range params {
+		if values[i] != nil && (param.Name() == "" || param.Name() == "_") {
+			statements = append(statements, jen.Id("_").Op("=").Add(values[i]))
+		}
+	}
+	if len(names) == 0 {
+		return statements
+	}
+	return append(statements, jen.List(names...).Op(":=").List(bound...), jen.List(blanks...).Op("=").List(names...))
+}

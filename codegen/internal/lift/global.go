@@ -1,0 +1,120 @@
+package lift
+
+import (
+	"go/ast"
+	"go/constant"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/packages"
+	"golang.org/x/tools/go/ssa"
+	"golang.org/x/tools/go/ssa/ssautil"
+)
+
+// global returns a package variable as a constant table, once it is sure that
+// nothing can change it.
+func (l *lifter) global(g *ssa.Global) *object {
+	if o := l.globals[g]; o != nil {
+		return o
+	}
+	if token.IsExported(g.Name()) {
+		l.refuse("any package could change the variable " + g.Name() + "; unexport it, or make it a constant")
+	}
+	g.Pkg.Build()
+	for f := range ssautil.AllFunctions(l.program) {
+		if f.Synthetic != "package initializer" && changes(f, g) {
+			l.refuse("the package variable " + g.Name() + " is changed, or its address is taken; keep it in the world")
+		}
+	}
+	o := &object{table: zero(pointee(g.Type()))}
+	for p := range packages.Postorder([]*packages.Package{l.domain.Package}) {
+		if p.Types == g.Pkg.Pkg {
+			l.initialise(o.table, g, p.TypesInfo)
+		}
+	}
+	l.globals[g] = o
+	return o
+}
+
+func (l *lifter) initialise(contents value, g *ssa.Global, info *types.Info) {
+	for _, initialiser := range info.InitOrder {
+		mentioned := false
+		for n := range ast.Preorder(initialiser.Rhs) {
+			if name, ok := n.(*ast.Ident); ok && info.Uses[name] == g.Object() {
+				mentioned = true
+			}
+		}
+		if mentioned {
+			l.refuse("the package variable " + g.Name() + " is used to set up another, which might change it")
+		}
+		if slices.Contains(initialiser.Lhs, g.Object().(*types.Var)) && !l.literal(contents, initialiser.Rhs, pointee(g.Type()), info) {
+			l.refuse("the package variable " + g.Name() + " must be an array or struct of constants")
+		}
+	}
+}
+
+func changes(f *ssa.Function, g *ssa.Global) bool {
+	for _, b := range f.Blocks {
+		for _, in := range b.Instrs {
+			uses := slices.ContainsFunc(in.Operands(nil), func(v *ssa.Value) bool { return *v == g })
+			if uses && mayWrite(in) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// mayWrite reports whether an instruction can do more with an address than read through it.
+func mayWrite(in ssa.Instruction) bool {
+	switch in := in.(type) {
+	case *ssa.UnOp:
+		return false
+	case *ssa.IndexAddr, *ssa.FieldAddr:
+		return slices.ContainsFunc(*in.(ssa.Value).Referrers(), mayWrite)
+	}
+	return true
+}
+
+// literal fills in the value of a constant or a composite literal of constants.
+func (l *lifter) literal(out value, e ast.Expr, t types.Type, info *types.Info) bool {
+	if c := info.Types[e].Value; c != nil {
+		copy(out, l.constant(c, t))
+		return true
+	}
+	composite, ok := ast.Unparen(e).(*ast.CompositeLit)
+	if !ok {
+		return false
+	}
+	position := 0
+	for _, element := range composite.Elts {
+		var key ast.Expr
+		if pair, keyed := element.(*ast.KeyValueExpr); keyed {
+			key, element = pair.Key, pair.Value
+		}
+		var from int
+		var partType types.Type
+		switch t := t.Underlying().(type) {
+		case *types.Array:
+			if key != nil {
+				index, _ := constant.Int64Val(constant.ToInt(info.Types[key].Value))
+				position = int(index)
+			}
+			from, partType = position*len(leavesOf(t.Elem())), t.Elem()
+		case *types.Struct:
+			if key != nil {
+				position = slices.IndexFunc(slices.Collect(t.Fields()), func(f *types.Var) bool { return f.Name() == key.(*ast.Ident).Name })
+			}
+			from, _ = span(t, position)
+			partType = t.Field(position).Type()
+		default:
+			return false
+		}
+		if !l.literal(out[from:], element, partType, info) {
+			return false
+		}
+		position++
+	}
+	return true
+}

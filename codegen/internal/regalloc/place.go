@@ -1,0 +1,108 @@
+// Package regalloc decides where the values of a lane function live. It makes
+// one pass, knows no instruction set, and does not allocate once warm.
+//
+// Compiled code works in three areas of vectors. The frame holds parameters
+// and spilled values; no function is recursive, so each has fixed slots there.
+// The pool holds constants and tables. Results go where the caller points.
+package regalloc
+
+import "github.com/pounce-gp/pounce/codegen/lane"
+
+// An Area is a kind of storage.
+type Area uint32
+
+// The areas.
+const (
+	Register Area = iota
+	Frame
+	Pool
+	Results
+)
+
+// A Place is a register or a vector in memory.
+type Place uint32
+
+const (
+	areaShift       = 28
+	nowhere   Place = 1<<32 - 1
+)
+
+// At returns the place with an index in the area.
+func (a Area) At(index int) Place { return Place(a)<<areaShift | Place(index) }
+
+// Area returns the kind of storage.
+func (p Place) Area() Area { return Area(p >> areaShift) }
+
+// Index returns the number of the register or vector.
+func (p Place) Index() int { return int(p & (1<<areaShift - 1)) }
+
+// InRegister reports whether the place is a register.
+func (p Place) InRegister() bool { return p < 1<<areaShift }
+
+// A Layout gives a function its slots of the frame.
+type Layout struct {
+	Params  int // the slot of the first parameter
+	Scratch int // the first slot that the function may use as it likes
+}
+
+// A Callee says how to call a function.
+type Callee struct {
+	Entry   Place // its first eight bytes are the address of the code
+	Params  int   // the slot of the first parameter
+	Results int   // how many it returns
+}
+
+// Links is what compiled code refers to outside itself.
+type Links struct {
+	Calls, Loops []Callee
+	Tables       []Table
+	LaneNumbers  Place // the vector 0, 1, 2 and so on
+	Constants    *Constants
+}
+
+// A Table is consecutive words in the pool.
+type Table struct {
+	First Place
+	Short bool // it fits one vector
+}
+
+// Constants is the pool. Vectors are only ever added, until [Constants.Truncate].
+type Constants struct {
+	// Vectors never grows past its capacity, because code holds its address.
+	Vectors []lane.Vector
+	// Overflowed is set when a vector found no room; the code is then unusable.
+	Overflowed bool
+
+	recent [1 << recentBits]int32 // where a word was last put, by its hash
+}
+
+const recentBits = 10
+
+// Add appends vectors, and returns the place of the first.
+func (c *Constants) Add(vectors ...lane.Vector) Place {
+	if len(c.Vectors)+len(vectors) > cap(c.Vectors) {
+		c.Overflowed = true
+		return Pool.At(0)
+	}
+	c.Vectors = append(c.Vectors, vectors...)
+	return Pool.At(len(c.Vectors) - len(vectors))
+}
+
+// Splat returns the place of a vector with one word in every lane.
+func (c *Constants) Splat(word uint32) Place {
+	recent := &c.recent[word*0x9e3779b1>>(32-recentBits)]
+	if index := int(*recent) - 1; index >= 0 && c.Vectors[index][0] == word {
+		return Pool.At(index)
+	}
+	place := c.Add(lane.Splat(word))
+	if !c.Overflowed {
+		*recent = int32(place.Index()) + 1
+	}
+	return place
+}
+
+// Truncate keeps only the first vectors.
+func (c *Constants) Truncate(count int) {
+	c.Vectors, c.Overflowed = c.Vectors[:count], false
+	clear(c.recent[:])
+}

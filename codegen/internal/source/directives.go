@@ -1,0 +1,190 @@
+package source
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/pounce-gp/pounce/bytecode"
+	"github.com/pounce-gp/pounce/bytecode/spelling"
+)
+
+const prefix = "//pounce:"
+
+var verbs = []string{"primitive", "terminals", "constant", "step", "fitness"}
+
+// A directive is a //pounce: comment and the declaration below it, if any.
+type directive struct {
+	pos        token.Pos
+	verb, name string
+	decl       ast.Decl
+}
+
+func (d *Domain) directives() []directive {
+	var found []directive
+	for _, file := range d.Package.Syntax {
+		documents := map[*ast.CommentGroup]ast.Decl{}
+		for _, decl := range file.Decls {
+			switch decl := decl.(type) {
+			case *ast.FuncDecl:
+				documents[decl.Doc] = decl
+			case *ast.GenDecl:
+				documents[decl.Doc] = decl
+			}
+		}
+		for _, group := range file.Comments {
+			for _, comment := range group.List {
+				if text, ok := strings.CutPrefix(comment.Text, prefix); ok {
+					verb, name, _ := strings.Cut(strings.TrimSpace(text), " ")
+					found = append(found, directive{comment.Pos(), verb, strings.TrimSpace(name), documents[group]})
+				}
+			}
+		}
+	}
+	return found
+}
+
+func (d *Domain) read() error {
+	directives := d.directives()
+	// The entry says what the agent's type is, which the primitives need.
+	for _, wantEntry := range []bool{true, false} {
+		for _, dir := range directives {
+			if isEntry := dir.verb == "step" || dir.verb == "fitness"; isEntry != wantEntry {
+				continue
+			}
+			if err := d.obey(dir); err != nil {
+				return fmt.Errorf("%s: %s%s: %w", d.Position(dir.pos), prefix, dir.verb, err)
+			}
+		}
+		if d.Entry.Func == nil {
+			return fmt.Errorf("package %s has no method marked %sstep or %sfitness", d.Package.Name, prefix, prefix)
+		}
+	}
+	if len(d.Types) > math.MaxUint8 {
+		return fmt.Errorf("package %s uses %d types, and the limit is %d", d.Package.Name, len(d.Types), math.MaxUint8)
+	}
+	return nil
+}
+
+func (d *Domain) obey(dir directive) error {
+	if !slices.Contains(verbs, dir.verb) {
+		return spelling.Unknown("directive", dir.verb, verbs)
+	}
+	if dir.verb == "terminals" {
+		return d.addTerminals(dir.decl)
+	}
+	decl, ok := dir.decl.(*ast.FuncDecl)
+	if !ok || decl.Body == nil {
+		return errors.New("it must stand directly above a function")
+	}
+	f := Func{d.Package.TypesInfo.Defs[decl.Name].(*types.Func), decl}
+	switch signature := f.Signature(); {
+	case signature.TypeParams() != nil || signature.RecvTypeParams() != nil || signature.Variadic():
+		return fmt.Errorf("%s cannot be generic or variadic; mark a plain function that calls it", f.Name())
+	case signature.Results().Len() != 1:
+		return fmt.Errorf("%s must return exactly one value", f.Name())
+	case dir.verb == "step" || dir.verb == "fitness":
+		return d.setEntry(f, dir.verb == "fitness")
+	case signature.Recv() != nil:
+		return fmt.Errorf("%s must be a function, not a method", f.Name())
+	}
+	p := Primitive{Name: cmp.Or(dir.name, f.Name()), Func: f, Result: d.typeOf(resultOf(f.Signature()))}
+	if dir.verb == "constant" {
+		return d.addConstant(p)
+	}
+	return d.addFunction(p)
+}
+
+func resultOf(s *types.Signature) types.Type { return s.Results().At(0).Type() }
+
+func (d *Domain) typeOf(t types.Type) bytecode.Type {
+	i := slices.IndexFunc(d.Types, func(known types.Type) bool { return types.Identical(known, t) })
+	if i < 0 {
+		i, d.Types = len(d.Types), append(d.Types, t)
+	}
+	return bytecode.Type(i)
+}
+
+func (d *Domain) setEntry(f Func, isFitness bool) error {
+	if d.Entry.Func != nil {
+		return fmt.Errorf("%s is marked already; a package has one world", d.Entry.Name())
+	}
+	returns := types.Typ[types.Bool]
+	if isFitness {
+		returns = types.Typ[types.Float64]
+	}
+	wrongShape := fmt.Errorf("%s must look like: func (w *World) %[1]s(run func(agent int, a *Agent) Result) %s", f.Name(), returns)
+	s := f.Signature()
+	if s.Recv() == nil || s.Params().Len() != 1 || !types.Identical(resultOf(s), returns) {
+		return wrongShape
+	}
+	run, ok := s.Params().At(0).Type().Underlying().(*types.Signature)
+	if !ok || run.Params().Len() != 2 || run.Results().Len() != 1 || !types.Identical(run.Params().At(0).Type(), types.Typ[types.Int]) {
+		return wrongShape
+	}
+	world, isPointer := s.Recv().Type().(*types.Pointer)
+	agent, agentIsPointer := run.Params().At(1).Type().(*types.Pointer)
+	if !isPointer || !agentIsPointer {
+		return wrongShape
+	}
+	d.Entry, d.HasFitness, d.World, d.Agent, d.Result = f, isFitness, world.Elem(), agent.Elem(), d.typeOf(resultOf(run))
+	return nil
+}
+
+func (d *Domain) addTerminals(decl ast.Decl) error {
+	block, ok := decl.(*ast.GenDecl)
+	if !ok || block.Tok != token.CONST {
+		return errors.New("it must stand directly above a const declaration")
+	}
+	for _, spec := range block.Specs {
+		for _, name := range spec.(*ast.ValueSpec).Names {
+			if c, ok := d.Package.TypesInfo.Defs[name].(*types.Const); ok && name.Name != "_" {
+				d.Primitives = append(d.Primitives, Primitive{Name: c.Name(), Const: c, Result: d.typeOf(types.Default(c.Type()))})
+			}
+		}
+	}
+	return nil
+}
+
+var operandOf = map[types.BasicKind]bytecode.Operand{
+	types.Int32: bytecode.Int32, types.Int: bytecode.Int64, types.Int64: bytecode.Int64,
+	types.Float32: bytecode.Float32, types.Float64: bytecode.Float64,
+}
+
+func (d *Domain) addConstant(p Primitive) error {
+	if basic, ok := d.Types[p.Result].Underlying().(*types.Basic); ok {
+		p.Operand = operandOf[basic.Kind()]
+	}
+	params := p.Func.Signature().Params()
+	if p.Operand == bytecode.NoOperand || params.Len() != 1 || d.TypeName(params.At(0).Type()) != "*random.Stream" {
+		return fmt.Errorf("%s must take a *random.Stream and return an int, int32, int64, float32 or float64", p.Func.Name())
+	}
+	d.Primitives = append(d.Primitives, p)
+	return nil
+}
+
+func (d *Domain) addFunction(p Primitive) error {
+	for i, param := range slices.Collect(p.Func.Signature().Params().Variables()) {
+		switch thunk, isFunc := param.Type().Underlying().(*types.Signature); {
+		case types.Identical(param.Type(), types.NewPointer(d.Agent)):
+			if i > 0 {
+				return fmt.Errorf("%s must take its *%s first", p.Func.Name(), d.TypeName(d.Agent))
+			}
+			p.TakesAgent = true
+		case !isFunc:
+			p.Args = append(p.Args, Arg{Type: d.typeOf(param.Type())})
+		case thunk.Params().Len() == 0 && thunk.Results().Len() == 1:
+			p.Args = append(p.Args, Arg{Type: d.typeOf(resultOf(thunk)), Lazy: true})
+		default:
+			return fmt.Errorf("the lazy argument %s must take nothing and return one value", param.Name())
+		}
+	}
+	d.Primitives = append(d.Primitives, p)
+	return nil
+}

@@ -1,0 +1,112 @@
+// Package source finds the parts of a domain in a package of plain Go, by the
+// //pounce: directives on its declarations. Every error names a file and line.
+package source
+
+import (
+	"errors"
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"go/types"
+	"path/filepath"
+
+	"golang.org/x/tools/go/packages"
+
+	"github.com/pounce-gp/pounce/bytecode"
+)
+
+// GeneratedFile is the name of the file that the generator writes.
+const GeneratedFile = "pounce_gen.go"
+
+// A Domain is a package's world and primitives.
+type Domain struct {
+	Package *packages.Package
+	// Entry is the step or fitness method of *World. Its parameter runs a
+	// program on an *Agent.
+	Entry        Func
+	HasFitness   bool
+	World, Agent types.Type
+	Result       bytecode.Type
+
+	Types      []types.Type
+	Primitives []Primitive
+}
+
+// A Func is a function and its source.
+type Func struct {
+	*types.Func
+	Decl *ast.FuncDecl
+}
+
+// A Primitive is a constant, a function, or a random constant that the function draws.
+type Primitive struct {
+	Name    string
+	Const   *types.Const
+	Func    Func
+	Operand bytecode.Operand
+
+	TakesAgent bool
+	Args       []Arg
+	Result     bytecode.Type
+}
+
+// An Arg is an argument that a subtree supplies.
+type Arg struct {
+	Type bytecode.Type
+	Lazy bool
+}
+
+// Load reads the domain in a folder. It ignores the generated file there,
+// which may be stale.
+func Load(dir string) (*Domain, error) {
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return nil, err
+	}
+	generated := filepath.Join(dir, GeneratedFile)
+	loaded, err := packages.Load(&packages.Config{
+		Mode: packages.LoadAllSyntax,
+		Dir:  dir,
+		ParseFile: func(files *token.FileSet, name string, text []byte) (*ast.File, error) {
+			if name == generated {
+				return parser.ParseFile(files, name, text, parser.PackageClauseOnly)
+			}
+			return parser.ParseFile(files, name, text, parser.ParseComments|parser.SkipObjectResolution)
+		},
+	}, ".")
+	if err != nil {
+		return nil, fmt.Errorf("loading %s: %w", dir, err)
+	}
+	var problems []error
+	for p := range packages.Postorder(loaded) {
+		for _, problem := range p.Errors {
+			problems = append(problems, problem)
+		}
+	}
+	if len(problems) > 0 {
+		return nil, errors.Join(problems...)
+	}
+	if len(loaded) != 1 {
+		return nil, fmt.Errorf("%s holds no Go package of a module", dir)
+	}
+	d := &Domain{Package: loaded[0]}
+	return d, d.read()
+}
+
+// Position returns a place as file:line:column, without the folder, so that
+// generated code is the same on every machine.
+func (d *Domain) Position(pos token.Pos) string {
+	p := d.Package.Fset.Position(pos)
+	return fmt.Sprintf("%s:%d:%d", filepath.Base(p.Filename), p.Line, p.Column)
+}
+
+// TypeName returns the name of a type as the domain's package writes it.
+func (d *Domain) TypeName(t types.Type) string {
+	return types.TypeString(t, func(p *types.Package) string {
+		if p == d.Package.Types {
+			return ""
+		}
+		return p.Name()
+	})
+}

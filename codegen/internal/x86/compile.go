@@ -1,0 +1,169 @@
+package x86
+
+import (
+	"github.com/pounce-gp/pounce/codegen/internal/regalloc"
+	"github.com/pounce-gp/pounce/codegen/lane"
+)
+
+// A Compiler keeps scratch memory from one function to the next.
+type Compiler struct {
+	assembler
+	regs  regalloc.Allocator
+	f     *lane.Func
+	links *regalloc.Links
+	// passed is the value that each parameter slot of the programs holds
+	// already. Agents mostly see the same world, so this spares most stores.
+	passed []lane.Value
+}
+
+// Compile returns the code of a function, which is valid until the next call,
+// and the end of the frame slots that it uses.
+func (c *Compiler) Compile(f *lane.Func, layout regalloc.Layout, links *regalloc.Links) (code []byte, slots int) {
+	c.code, c.f, c.links, c.passed = c.code[:0], f, links, c.passed[:0]
+	c.regs.Begin(f, layout, registers, &c.assembler)
+	for i, in := range f.Code {
+		v := lane.Value(i)
+		switch in.Op {
+		case lane.Const:
+			c.regs.Resides(v, links.Constants.Splat(uint32(in.A)))
+		case lane.Param:
+			c.regs.Resides(v, regalloc.Frame.At(layout.Params+int(in.A)))
+		case lane.Result:
+			c.regs.Resides(v, c.regs.Home(in.A)+place(in.B))
+		case lane.List:
+		case lane.Call, lane.Loop:
+			c.invoke(v, in)
+		case lane.Lookup:
+			c.lookup(v, in)
+		case lane.Pick:
+			c.pick(v, in)
+		case lane.Select:
+			c.blend(v, in)
+		case lane.ShiftLeft, lane.ShiftRight, lane.ShiftRightU:
+			c.shift(v, in)
+		case lane.MulHighU:
+			c.multiplyHigh(v, in)
+		case lane.Div:
+			c.divide(v, in)
+		default:
+			c.simple(v, in)
+		}
+	}
+	if again := c.regs.Finish(); f.Loops {
+		c.vector(vptest, again, unused, again)
+		c.aim(c.jump(ifAnyLane), 0)
+	}
+	c.ret()
+	return c.code, c.regs.Slots()
+}
+
+// A form is the one instruction that does an op.
+type form struct {
+	opcode       opcode
+	hasImmediate bool
+	immediate    byte
+}
+
+var forms = [lane.OpCount]form{
+	lane.Add: {opcode: vpaddd}, lane.Sub: {opcode: vpsubd}, lane.Mul: {opcode: vpmulld},
+	lane.And: {opcode: vpand}, lane.AndNot: {opcode: vpandn}, lane.Or: {opcode: vpor}, lane.Xor: {opcode: vpxor},
+	lane.Min: {opcode: vpminsd}, lane.Max: {opcode: vpmaxsd}, lane.MinU: {opcode: vpminud}, lane.MaxU: {opcode: vpmaxud},
+	lane.ShiftLeft: {opcode: vpsllvd}, lane.ShiftRight: {opcode: vpsravd}, lane.ShiftRightU: {opcode: vpsrlvd},
+	lane.Equal: {opcode: vpcmpeqd}, lane.Greater: {opcode: vpcmpgtd},
+	lane.FAdd: {opcode: vaddps}, lane.FSub: {opcode: vsubps}, lane.FMul: {opcode: vmulps}, lane.FDiv: {opcode: vdivps},
+	lane.Sqrt: {opcode: vsqrtps}, lane.ToFloat: {opcode: vcvtdq2ps}, lane.ToInt: {opcode: vcvttps2dq},
+	lane.FEqual: {vcmpps, true, 0}, lane.FLess: {vcmpps, true, 1}, lane.FLessEqual: {vcmpps, true, 2},
+	lane.Round: {vroundps, true, 8}, lane.Floor: {vroundps, true, 9},
+}
+
+// simple compiles an op that has a form. Only its last operand may be in memory.
+func (c *Compiler) simple(v lane.Value, in lane.Instr) {
+	var second, last place
+	if in.Op.Operands() == 1 {
+		second, last = unused, c.regs.Operand(in.A)
+	} else {
+		if in.Op.Commutes() && !c.regs.InRegister(in.A) {
+			in.A, in.B = in.B, in.A
+		}
+		c.regs.Operand(in.B)
+		second = c.regs.Load(in.A)
+		last = c.regs.Operand(in.B)
+		c.regs.Retire(in.B, v)
+	}
+	c.regs.Retire(in.A, v)
+	to, form := c.regs.Temporary(), forms[in.Op]
+	c.vector(form.opcode, to, second, last)
+	if form.hasImmediate {
+		c.code = append(c.code, form.immediate)
+	}
+	c.regs.Define(v, to)
+}
+
+func (c *Compiler) blend(v lane.Value, in lane.Instr) {
+	c.regs.Operand(in.B)
+	c.regs.Operand(in.C)
+	mask, otherwise := c.regs.Load(in.A), c.regs.Load(in.C)
+	then := c.regs.Operand(in.B)
+	c.regs.Retire(in.A, v)
+	c.regs.Retire(in.B, v)
+	c.regs.Retire(in.C, v)
+	to := c.regs.Temporary()
+	c.vectorWith(vblendvps, to, otherwise, then, byte(mask<<4))
+	c.regs.Define(v, to)
+}
+
+func (c *Compiler) shift(v lane.Value, in lane.Instr) {
+	count := c.f.Code[in.B]
+	if count.Op != lane.Const {
+		c.simple(v, in)
+		return
+	}
+	from := c.regs.Load(in.A)
+	c.regs.Retire(in.A, v)
+	c.regs.Retire(in.B, v)
+	to := c.regs.Temporary()
+	way := [...]place{left, rightArithmetic, rightLogical}[in.Op-lane.ShiftLeft]
+	c.vectorWith(vpshiftd, way, to, from, byte(min(uint32(count.A), 32)))
+	c.regs.Define(v, to)
+}
+
+// finish ends an op of several instructions, whose result had to be apart from its operands.
+func (c *Compiler) finish(v lane.Value, in lane.Instr, result place) {
+	c.regs.Retire(in.A, v)
+	if in.Op.Arithmetic() {
+		c.regs.Retire(in.B, v)
+	}
+	c.regs.Define(v, result)
+}
+
+// multiplyHigh multiplies the even and the odd lanes apart, as 64-bit products.
+func (c *Compiler) multiplyHigh(v lane.Value, in lane.Instr) {
+	const oddToEven, oddLanes = 0xf5, 0xaa
+	a, b := c.regs.Load(in.A), c.regs.Load(in.B)
+	even, odd := c.regs.Temporary(), c.regs.Temporary()
+	c.vectorWith(vpshufd, even, unused, a, oddToEven)
+	c.vectorWith(vpshufd, odd, unused, b, oddToEven)
+	c.vector(vpmuludq, odd, odd, even)
+	c.vector(vpmuludq, even, a, b)
+	c.vectorWith(vpshufd, even, unused, even, oddToEven)
+	c.vectorWith(vpblendd, even, even, odd, oddLanes)
+	c.finish(v, in, even)
+}
+
+// divide goes through float64, which holds every such quotient exactly enough to truncate.
+func (c *Compiler) divide(v lane.Value, in lane.Instr) {
+	a, b := c.regs.Load(in.A), c.regs.Load(in.B)
+	low, high, divisor := c.regs.Temporary(), c.regs.Temporary(), c.regs.Temporary()
+	half := func(to, a, b place) {
+		c.vector(vcvtdq2pd, to, unused, a)
+		c.vector(vcvtdq2pd, divisor, unused, b)
+		c.vector(vdivpd, to, to, divisor)
+		c.vector(vcvttpd2dq, to, unused, to)
+	}
+	half(low, a, b)
+	c.vectorWith(vextracti128, a, unused, high, 1)
+	c.vectorWith(vextracti128, b, unused, divisor, 1)
+	half(high, high, divisor)
+	c.vectorWith(vinserti128, low, low, high, 1)
+	c.finish(v, in, low)
+}

@@ -1,0 +1,95 @@
+package jit
+
+import (
+	"bytes"
+	"hash/maphash"
+
+	"github.com/pounce-gp/pounce/bytecode"
+	"github.com/pounce-gp/pounce/codegen/internal/expand"
+	"github.com/pounce-gp/pounce/codegen/internal/native"
+	"github.com/pounce-gp/pounce/codegen/lane"
+)
+
+const (
+	// graphLimit is the size at which the graph starts afresh, to stay in the CPU's cache.
+	graphLimit = 1 << 15
+	textLimit  = 1 << 20
+	textBits   = 12
+)
+
+// programs compiles team members, each distinct one once. A member is
+// recognised by its bytes and, failing that, by what it expands to. Both
+// matches are exact.
+type programs struct {
+	machine  *machine
+	expander *expand.Expander
+	function lane.Func
+
+	byOutcome []native.Entry // indexed by a value of the graph
+	byText    [1 << textBits]knownText
+	texts     []byte
+	seed      maphash.Seed
+}
+
+type knownText struct {
+	entry    native.Entry
+	from, to int32 // in texts
+}
+
+func newPrograms(m *machine, grammar *bytecode.Grammar) *programs {
+	return &programs{machine: m, expander: expand.New(m.module, grammar), seed: maphash.MakeSeed()}
+}
+
+// forget discards the code of every program.
+func (p *programs) forget() {
+	p.machine.dropPrograms()
+	p.byOutcome = p.byOutcome[:0]
+	p.forgetTexts()
+}
+
+func (p *programs) forgetTexts() {
+	p.texts = p.texts[:0]
+	clear(p.byText[:])
+}
+
+// entry returns the code of a member, which is valid until forget is called.
+func (p *programs) entry(member bytecode.Program) (native.Entry, error) {
+	if len(p.texts) > textLimit {
+		p.forgetTexts()
+	}
+	from := len(p.texts)
+	for _, tree := range member {
+		p.texts = append(p.texts, tree...)
+	}
+	text := p.texts[from:]
+	known := &p.byText[maphash.Bytes(p.seed, text)>>(64-textBits)]
+	if bytes.Equal(p.texts[known.from:known.to], text) {
+		p.texts = p.texts[:from]
+		return known.entry, nil
+	}
+	entry, err := p.compile(member)
+	if err == nil {
+		*known = knownText{entry, int32(from), int32(len(p.texts))}
+	}
+	return entry, err
+}
+
+func (p *programs) compile(member bytecode.Program) (native.Entry, error) {
+	graph := p.expander.Graph()
+	if graph.Len() > graphLimit {
+		p.expander.Reset()
+		p.byOutcome = p.byOutcome[:0]
+	}
+	outcome, ok := p.expander.Member(member)
+	if !ok {
+		return 0, ErrTooLarge
+	}
+	p.byOutcome = append(p.byOutcome, make([]native.Entry, graph.Len()-len(p.byOutcome))...)
+	if entry := p.byOutcome[outcome]; entry != 0 {
+		return entry, nil
+	}
+	graph.Extract(&p.function, graph.Elements(outcome), nil)
+	entry, err := p.machine.addProgram(&p.function)
+	p.byOutcome[outcome] = entry
+	return entry, err
+}

@@ -1,0 +1,252 @@
+package lane
+
+import (
+	"math"
+	"math/bits"
+	"slices"
+)
+
+// Emit returns the value of an instruction, or of a simpler one with the same
+// bits. Fields that the op does not use must be 0. Lists come from [Graph.List].
+func (g *Graph) Emit(op Op, a, b, c Value) Value {
+	switch {
+	case op == Select:
+		return g.Select(a, b, c)
+	case !op.Arithmetic():
+		return g.structural(op, a, b, c)
+	}
+	x, xIsConst := g.Constant(a)
+	y, yIsConst := g.Constant(b) // the constant False, for an op with one operand
+	if xIsConst && yIsConst {
+		return g.Const(op.Apply(x, y, 0))
+	}
+	if op.Commutes() && !yIsConst && (xIsConst || a > b) {
+		a, b, y, yIsConst = b, a, x, xIsConst
+	}
+	v := unfolded
+	switch {
+	case op.Operands() == 1:
+	case yIsConst:
+		v = g.withConstant(op, a, y)
+	case a == b:
+		v = withItself(op, a)
+	}
+	if v == unfolded && op.Operands() == 2 {
+		v = g.byShape(op, a, b)
+	}
+	if v == unfolded {
+		v = g.intern(Instr{op, a, b, 0})
+	}
+	return v
+}
+
+// unfolded is what a rule returns when it does not apply.
+const unfolded Value = -1
+
+func (g *Graph) structural(op Op, a, b, c Value) Value {
+	switch {
+	case op == Lookup && g.nodes[a].Op == Const:
+		return g.Const(g.Tables[b][g.nodes[a].A])
+	case op == Pick && g.nodes[a].Op == Const:
+		return g.Elements(b)[g.nodes[a].A]
+	case op == Result && g.nodes[a].Op == List:
+		return g.Elements(a)[b]
+	case (op == Result || op == Call || op == Loop) && a == False:
+		return False
+	}
+	return g.intern(Instr{op, a, b, c})
+}
+
+func (g *Graph) withConstant(op Op, a Value, k uint32) Value {
+	n := &g.nodes[a]
+	natural := n.most <= math.MaxInt32 && k <= math.MaxInt32
+	switch op {
+	case Add:
+		if k == 0 {
+			return a
+		}
+		if n.Op == Add && g.nodes[n.B].Op == Const {
+			return g.Emit(Add, n.A, g.Const(k+uint32(g.nodes[n.B].A)), 0)
+		}
+	case Sub:
+		return g.Emit(Add, a, g.Const(-k), 0)
+	case Mul:
+		if k == 0 {
+			return False
+		}
+		if k&(k-1) == 0 {
+			return g.Emit(ShiftLeft, a, g.Const(uint32(bits.TrailingZeros32(k))), 0)
+		}
+	case MulHighU:
+		if op.Apply(n.most, k, 0) == 0 {
+			return False
+		}
+	case And:
+		if reach := smear(n.most); reach&k == reach {
+			return a
+		} else if reach&k == 0 {
+			return False
+		}
+	case Or:
+		if k == 0 {
+			return a
+		} else if k == math.MaxUint32 {
+			return True
+		}
+	case Xor:
+		if k == 0 {
+			return a
+		} else if n.Op == Xor && n.B == True && k == math.MaxUint32 {
+			return n.A
+		}
+	case AndNot:
+		if k == 0 {
+			return False
+		}
+	case ShiftLeft, ShiftRight, ShiftRightU:
+		if k == 0 {
+			return a
+		} else if n.most>>k == 0 && (op == ShiftRightU || op == ShiftRight && natural) {
+			return False
+		}
+	case MinU, Min:
+		if n.most <= k && (op == MinU || natural) {
+			return a
+		}
+	case Equal:
+		if n.most < k {
+			return False
+		}
+	case Greater:
+		if natural && n.most <= k {
+			return False
+		}
+	}
+	return unfolded
+}
+
+// withItself has no rule for floats, because of NaN.
+func withItself(op Op, a Value) Value {
+	switch op {
+	case Sub, Xor, AndNot, Greater:
+		return False
+	case Equal:
+		return True
+	case And, Or, Min, Max, MinU, MaxU:
+		return a
+	}
+	return unfolded
+}
+
+// byShape applies the rules that look at how the operands were made.
+func (g *Graph) byShape(op Op, a, b Value) Value {
+	switch op {
+	case And, Or:
+		plainA, notA := g.positive(a)
+		plainB, notB := g.positive(b)
+		switch {
+		case plainA == plainB && op == And:
+			return False
+		case plainA == plainB:
+			return True
+		case op == And && notA:
+			return g.Emit(AndNot, plainA, b, 0)
+		case op == And && notB:
+			return g.Emit(AndNot, plainB, a, 0)
+		}
+	case AndNot:
+		plainA, notA := g.positive(a)
+		plainB, notB := g.positive(b)
+		switch {
+		case a == False:
+			return b
+		case a == True:
+			return False
+		case b == True:
+			return g.Not(a)
+		case notA:
+			return g.Emit(And, plainA, b, 0)
+		case notB:
+			return g.Not(g.Emit(Or, a, plainB, 0))
+		}
+	case Greater:
+		if a == False && g.nodes[b].most <= math.MaxInt32 {
+			return False
+		}
+	case Div:
+		// Below 2²³, no quotient rounds up to the next whole number as a float32.
+		if g.nodes[a].most < 1<<23 {
+			return g.Emit(ToInt, g.Emit(FDiv, g.Emit(ToFloat, a, 0, 0), g.Emit(ToFloat, b, 0, 0), 0), 0, 0)
+		}
+	}
+	return unfolded
+}
+
+// Select returns the value that is then where the mask holds, and otherwise elsewhere.
+func (g *Graph) Select(mask, then, otherwise Value) Value {
+	mask, negated := g.positive(mask)
+	if negated {
+		then, otherwise = otherwise, then
+	}
+	if n := &g.nodes[then]; n.Op == Select && n.A == mask {
+		then = n.B
+	}
+	if n := &g.nodes[otherwise]; n.Op == Select && n.A == mask {
+		otherwise = n.C
+	}
+	switch {
+	case mask == True || then == otherwise:
+		return then
+	case mask == False:
+		return otherwise
+	case otherwise == False:
+		return g.Emit(And, mask, then, 0)
+	case then == False:
+		return g.Emit(AndNot, mask, otherwise, 0)
+	case then == True:
+		return g.Emit(Or, mask, otherwise, 0)
+	case otherwise == True:
+		return g.Not(g.Emit(AndNot, then, mask, 0))
+	}
+	return g.intern(Instr{Select, mask, then, otherwise})
+}
+
+// bound returns a number that no lane of the instruction exceeds, unsigned.
+// It is what lets most checks of an index fold away.
+func (g *Graph) bound(in Instr) uint32 {
+	switch in.Op {
+	case Const:
+		return uint32(in.A)
+	case Lookup:
+		return slices.Max(g.Tables[in.B])
+	case Select:
+		return max(g.nodes[in.B].most, g.nodes[in.C].most)
+	}
+	if !in.Op.Arithmetic() {
+		return math.MaxUint32
+	}
+	a, b := g.nodes[in.A].most, g.nodes[in.B].most
+	switch in.Op {
+	case And, MinU:
+		return min(a, b)
+	case AndNot:
+		return b
+	case Or, Xor:
+		return smear(a | b)
+	case Min, Max, MaxU:
+		return max(a, b)
+	case Add:
+		return uint32(min(uint64(a)+uint64(b), math.MaxUint32))
+	case Mul:
+		return uint32(min(uint64(a)*uint64(b), math.MaxUint32))
+	case ShiftRightU:
+		if count, ok := g.Constant(in.B); ok {
+			return a >> count
+		}
+		return a
+	}
+	return math.MaxUint32
+}
+
+// smear sets every bit below the highest that is set.
+func smear(x uint32) uint32 { return uint32(uint64(1)<<bits.Len32(x) - 1) }

@@ -1,0 +1,33 @@
+package vm
+
+import (
+	"github.com/pounce-gp/pounce/bytecode"
+	"github.com/pounce-gp/pounce/codegen/lane"
+)
+
+// A Domain is what pounce gen writes for a package whose world has type W.
+// The generated method PounceDomain of *W returns it.
+type Domain[W any] struct {
+	Set bytecode.Set
+	// Result is the type that the world expects of a program.
+	Result bytecode.Type
+	// HasFitness says that W has a fitness method in place of a step.
+	HasFitness bool
+
+	NewMachine func() Machine[W]
+
+	// Lanes is nil if the domain cannot be lifted, and NotLifted then says why.
+	Lanes     *lane.Module
+	NotLifted string
+}
+
+// A Machine is a generated VM. It belongs to one goroutine.
+type Machine[W any] interface {
+	// Field sets the programs that the agents run.
+	Field(Team)
+	// Play steps the world until it is done, or for the given number of steps.
+	// A fitness method is called once, and its result is returned.
+	Play(world *W, steps int) (fitness float64, done bool)
+	// Executions returns how many times a program has been run.
+	Executions() int64
+}
