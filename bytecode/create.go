@@ -13,6 +13,22 @@ type Limits struct {
 	ProgramSize int // nodes in all the trees of a program
 }
 
+// Check returns an error if a program breaks a limit.
+func (l Limits) Check(g *Grammar, p Program) error {
+	for i, tree := range p {
+		if depth := g.Depth(tree); depth > l.Depth {
+			return fmt.Errorf("tree %d has a depth of %d, and the limit is %d", i+1, depth, l.Depth)
+		}
+		if size := g.Size(tree); size > l.TreeSize {
+			return fmt.Errorf("tree %d has %d nodes, and the limit is %d", i+1, size, l.TreeSize)
+		}
+	}
+	if size := g.Size(p...); size > l.ProgramSize {
+		return fmt.Errorf("it has %d nodes, and the limit is %d", size, l.ProgramSize)
+	}
+	return nil
+}
+
 // A Method is a way to create random trees.
 type Method uint8
 

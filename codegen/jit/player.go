@@ -28,6 +28,8 @@ type Player[W any] struct {
 	params         []lane.Vector   // the episode's, in the frame
 	taken, changed native.Words[W] // those that Load packs, and those that Play unpacks
 	starts         []lane.Vector   // the taken words of each group of lanes in turn
+	unfinished     []int
+	memory         memory
 }
 
 // NewPlayer returns a player for teams in which agent i runs member team[i],
@@ -73,12 +75,18 @@ func (p *Player[W]) Load(worlds []W) error {
 			return err
 		}
 	}
+	p.memory.turnTo(p.starts, len(worlds))
 	return nil
+}
+
+func (p *Player[W]) forget() {
+	p.programs.forget()
+	p.memory.forget()
 }
 
 func (p *Player[W]) compileEpisode() error {
 	m, loop := p.machine, p.episode.loop(p.machine.module.Tables)
-	p.programs.forget()
+	p.forget()
 	err := m.restart(len(p.team), m.module.Words[p.grammar.Result()])
 	params := 0
 	if err == nil {
@@ -112,7 +120,7 @@ func (p *Player[W]) pack(worlds []W) bool {
 func (p *Player[W]) Field(program bytecode.Program) error {
 	err := p.field(program)
 	if err != nil { // perhaps only because earlier programs have filled the memory
-		p.programs.forget()
+		p.forget()
 		err = p.field(program)
 	}
 	return err
@@ -130,38 +138,67 @@ func (p *Player[W]) field(program bytecode.Program) (err error) {
 	return nil
 }
 
-// Play runs an episode from each loaded world, and writes every word that the
-// step can change to the same place in worlds. It appends to unfinished the
-// episodes that must be played on the VM, because they would panic or take over
-// maxSteps, and counts the programs run in the others.
-func (p *Player[W]) Play(ctx context.Context, worlds []W, maxSteps int, unfinished []int) (_ []int, executions int64, err error) {
-	params, start := p.params, p.starts
-	for first := 0; first < len(worlds); first += lane.Width {
-		group := worlds[first:min(first+lane.Width, len(worlds))]
-		copy(params[controlSlots:], start)
-		start = start[p.taken.Len():]
-		params[activeSlot], params[faultSlot], params[executionsSlot] = firstLanes[len(group)], lane.Vector{}, lane.Vector{}
-		for left := maxSteps; ; {
-			params[stepsLeftSlot] = lane.Splat(uint32(min(left, stepsPerCall)))
-			p.machine.run(p.entry, nil)
-			if left -= stepsPerCall; left <= 0 || params[activeSlot] == (lane.Vector{}) {
-				break
-			}
-			if err := ctx.Err(); err != nil {
-				return unfinished, executions, err
-			}
+// An Outcome is what became of a program's episodes.
+type Outcome struct {
+	// Unfinished lists the episodes that must be played on the VM, because they
+	// would panic or are too long. It is valid until the next call of Play.
+	Unfinished []int
+	// Executions counts the programs run in the other episodes.
+	Executions int64
+	// Remembered says that nothing was run, because the same code had played the same worlds.
+	Remembered bool
+}
+
+// Play runs an episode from each loaded world, for at most maxSteps, and writes
+// every word that the step can change to the same place in worlds.
+func (p *Player[W]) Play(ctx context.Context, worlds []W, maxSteps int) (Outcome, error) {
+	outcome := Outcome{Unfinished: p.unfinished[:0]}
+	carried := controlSlots + p.changed.Len()
+	ends, known := p.memory.find(p.members, (len(worlds)+lane.Width-1)/lane.Width*carried)
+	for group, first := 0, 0; first < len(worlds); group, first = group+1, first+lane.Width {
+		lanes, end := worlds[first:min(first+lane.Width, len(worlds))], p.params[:carried]
+		if known {
+			end = ends[group*carried:]
+		} else if err := p.run(ctx, p.starts[group*p.taken.Len():], len(lanes), maxSteps); err != nil {
+			return outcome, err
+		} else if ends != nil {
+			copy(ends[group*carried:], end)
 		}
-		p.changed.Unpack(group, params[controlSlots:])
-		for i := range group {
-			if params[activeSlot][i]|params[faultSlot][i] != 0 {
-				unfinished = append(unfinished, first+i)
-			} else {
-				executions += int64(params[executionsSlot][i])
+		p.changed.Unpack(lanes, end[controlSlots:])
+		for i := range lanes {
+			if end[activeSlot][i]|end[faultSlot][i] != 0 {
+				outcome.Unfinished = append(outcome.Unfinished, first+i)
+			} else if !known {
+				outcome.Executions += int64(end[executionsSlot][i])
 			}
 		}
 	}
-	return unfinished, executions, nil
+	if !known && ends != nil {
+		p.memory.keep(p.members)
+	}
+	p.unfinished, outcome.Remembered = outcome.Unfinished, known
+	return outcome, nil
 }
+
+// run plays one group of lanes to its end, which it leaves in params.
+func (p *Player[W]) run(ctx context.Context, start []lane.Vector, lanes, maxSteps int) error {
+	params := p.params
+	copy(params[controlSlots:], start)
+	params[activeSlot], params[faultSlot], params[executionsSlot] = firstLanes[lanes], lane.Vector{}, lane.Vector{}
+	for left := maxSteps; ; {
+		params[stepsLeftSlot] = lane.Splat(uint32(min(left, stepsPerCall)))
+		p.machine.run(p.entry, nil)
+		if left -= stepsPerCall; left <= 0 || params[activeSlot] == (lane.Vector{}) {
+			return nil
+		}
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+	}
+}
+
+// Remember sets how many bytes may hold the ends of episodes that have been played.
+func (p *Player[W]) Remember(bytes int) { p.memory = memory{limit: bytes} }
 
 // firstLanes is the mask of the first n lanes.
 var firstLanes = func() (masks [lane.Width + 1]lane.Vector) {

@@ -25,6 +25,8 @@ type Allocator struct {
 
 	slots     int // the end of the frame slots used so far
 	freeSlots []Place
+	// retired slots become free when the instruction ends, since it may still read them.
+	retired []Place
 	outputs
 }
 
@@ -40,7 +42,7 @@ func (a *Allocator) Begin(f *lane.Func, layout Layout, registers int, mover Move
 	a.mover, a.f, a.layout = mover, f, layout
 	a.all = uint32(uint64(1)<<registers - 1)
 	a.free, a.clean, a.pinned = a.all, 0, 0
-	a.slots, a.freeSlots = layout.Scratch, a.freeSlots[:0]
+	a.slots, a.freeSlots, a.retired = layout.Scratch, a.freeSlots[:0], a.retired[:0]
 	a.values = slices.Grow(a.values[:0], len(f.Code))[:len(f.Code)]
 	values := a.values
 	for i, in := range f.Code {
@@ -181,7 +183,7 @@ func (a *Allocator) release(state *value, v lane.Value) {
 		a.pinned &^= register
 	}
 	if state.home.Area() == Frame && a.f.Code[v].Op.Arithmetic() {
-		a.freeSlots = append(a.freeSlots, state.home)
+		a.retired = append(a.retired, state.home)
 	}
 	state.lastUse, state.at = -1, state.home
 }
@@ -192,6 +194,9 @@ func (a *Allocator) Define(v lane.Value, r Place) {
 	state.at, a.holder[r&31] = r, v
 	a.free &^= 1 << (r & 31)
 	a.pinned = 0
+	if len(a.retired) > 0 {
+		a.freeSlots, a.retired = append(a.freeSlots, a.retired...), a.retired[:0]
+	}
 	if state.output != 0 {
 		a.storeEarly(v)
 	}

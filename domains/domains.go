@@ -1,0 +1,17 @@
+// Package domains lists the built-in experiments. Each domain is a package
+// below this one, and uses nothing that a user's domain could not.
+package domains
+
+import (
+	"slices"
+
+	"github.com/pounce-gp/pounce/domains/pursuit"
+	"github.com/pounce-gp/pounce/domains/rendezvous"
+	"github.com/pounce-gp/pounce/domains/serengeti"
+	"github.com/pounce-gp/pounce/engine"
+)
+
+// Experiments returns a fresh copy of every built-in experiment.
+func Experiments() []*engine.Experiment {
+	return slices.Concat(pursuit.Experiments(), rendezvous.Experiments(), serengeti.Experiments())
+}

@@ -1,0 +1,38 @@
+package serengeti
+
+import "github.com/pounce-gp/pounce/codegen/lanemath"
+
+const (
+	side = 15
+	// farthest is the greatest distance on the torus, the root of side² / 2.
+	farthest = 10.606601717798213
+)
+
+// A Vector is a place on the savannah, or the way from one to another.
+type Vector struct{ X, Y float32 }
+
+// Each product is converted, which stops Go from fusing it with a sum on some CPUs.
+
+func (v Vector) plus(w Vector) Vector   { return Vector{v.X + w.X, v.Y + w.Y} }
+func (v Vector) times(k float32) Vector { return Vector{float32(v.X * k), float32(v.Y * k)} }
+func (v Vector) dot(w Vector) float32   { return float32(v.X*w.X) + float32(v.Y*w.Y) }
+func (v Vector) square() float32        { return v.dot(v) }
+
+// to returns the shortest way to another place. Places are never wrapped onto
+// the torus; only the ways between them are.
+func (v Vector) to(w Vector) Vector { return Vector{shorten(w.X - v.X), shorten(w.Y - v.Y)} }
+
+func shorten(d float32) float32 { return d - float32(side*lanemath.Round(d*(1.0/side))) }
+
+func randomDirection(r *lanemath.Rand) Vector {
+	x, y := r.Direction()
+	return Vector{x, y}
+}
+
+// heading returns the unit vector along v, or a random one if v is zero.
+func (v Vector) heading(r lanemath.Rand) Vector {
+	if square := v.square(); square > 0 {
+		return v.times(1 / lanemath.Sqrt(square))
+	}
+	return randomDirection(&r)
+}

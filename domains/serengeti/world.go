@@ -1,0 +1,76 @@
+// Package serengeti is the world of Luke and Spector (1996): a pride of lions
+// hunts a faster gazelle on a 15 x 15 torus.
+//
+// It computes in float32 with a random stream of its own, so its grades agree
+// with the C baseline's on average and not case by case.
+package serengeti
+
+import "github.com/pounce-gp/pounce/codegen/lanemath"
+
+//go:generate go run github.com/pounce-gp/pounce/cmd/pounce-gen
+
+const (
+	pride = 4
+	turns = 15
+	bound = 3 // the gazelle's step; a lion's is 1
+	reach = 1
+)
+
+// A World is one hunt.
+type World struct {
+	Lions    int  // how many hunt, up to pride
+	LateKill bool // a kill is checked after the gazelle moves, and not after the lions
+
+	Gazelle  Vector
+	At, Last [pride]Vector
+	Rand     lanemath.Rand
+	Turn     int32
+}
+
+// Step plays one turn.
+//
+//pounce:step
+func (w *World) Step(hunt func(lion int, v *View) Vector) (done bool) {
+	w.Turn++
+	var away Vector
+	for i := range pride {
+		if i < w.Lions {
+			away = away.plus(Invert(w.At[i].to(w.Gazelle)))
+		}
+	}
+	w.Gazelle = w.Gazelle.plus(away.heading(w.fork()).times(bound))
+	if w.LateKill && w.killed() {
+		return true
+	}
+	view := View{Gazelle: w.Gazelle, At: w.At}
+	for i := range pride {
+		if i < w.Lions {
+			// A later lion sees the earlier ones where they have moved to.
+			view.Me, view.Last, view.Rand = w.At[i], w.Last[i], w.fork()
+			for k := range view.Others {
+				view.Others[k] = w.At[(i+1+k)%pride]
+			}
+			wish := hunt(i, &view)
+			w.Last[i] = wish.heading(view.Rand)
+			w.At[i] = w.At[i].plus(w.Last[i])
+			view.At[i] = w.At[i]
+		}
+	}
+	return w.Turn == turns || !w.LateKill && w.killed()
+}
+
+// fork gives each decision a stream of its own, so that none waits for the last one's draws.
+func (w *World) fork() lanemath.Rand { return lanemath.Rand(w.Rand.Uint32()) }
+
+// gap returns the square of the distance from the gazelle to the nearest lion.
+func (w *World) gap() float32 {
+	least := w.At[0].to(w.Gazelle).square()
+	for i := 1; i < pride; i++ {
+		if square := w.At[i].to(w.Gazelle).square(); i < w.Lions && square < least {
+			least = square
+		}
+	}
+	return least
+}
+
+func (w *World) killed() bool { return w.gap() <= reach*reach }

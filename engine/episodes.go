@@ -1,0 +1,86 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+
+	"github.com/pounce-gp/pounce/bytecode"
+	"github.com/pounce-gp/pounce/bytecode/random"
+	"github.com/pounce-gp/pounce/codegen/vm"
+)
+
+// Episodes is the [Problem] of a world that calls programs. W is the type with
+// the method marked //pounce:step or //pounce:fitness, and C is a case.
+//
+// The functions are ordinary Go and are never lifted. Several goroutines call
+// them at once, so they must not change anything that they share.
+type Episodes[C, W any] struct {
+	// Draw fills in random cases.
+	Draw func(cases []C, r *random.Stream)
+	// Start sets all of a world to the start of a case. The world is zero or
+	// left over from another episode, so that its slices can be used again.
+	Start func(w *W, c *C)
+	// Score judges a world whose episode is over, and leaves it as it is.
+	// It is not needed if W has a fitness method.
+	Score func(w *W, c *C) Score
+	// Parse, which is optional, reads a case from a line of text.
+	Parse func(line string) (C, error)
+}
+
+func (p *Episodes[C, W]) domain() (*vm.Domain[W], error) {
+	generated, ok := any(new(W)).(interface{ PounceDomain() *vm.Domain[W] })
+	if !ok {
+		return nil, fmt.Errorf("%s has no generated code; run pounce gen on its package", reflect.TypeFor[W]())
+	}
+	d := generated.PounceDomain()
+	if p.Draw == nil || p.Start == nil || p.Score == nil && !d.HasFitness {
+		return nil, errors.New("episodes need a Draw, a Start and a Score function")
+	}
+	return d, nil
+}
+
+// Primitives implements [Problem].
+func (p *Episodes[C, W]) Primitives() (bytecode.Set, bytecode.Type, error) {
+	d, err := p.domain()
+	if err != nil {
+		return bytecode.Set{}, 0, err
+	}
+	return d.Set, d.Result, nil
+}
+
+// DrawCases implements [Problem].
+func (p *Episodes[C, W]) DrawCases(count int, r *random.Stream) Cases {
+	cases := make(CaseList[C], count)
+	p.Draw(cases, r)
+	return cases
+}
+
+// ParseCases implements [Problem].
+func (p *Episodes[C, W]) ParseCases(lines []string) (_ Cases, read int, err error) {
+	if p.Parse == nil {
+		return nil, 0, errors.New("this experiment's cases have no text form")
+	}
+	cases := make(CaseList[C], len(lines))
+	for i, line := range lines {
+		if cases[i], err = p.Parse(line); err != nil {
+			return nil, i, err
+		}
+	}
+	return cases, len(cases), nil
+}
+
+// A CaseList is the [Cases] of [Episodes].
+type CaseList[C any] []C
+
+// Len implements [Cases].
+func (l CaseList[C]) Len() int { return len(l) }
+
+// Subset implements [Cases].
+func (l CaseList[C]) Subset(positions []int) Cases {
+	subset := make(CaseList[C], len(positions))
+	for i, position := range positions {
+		subset[i] = l[position]
+	}
+	return subset
+}

@@ -1,0 +1,51 @@
+package engine
+
+import (
+	"context"
+	"errors"
+
+	"github.com/pounce-gp/pounce/bytecode"
+)
+
+// An Evaluation is the scores of some programs.
+type Evaluation struct {
+	Scores []Score
+	// PerCase has each program's score on each case, if that was asked for.
+	PerCase [][]Score
+	Usage   Usage
+}
+
+// Evaluate scores programs of the experiment's grammar on the same cases, with
+// the experiment's back end and workers.
+func Evaluate(ctx context.Context, e *Experiment, programs []bytecode.Program, cases Cases, perCase bool, opts ...Option) (_ *Evaluation, err error) {
+	grammar, err := e.Grammar()
+	if err = errors.Join(err, e.Settings.Check()); err != nil {
+		return nil, err
+	}
+	if cases == nil || cases.Len() == 0 {
+		return nil, errors.New("there are no cases to score programs on")
+	}
+	tasks := (len(programs) + broodSize - 1) / broodSize
+	c, err := newCrew(e, grammar, tasks, gather(opts))
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, c.close()) }()
+	result := &Evaluation{Scores: make([]Score, len(programs))}
+	for i := 0; perCase && i < len(programs); i++ {
+		result.PerCase = append(result.PerCase, make([]Score, cases.Len()))
+	}
+	err = c.each(tasks, func(worker, task int) error {
+		from, to := task*broodSize, min((task+1)*broodSize, len(programs))
+		b := Batch{Programs: programs[from:to], Cases: cases, Scores: result.Scores[from:to]}
+		if perCase {
+			b.PerCase = result.PerCase[from:to]
+		}
+		return c[worker].Evaluate(ctx, &b)
+	})
+	if err != nil {
+		return nil, err
+	}
+	result.Usage = c.usage()
+	return result, nil
+}

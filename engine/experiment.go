@@ -1,0 +1,103 @@
+package engine
+
+import (
+	"flag"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/pounce-gp/pounce/bytecode"
+)
+
+// An Experiment is a problem, the shape of the programs that solve it, and how
+// to breed them.
+type Experiment struct {
+	Name, About string
+	Problem     Problem
+	Measures    Measures
+
+	// Trees describes a team member: its ADFs, and then its main tree, whose
+	// Result may be left empty. Nil means one tree with every primitive.
+	Trees []bytecode.TreeSpec
+	// Team has the member that each agent runs, numbered from 0: {0, 0, 0} is
+	// three clones and {0, 1, 2} a program each. Nil means one agent.
+	Team []int
+	// Seeds, in text form, fill the first slots of the first generation, in turn.
+	Seeds []string
+	// TrainingCases and TestingCases, if set, are used in place of drawn sets.
+	TrainingCases, TestingCases Cases
+
+	Settings Settings
+	// Options, which is optional, declares the domain's own settings to [Experiment.Set].
+	Options func(*flag.FlagSet)
+}
+
+// Measures says what the parts of a [Score] are called, and which way is better.
+type Measures struct {
+	// The names in output. Extra and Hits are left out if they have none.
+	Fitness, Extra, Hits string
+
+	Minimise bool
+	// ExtraBreaksTies ranks the greater Extra first where Fitness is equal.
+	ExtraBreaksTies bool
+}
+
+// A rank orders individuals: the greater is the better.
+type rank struct{ first, second float64 }
+
+func (r rank) beats(other rank) bool {
+	return r.first > other.first || r.first == other.first && r.second > other.second
+}
+
+// last is the rank of a fitness that is not finite.
+var last = rank{math.Inf(-1), math.Inf(-1)}
+
+func isFinite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }
+
+func (m *Measures) rank(s Score) rank {
+	if !isFinite(s.Fitness) {
+		return last
+	}
+	r := rank{first: s.Fitness}
+	if m.Minimise {
+		r.first = -s.Fitness
+	}
+	if m.ExtraBreaksTies {
+		if r.second = s.Extra; !isFinite(s.Extra) {
+			r.second = last.second
+		}
+	}
+	return r
+}
+
+func (e *Experiment) team() []int {
+	if len(e.Team) == 0 {
+		return []int{0}
+	}
+	return e.Team
+}
+
+// Grammar returns the grammar of the experiment's programs, which parses and formats them.
+func (e *Experiment) Grammar() (*bytecode.Grammar, error) {
+	if e.Problem == nil {
+		return nil, fmt.Errorf("experiment %q has no problem", e.Name)
+	}
+	set, result, err := e.Problem.Primitives()
+	if err != nil {
+		return nil, err
+	}
+	trees := slices.Clone(e.Trees)
+	if len(trees) == 0 {
+		trees = make([]bytecode.TreeSpec, 1)
+	}
+	main := &trees[len(trees)-1]
+	if main.Result != "" && main.Result != set.Types[result] {
+		return nil, fmt.Errorf("the main tree must return %s, not %s", set.Types[result], main.Result)
+	}
+	main.Result = set.Types[result]
+	members := slices.Compact(slices.Sorted(slices.Values(e.team())))
+	if members[0] != 0 || members[len(members)-1] != len(members)-1 {
+		return nil, fmt.Errorf("the team %v must number its members from 0, without a gap", e.Team)
+	}
+	return bytecode.NewGrammar(set, trees, len(members))
+}

@@ -1,0 +1,158 @@
+package engine
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"math"
+	"strings"
+	"time"
+
+	"github.com/pounce-gp/pounce/bytecode"
+	"github.com/pounce-gp/pounce/bytecode/spelling"
+)
+
+// Settings is how a run breeds, samples and stops. Start from [Defaults].
+// [Experiment.List] describes each field.
+type Settings struct {
+	Seed        uint64
+	Population  int
+	Generations int
+	Time        time.Duration
+	// StopWhenSolved ends a run when a program hits every training case.
+	StopWhenSolved bool
+
+	// None of these changes a result.
+	Workers int
+	Backend Backend
+	Cache   CacheMode
+
+	Tournament int // 0 selects in proportion to fitness
+	Elites     int
+	// These four are percentages. Crossover makes the children that are neither
+	// mutants nor copies.
+	Mutation, Reproduction, FunctionBias, Seeded float64
+
+	Creation                    bytecode.Method
+	InitDepth, MutationDepth    int
+	MaxDepth, MaxTree, MaxTotal int
+	Tries                       int
+	CrossAll, FreeBreeding      bool
+
+	// Training is the size of the fixed training set; with 0, cases are always drawn anew.
+	Training, Sample, Testing int
+	Shared                    bool
+}
+
+// Defaults returns settings that suit most problems.
+func Defaults() Settings {
+	return Settings{
+		Seed: 1, Population: 1000, Generations: 100, Backend: Auto, Cache: CacheAuto,
+		Tournament: 7, Mutation: 4, Reproduction: 1,
+		InitDepth: 5, MutationDepth: 3, MaxDepth: 8, MaxTree: bytecode.MaxNodes, MaxTotal: maxTotal, Tries: 20, CrossAll: true,
+		Training: 100, Sample: 10, Testing: 1000, Shared: true,
+	}
+}
+
+const (
+	// MaxCases is the most cases in one set.
+	MaxCases      = 10_000_000
+	maxPopulation = 1_000_000_000
+	maxTotal      = 1 << 20
+)
+
+// A setting is a field of [Settings] under its name, with the values that it may have.
+type setting struct {
+	name, about string
+	value       flag.Value
+}
+
+func (s *Settings) table() []setting {
+	return []setting{
+		{"seed", "the source of all chance", number[uint64]{&s.Seed, 0, math.MaxUint64}},
+		{"population", "individuals in a generation", number[int]{&s.Population, 1, maxPopulation}},
+		{"generations", "the most generations, the first included", number[int]{&s.Generations, 1, math.MaxInt32}},
+		{"time", "the longest time to evolve; 0 is no limit", duration{&s.Time}},
+		{"stop-when-solved", "stop when a program hits every training case", toggle{&s.StopWhenSolved}},
+		{"workers", "goroutines; 0 is one for each core", number[int]{&s.Workers, 0, 1024}},
+		{"backend", "how programs run", choice[Backend]{&s.Backend, []Backend{Auto, VM, JIT, Plugin}, []string{"auto", "vm", "jit", "plugin"}}},
+		{"cache", "keep results and use them again", choice[CacheMode]{&s.Cache, []CacheMode{CacheAuto, CacheOn, CacheOff}, []string{"auto", "on", "off"}}},
+		{"tournament", "its size; 0 selects in proportion to fitness", number[int]{&s.Tournament, 0, 1000}},
+		{"elites", "how many of the best pass on unchanged", number[int]{&s.Elites, 0, maxPopulation}},
+		{"mutation", "% of children that are mutants", number[float64]{&s.Mutation, 0, 100}},
+		{"reproduction", "% of children that are copies; crossover makes the rest", number[float64]{&s.Reproduction, 0, 100}},
+		{"function-bias", "% of points that are functions; 0 picks any node alike", number[float64]{&s.FunctionBias, 0, 100}},
+		{"seeded", "% of the first generation that the seed programs fill; each gets a slot at least", number[float64]{&s.Seeded, 0, 100}},
+		{"creation", "how the first trees are made", choice[bytecode.Method]{
+			&s.Creation, []bytecode.Method{bytecode.Ramped, bytecode.Full, bytecode.Grow}, []string{"ramped", "full", "grow"},
+		}},
+		{"init-depth", "the greatest depth of a first tree", number[int]{&s.InitDepth, 0, 20}},
+		{"mutation-depth", "the greatest depth of a mutation's subtree", number[int]{&s.MutationDepth, 0, 20}},
+		{"max-depth", "the greatest depth of a tree; a lone terminal has 0", number[int]{&s.MaxDepth, 0, bytecode.MaxDepth}},
+		{"max-tree", "the most nodes in a tree", number[int]{&s.MaxTree, 1, bytecode.MaxNodes}},
+		{"max-total", "the most nodes in an individual", number[int]{&s.MaxTotal, 1, maxTotal}},
+		{"tries", "attempts to vary a tree within the limits before it is kept as it is", number[int]{&s.Tries, 1, 1000}},
+		{"cross-all", "cross every tree, and not one at random", toggle{&s.CrossAll}},
+		{"free-breeding", "take a graft from any member of the father's team", toggle{&s.FreeBreeding}},
+		{"training", "cases in the fixed training set; 0 draws cases anew", number[int]{&s.Training, 0, MaxCases}},
+		{"sample", "cases that an individual is scored on; 0 is the whole training set", number[int]{&s.Sample, 0, MaxCases}},
+		{"shared", "without a training set, a generation shares its cases", toggle{&s.Shared}},
+		{"testing", "cases in the generality test of the run's best", number[int]{&s.Testing, 0, MaxCases}},
+	}
+}
+
+func (e *Experiment) table() []setting {
+	table := e.Settings.table()
+	if e.Options != nil {
+		var own flag.FlagSet
+		e.Options(&own)
+		own.VisitAll(func(f *flag.Flag) { table = append(table, setting{f.Name, f.Usage, f.Value}) })
+	}
+	return table
+}
+
+// A Setting is the name and current value of something that [Experiment.Set] can change.
+type Setting struct{ Name, Value, About string }
+
+// List returns every setting of the experiment, the domain's own last.
+func (e *Experiment) List() []Setting {
+	var list []Setting
+	for _, s := range e.table() {
+		list = append(list, Setting{s.name, s.value.String(), s.about})
+	}
+	return list
+}
+
+// Set changes a setting, given as text. Letter case, and _ for -, do not matter in a name.
+func (e *Experiment) Set(name, value string) error {
+	var known []string
+	for _, s := range e.table() {
+		if known = append(known, s.name); !strings.EqualFold(s.name, strings.ReplaceAll(name, "_", "-")) {
+			continue
+		}
+		before := s.value.String()
+		if err := s.value.Set(value); err != nil {
+			return errors.Join(fmt.Errorf("%s cannot be %q: %w", s.name, value, err), s.value.Set(before))
+		}
+		return nil
+	}
+	return spelling.Unknown("setting", name, known)
+}
+
+// Check returns an error if the settings cannot be run.
+func (s Settings) Check() error {
+	for _, field := range s.table() {
+		if err := field.value.Set(field.value.String()); err != nil {
+			return fmt.Errorf("%s cannot be %q: %w", field.name, field.value, err)
+		}
+	}
+	switch {
+	case s.Mutation+s.Reproduction > 100:
+		return fmt.Errorf("mutation (%g%%) and reproduction (%g%%) come to more than 100%%", s.Mutation, s.Reproduction)
+	case s.Elites > s.Population:
+		return fmt.Errorf("elites (%d) cannot exceed the population (%d)", s.Elites, s.Population)
+	case s.Training == 0 && s.Sample == 0:
+		return errors.New("training and sample cannot both be 0")
+	}
+	return nil
+}

@@ -1,0 +1,82 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// These are the kinds of setting, as values that check their own range.
+
+type number[N int | uint64 | float64] struct {
+	field       *N
+	least, most N
+}
+
+func (n number[N]) String() string { return fmt.Sprint(*n.field) }
+
+func (n number[N]) Set(text string) (err error) {
+	var value N
+	kind := "a whole number"
+	switch parsed := any(&value).(type) {
+	case *int:
+		*parsed, err = strconv.Atoi(text)
+	case *uint64:
+		*parsed, err = strconv.ParseUint(text, 10, 64)
+	case *float64:
+		*parsed, err = strconv.ParseFloat(text, 64)
+		kind = "a number"
+	}
+	if inRange := value >= n.least && value <= n.most; err != nil || !inRange {
+		return fmt.Errorf("it must be %s from %v to %v", kind, n.least, n.most)
+	}
+	*n.field = value
+	return nil
+}
+
+type toggle struct{ field *bool }
+
+func (t toggle) String() string { return strconv.FormatBool(*t.field) }
+
+func (t toggle) Set(text string) (err error) {
+	if *t.field, err = strconv.ParseBool(text); err != nil {
+		return errors.New("it must be true or false")
+	}
+	return nil
+}
+
+type duration struct{ field *time.Duration }
+
+func (d duration) String() string { return d.field.String() }
+
+func (d duration) Set(text string) (err error) {
+	if *d.field, err = time.ParseDuration(text); err != nil || *d.field < 0 {
+		return errors.New("it must be a length of time such as 90s, 5m or 1h30m")
+	}
+	return nil
+}
+
+type choice[T comparable] struct {
+	field  *T
+	values []T
+	names  []string
+}
+
+func (c choice[T]) String() string {
+	if i := slices.Index(c.values, *c.field); i >= 0 {
+		return c.names[i]
+	}
+	return fmt.Sprint(*c.field)
+}
+
+func (c choice[T]) Set(text string) error {
+	i := slices.Index(c.names, strings.ToLower(text))
+	if i < 0 {
+		return fmt.Errorf("it must be one of %s", strings.Join(c.names, ", "))
+	}
+	*c.field = c.values[i]
+	return nil
+}
