@@ -5,6 +5,7 @@ import (
 	"go/ast"
 	"go/types"
 	"slices"
+	"strings"
 
 	"github.com/dave/jennifer/jen"
 
@@ -13,128 +14,141 @@ import (
 	"github.com/pounce-gp/pounce/codegen/vm"
 )
 
-const walkLabel = "pounceWalk"
+const loopLabel = "pounceLoop"
 
-// evaluator writes the method that evaluates nodes of one type.
-func (g *generator) evaluator(t bytecode.Type) error {
-	node := jen.Id(nodeVar)
-	cases := []jen.Code{
-		jen.Case(jen.Qual(vmPkg, "Argument")).Block(jen.Return(argument(t, node))),
-		jen.Case(jen.Qual(vmPkg, "Call")).Block(
-			self().Dot("pass").Call(node, jen.Id(agentVar)),
-			jen.Id("pounceCaller").Op(":=").Add(self()).Dot("base"),
-			self().Dot("base").Op("=").Add(node).Dot("Operand"),
-			jen.Id("pounceResult").Op(":=").Add(evaluate(t, node.Clone().Dot("First").Dot("First"))),
-			self().Dot("base").Op("=").Id("pounceCaller"),
-			jen.Return(jen.Id("pounceResult")),
-		),
+func instr() *jen.Statement { return jen.Id(instrVar) }
+
+// execute writes the VM's loop, which returns the register of a sequence's value.
+func (g *generator) execute(forms []vm.Form) error {
+	next := instr().Op("=").Add(instr()).Dot("Next")
+	cases := []jen.Code{jen.Case(jen.Qual(vmPkg, "Return")).Block(jen.Return(jen.Id(eagerField(0))))}
+	for i := range g.Types {
+		t := bytecode.Type(i)
+		cases = append(cases,
+			jen.Case(jen.Lit(vm.Move+i)).Block(result(t).Add(registers(t)).Index(jen.Id(eagerField(0))), next),
+			jen.Case(jen.Lit(vm.CallCode(len(g.Types), t))).Block(result(t).Add(valueOf(t, jen.Id(lazyField(0)))), next))
 	}
-	jumps := false
+	loop := jen.Null()
 	for i, p := range g.Primitives {
-		if p.Result != t {
+		if forms[i].Resident {
 			continue
 		}
-		body, err := g.node(p, &jumps)
-		if err != nil {
-			return err
+		body := []jen.Code{jen.Comment(p.Name), result(p.Result).Add(g.call(p)), next}
+		if g.inlines(p) {
+			inlined, err := g.inline(p, forms[i].Args)
+			if err != nil {
+				return err
+			}
+			body, loop = append(body[:1], inlined...), jen.Id(loopLabel).Op(":").Line()
+		} else if slices.Contains(forms[i].Args, vm.Called) {
+			// The closures get a copy, or the loop's own variable would leave its register.
+			body[1] = jen.Block(instr().Op(":=").Add(instr()), body[1])
 		}
-		cases = append(cases, jen.Case(jen.Lit(vm.FirstPrimitive+i)).Block(append([]jen.Code{jen.Comment(p.Name)}, body...)...))
+		cases = append(cases, jen.Case(jen.Lit(vm.PrimitiveCode(len(g.Types), i))).Block(body...))
 	}
-	body := jen.Switch(node.Clone().Dot("Code")).Block(append(cases, jen.Default().Block(jen.Panic(jen.Lit("a node has the wrong type"))))...)
-	if jumps {
-		body = jen.Id(walkLabel).Op(":").Line().For().Block(body)
-	}
-	g.method(numbered("eval", int(t))).Params(node.Clone().Add(nodeType()), g.agentParam()).Add(g.goType(g.Types[t])).Block(body)
+	g.method("execute").Params(instr().Op("*").Qual(vmPkg, "Instr"), g.agentParam()).Uint32().Block(
+		loop.For().Block(jen.Switch(instr().Dot("Code")).Block(cases...)))
 	return nil
 }
 
-func argument(t bytecode.Type, node *jen.Statement) jen.Code {
-	return self().Dot(numbered("slots", int(t))).Index(self().Dot("base").Op("+").Add(node).Dot("Operand"))
+func result(t bytecode.Type) *jen.Statement { return registers(t).Index(instr().Dot("To")).Op("=") }
+
+func eagerField(n int) string {
+	return fmt.Sprintf("%s%s.Args[%d]", instrVar, strings.Repeat(".More", n/vm.EagerFields), n%vm.EagerFields)
 }
 
-// terminal returns the value of a primitive without arguments.
-func (g *generator) terminal(p source.Primitive, node *jen.Statement) jen.Code {
-	switch {
-	case p.Const != nil:
-		return jen.Id(p.Const.Name())
-	case p.Operand != bytecode.NoOperand:
-		return g.constantIn(p, node)
-	case p.TakesAgent:
-		return jen.Id(p.Func.Name()).Call(jen.Id(agentVar))
-	}
-	return jen.Id(p.Func.Name()).Call()
+func lazyField(n int) string {
+	return fmt.Sprintf("%s%s.Lazy[%d]", instrVar, strings.Repeat(".More", n/vm.LazyFields), n%vm.LazyFields)
 }
 
-// node returns the statements that evaluate a node, and notes if they jump to walkLabel.
-func (g *generator) node(p source.Primitive, jumps *bool) ([]jen.Code, error) {
-	if len(p.Args) == 0 {
-		return []jen.Code{jen.Return(g.terminal(p, jen.Id(nodeVar)))}, nil
+// An argument is a parameter of a primitive that a subtree supplies.
+type argument struct {
+	source.Arg
+	param *types.Var
+	field string // of the instruction
+}
+
+func arguments(p source.Primitive) []argument {
+	var all []argument
+	eager, lazy := 0, 0
+	for i, arg := range p.Args {
+		params := p.Func.Signature().Params()
+		a := argument{arg, params.At(params.Len() - len(p.Args) + i), eagerField(eager)}
+		if arg.Lazy {
+			a.field = lazyField(lazy)
+			lazy++
+		} else {
+			eager++
+		}
+		all = append(all, a)
 	}
-	var statements, values []jen.Code
+	return all
+}
+
+// values returns the code for each parameter of a primitive, a lazy one as a closure.
+func (g *generator) values(p source.Primitive) []jen.Code {
+	var values []jen.Code
 	if p.TakesAgent {
 		values = append(values, jen.Id(agentVar))
 	}
-	params := slices.Collect(p.Func.Signature().Params().Variables())
-	lazy := lazyArgs{}
-	copyable := canCopy(p.Func)
-	link := jen.Id(nodeVar).Dot("First")
-	for i, arg := range p.Args {
-		child := jen.Id(numbered("pounceChild", i))
-		statements, link = append(statements, child.Clone().Op(":=").Add(link)), child.Clone().Dot("Next")
+	for _, arg := range arguments(p) {
 		if arg.Lazy {
-			param := params[len(values)]
-			lazy[param], copyable = lazyArg{i, arg.Type}, copyable && g.onlyCalls(p.Func.Decl, param)
-			values = append(values, jen.Func().Params().Add(g.goType(g.Types[arg.Type])).Block(jen.Return(evaluate(arg.Type, child))))
+			values = append(values, jen.Func().Params().Add(g.goType(g.Types[arg.Type])).Block(jen.Return(valueOf(arg.Type, jen.Id(arg.field)))))
 		} else {
-			values = append(values, jen.Id(numbered("pounceValue", i)))
-			statements = append(statements, g.eager(numbered("pounceValue", i), arg.Type, child)...)
+			values = append(values, registers(arg.Type).Index(jen.Id(arg.field)))
 		}
 	}
-	if len(lazy) == 0 || !copyable {
-		return append(statements, jen.Return(jen.Id(p.Func.Name()).Call(values...))), nil
-	}
-	for i, param := range params {
-		if _, isLazy := lazy[param]; isLazy {
-			values[i] = nil
-		}
-	}
-	body, err := g.copyBody(p.Func, g.inlineLazyCalls(p, lazy, jumps))
-	statements = append(statements, jen.Id("_").Op("=").Id(numbered("pounceChild", len(p.Args)-1)))
-	return append(append(statements, bind(params, values)...), body), err
+	return values
 }
 
-// eager evaluates an argument. Half of all nodes are leaves, so the cheap ones
-// are tried in place, without a call.
-func (g *generator) eager(name string, t bytecode.Type, child *jen.Statement) []jen.Code {
-	set := func(value jen.Code) jen.Code { return jen.Id(name).Op("=").Add(value) }
-	cases := []jen.Code{jen.Case(jen.Qual(vmPkg, "Argument")).Block(set(argument(t, child)))}
-	for i, p := range g.Primitives {
-		if p.Result == t && len(p.Args) == 0 && (p.Func.Decl == nil || isAccessor(p.Func.Decl)) {
-			cases = append(cases, jen.Case(jen.Lit(vm.FirstPrimitive+i)).Block(set(g.terminal(p, child))))
-		}
+func (g *generator) call(p source.Primitive) jen.Code {
+	if p.Operand != bytecode.NoOperand {
+		return g.constantIn(p, instr())
 	}
-	return []jen.Code{
-		jen.Var().Id(name).Add(g.goType(g.Types[t])),
-		jen.Switch(child.Clone().Dot("Code")).Block(append(cases, jen.Default().Block(set(evaluate(t, child))))...),
-	}
+	return jen.Id(p.Func.Name()).Call(g.values(p)...)
 }
 
-// isAccessor reports whether a function is one statement that calls nothing.
-func isAccessor(f *ast.FuncDecl) bool {
-	for n := range ast.Preorder(f.Body) {
-		if _, calls := n.(*ast.CallExpr); calls {
+// inlines reports whether a primitive has lazy arguments and statements that can be copied.
+func (g *generator) inlines(p source.Primitive) bool {
+	lazy := slices.DeleteFunc(arguments(p), func(a argument) bool { return !a.Lazy })
+	if len(lazy) == 0 || !canCopy(p.Func) {
+		return false
+	}
+	for n := range ast.Preorder(p.Func.Decl.Body) {
+		if _, isClosure := n.(*ast.FuncLit); isClosure {
 			return false
 		}
 	}
-	return len(f.Body.List) == 1
+	return !slices.ContainsFunc(lazy, func(a argument) bool { return !g.onlyCalls(p.Func.Decl, a.param) })
 }
 
-type lazyArg struct {
-	position int
-	result   bytecode.Type
+func (g *generator) passings(p source.Primitive) []vm.Passing {
+	var passings []vm.Passing
+	for _, arg := range arguments(p) {
+		switch {
+		case !arg.Lazy:
+			passings = append(passings, vm.Eager)
+		case g.inlines(p) && arg.Type == p.Result && g.onlyReturns(p.Func.Decl, arg.param):
+			passings = append(passings, vm.Jumped)
+		default:
+			passings = append(passings, vm.Called)
+		}
+	}
+	return passings
 }
 
-type lazyArgs map[types.Object]lazyArg
+// onlyReturns reports whether the result of every call of a parameter is returned as it is.
+func (g *generator) onlyReturns(f *ast.FuncDecl, param *types.Var) bool {
+	otherCalls := 0
+	for n := range ast.Preorder(f.Body) {
+		if statement, ok := n.(*ast.ReturnStmt); ok && g.calledParam(statement.Results[0]) == param {
+			otherCalls--
+		} else if g.calledParam(n) == param {
+			otherCalls++
+		}
+	}
+	return otherCalls == 0
+}
 
 func (g *generator) calledParam(n ast.Node) types.Object {
 	if call, ok := n.(*ast.CallExpr); ok {
@@ -145,22 +159,39 @@ func (g *generator) calledParam(n ast.Node) types.Object {
 	return nil
 }
 
-// inlineLazyCalls turns the call of a lazy argument into the evaluation of its
-// subtree and, where its result is simply returned, into a jump.
-func (g *generator) inlineLazyCalls(p source.Primitive, lazy lazyArgs, jumps *bool) func(ast.Node) (string, bool) {
-	var closure *ast.FuncLit // the latest outermost one, where return means something else
-	return func(n ast.Node) (string, bool) {
-		inClosure := closure != nil && n.Pos() < closure.End()
-		if literal, ok := n.(*ast.FuncLit); ok && !inClosure {
-			closure = literal
+// inline returns a primitive's own statements, with its returns and its calls
+// of lazy arguments put in the VM's terms.
+func (g *generator) inline(p source.Primitive, passings []vm.Passing) ([]jen.Code, error) {
+	args, values := arguments(p), g.values(p)
+	for i, arg := range args {
+		if arg.Lazy {
+			values[len(values)-len(args)+i] = nil
 		}
-		if statement, ok := n.(*ast.ReturnStmt); ok && !inClosure {
-			if arg, ok := lazy[g.calledParam(statement.Results[0])]; ok && arg.result == p.Result {
-				*jumps = true
-				return fmt.Sprintf("%s = pounceChild%d\ncontinue %s", nodeVar, arg.position, walkLabel), true
-			}
-		}
-		arg, ok := lazy[g.calledParam(n)]
-		return fmt.Sprintf("%s.eval%d(pounceChild%d, %s)", machineVar, arg.result, arg.position, agentVar), ok
 	}
+	called := func(n ast.Node) int {
+		return slices.IndexFunc(args, func(a argument) bool { return a.Lazy && g.calledParam(n) == a.param })
+	}
+	var replace func(n ast.Node) (string, bool)
+	var failure error
+	replace = func(n ast.Node) (string, bool) {
+		statement, returns := n.(*ast.ReturnStmt)
+		if i := called(n); i >= 0 {
+			return fmt.Sprintf("%s.registers%d[%[1]s.execute(%[3]s, %s)]", machineVar, args[i].Type, args[i].field, agentVar), true
+		} else if !returns {
+			return "", false
+		}
+		if i := called(statement.Results[0]); i >= 0 && passings[i] == vm.Jumped {
+			return fmt.Sprintf("%s = %s\ncontinue %s", instrVar, args[i].field, loopLabel), true
+		}
+		value, err := g.copyText(statement.Results[0], statement.Results[0].Pos(), statement.Results[0].End(), replace)
+		if err != nil {
+			failure = err
+		}
+		return fmt.Sprintf("%s.registers%d[%s.To] = %s\n%[3]s = %[3]s.Next\ncontinue %[5]s", machineVar, p.Result, instrVar, value, loopLabel), true
+	}
+	body, err := g.copyBody(p.Func, replace)
+	if failure != nil {
+		err = failure
+	}
+	return append(bind(slices.Collect(p.Func.Signature().Params().Variables()), values), body), err
 }

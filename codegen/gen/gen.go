@@ -50,7 +50,7 @@ func Generate(dir string) (*Result, error) {
 	result := &Result{Path: filepath.Join(dir, source.GeneratedFile), Primitives: len(d.Primitives)}
 	lanes, notLifted := lift.Lift(d)
 	g.domain(notLifted)
-	if err := g.machine(); err != nil {
+	if err := g.machine(lanes); err != nil {
 		return nil, err
 	}
 	if result.NotLifted = notLifted; notLifted == nil {

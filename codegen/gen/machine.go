@@ -8,6 +8,8 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/pounce-gp/pounce/bytecode"
+	"github.com/pounce-gp/pounce/codegen/lane"
+	"github.com/pounce-gp/pounce/codegen/vm"
 )
 
 // The domain's own statements are copied into the VM, so every name that the
@@ -15,14 +17,12 @@ import (
 const (
 	machineType = "pounceMachine"
 	machineVar  = "pounceM"
-	nodeVar     = "pounceNode"
+	instrVar    = "pounceInstr"
 	agentVar    = "pounceAgent"
 	worldVar    = "pounceWorld"
 )
 
 func self() *jen.Statement { return jen.Id(machineVar) }
-
-func nodeType() *jen.Statement { return jen.Op("*").Qual(vmPkg, "Node") }
 
 func numbered(prefix string, n int) string { return prefix + strconv.Itoa(n) }
 
@@ -32,37 +32,101 @@ func (g *generator) method(name string) *jen.Statement {
 
 func (g *generator) agentParam() jen.Code { return jen.Id(agentVar).Op("*").Add(g.goType(g.Agent)) }
 
-// machine writes the VM.
-func (g *generator) machine() error {
-	fields := []jen.Code{
-		jen.Id("roots").Index().Add(nodeType()),
-		jen.Id("executions").Int64(),
-		jen.Id("base").Uint64().Comment("the first slot of the current ADF's arguments"),
+// mostResidentSenses bounds the senses that are read at every decision, used or not.
+const mostResidentSenses = 8
+
+// forms decides how the VM executes each primitive, and counts the resident
+// registers of each type. The lane IR, if there is any, shows which terminals
+// only read what no primitive changes.
+func (g *generator) forms(lanes *lane.Module) (forms []vm.Form, resident []uint32) {
+	resident = make([]uint32, len(g.Types))
+	senses := 0
+	for i, p := range g.Primitives {
+		form := vm.Form{Args: g.passings(p), Resident: p.Const != nil}
+		if lanes != nil && p.TakesAgent && len(p.Args) == 0 && senses < mostResidentSenses && onlySenses(lanes, i) {
+			form.Resident = true
+			senses++
+		}
+		if form.Resident {
+			form.Register = resident[p.Result]
+			resident[p.Result]++
+		}
+		forms = append(forms, form)
 	}
-	field := []jen.Code{self().Dot("roots").Op("=").Id("pounceTeam").Dot("Roots")}
+	return forms, resident
+}
+
+// onlySenses reports whether a terminal computes nothing, and leaves the state alone.
+func onlySenses(lanes *lane.Module, primitive int) bool {
+	f := &lanes.Primitives[primitive]
+	words := len(f.Results) - lanes.State
+	for i, result := range f.Results {
+		switch in := f.Code[result]; {
+		case i >= words && int(result) != i-words:
+			return false
+		case i < words && in.Op != lane.Const && (in.Op != lane.Param || int(in.A) < lanes.State):
+			return false
+		}
+	}
+	return true
+}
+
+func registers(t bytecode.Type) *jen.Statement { return self().Dot(numbered("registers", int(t))) }
+
+// machine writes the VM.
+func (g *generator) machine(lanes *lane.Module) error {
+	forms, resident := g.forms(lanes)
+	fields := []jen.Code{jen.Id("linker").Qual(vmPkg, "Linker"), jen.Id("executions").Int64()}
+	link := []jen.Code{self().Dot("linker").Dot("Link").Call(jen.Id("pounceTeam"), jen.Id("pounceForms"), jen.Id("pounceResident"))}
 	for i, t := range g.Types {
-		slots := self().Dot(numbered("slots", i))
-		fields = append(fields, jen.Id(numbered("slots", i)).Index().Add(g.goType(t)))
-		field = append(field, slots.Clone().Op("=").Qual("slices", "Grow").Call(
-			slots.Clone().Index(jen.Op(":").Lit(0)), jen.Id("pounceTeam").Dot("Slots")).Index(jen.Op(":").Id("pounceTeam").Dot("Slots")))
+		file, size := registers(bytecode.Type(i)), jen.Int().Call(self().Dot("linker").Dot("Registers").Index(jen.Lit(i)))
+		fields = append(fields, jen.Id(numbered("registers", i)).Index().Add(g.goType(t)))
+		link = append(link, file.Clone().Op("=").Qual("slices", "Grow").Call(file.Clone().Index(jen.Op(":").Lit(0)), size).Index(jen.Op(":").Add(size)))
+	}
+	run := []jen.Code{self().Dot("executions").Op("++")}
+	for i, p := range g.Primitives {
+		load := registers(p.Result).Index(jen.Lit(int(forms[i].Register))).Op("=")
+		if p.Const != nil {
+			link = append(link, load.Id(p.Const.Name()))
+		} else if forms[i].Resident {
+			run = append(run, load.Id(p.Func.Name()).Call(jen.Id(agentVar)))
+		}
 	}
 	g.file.Type().Id(machineType).Struct(fields...)
-	g.method("Field").Params(jen.Id("pounceTeam").Qual(vmPkg, "Team")).Block(field...)
+	g.file.Line().Var().Id("pounceForms").Op("=").Index().Qual(vmPkg, "Form").Add(formsLiteral(forms))
+	g.file.Line().Var().Id("pounceResident").Op("=").Index().Uint32().Add(numbers(resident))
+	g.method("Field").Params(jen.Id("pounceTeam").Qual(vmPkg, "Team")).Block(
+		append(link, self().Dot("execute").Call(self().Dot("linker").Dot("Setup"), jen.Nil()))...)
 	g.method("Executions").Params().Int64().Block(jen.Return(self().Dot("executions")))
 	g.method("run").Params(jen.Id("pounceNumber").Int(), g.agentParam()).Add(g.goType(g.Types[g.Result])).Block(
-		self().Dot("executions").Op("++"),
-		jen.Return(evaluate(g.Result, self().Dot("roots").Index(jen.Id("pounceNumber")))),
-	)
+		append(run, jen.Return(valueOf(g.Result, self().Dot("linker").Dot("Entries").Index(jen.Id("pounceNumber")))))...)
 	if err := g.play(); err != nil {
 		return err
 	}
-	g.pass()
-	for t := range g.Types {
-		if err := g.evaluator(bytecode.Type(t)); err != nil {
-			return err
+	return g.execute(forms)
+}
+
+func formsLiteral(forms []vm.Form) jen.Code {
+	var literals []jen.Code
+	for _, form := range forms {
+		var fields, args []jen.Code
+		for _, passing := range form.Args {
+			args = append(args, jen.Qual(vmPkg, [...]string{vm.Eager: "Eager", vm.Called: "Called", vm.Jumped: "Jumped"}[passing]))
 		}
+		if len(args) > 0 {
+			fields = append(fields, field("Args", jen.Index().Qual(vmPkg, "Passing").Values(args...)))
+		}
+		if form.Resident {
+			fields = append(fields, field("Resident", jen.True()), field("Register", jen.Lit(int(form.Register))))
+		}
+		literals = append(literals, jen.Values(fields...))
 	}
-	return nil
+	return multiline(literals)
+}
+
+// valueOf returns the code that runs a sequence and gives its value.
+func valueOf(t bytecode.Type, sequence jen.Code) *jen.Statement {
+	return registers(t).Index(self().Dot("execute").Call(sequence, jen.Id(agentVar)))
 }
 
 // play copies the entry's statements where it can. The programs are then called
@@ -104,25 +168,4 @@ func (g *generator) onlyCalls(f *ast.FuncDecl, param *types.Var) bool {
 		}
 	}
 	return otherUses == 0
-}
-
-// pass writes the method that evaluates the arguments of an ADF's call into its slots.
-func (g *generator) pass() {
-	arg := jen.Id("pounceArg")
-	var cases []jen.Code
-	for t := range g.Types {
-		cases = append(cases, jen.Case(jen.Lit(t)).Block(
-			self().Dot(numbered("slots", t)).Index(jen.Id("pounceSlot")).Op("=").Add(evaluate(bytecode.Type(t), arg))))
-	}
-	g.method("pass").Params(jen.Id(nodeVar).Add(nodeType()), g.agentParam()).Block(
-		jen.Id("pounceSlot").Op(":=").Id(nodeVar).Dot("Operand"),
-		jen.For(arg.Clone().Op(":=").Id(nodeVar).Dot("First").Dot("Next"), arg.Clone().Op("!=").Nil(), arg.Clone().Op("=").Add(arg).Dot("Next")).Block(
-			jen.Switch(arg.Clone().Dot("Type")).Block(cases...),
-			jen.Id("pounceSlot").Op("++"),
-		),
-	)
-}
-
-func evaluate(t bytecode.Type, node jen.Code) *jen.Statement {
-	return self().Dot(numbered("eval", int(t))).Call(node, jen.Id(agentVar))
 }

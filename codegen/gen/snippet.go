@@ -2,6 +2,7 @@ package gen
 
 import (
 	"go/ast"
+	"go/token"
 	"go/types"
 	"os"
 	"strings"
@@ -38,14 +39,22 @@ func (s *snippet) code() *jen.Statement {
 // copyBody returns the statements of a function as they were written, except
 // where replace gives other text for a node.
 func (g *generator) copyBody(f source.Func, replace func(ast.Node) (text string, ok bool)) (*jen.Statement, error) {
-	file := g.Package.Fset.File(f.Decl.Pos())
+	copied, err := g.copyText(f.Decl.Body, f.Decl.Body.Lbrace+1, f.Decl.Body.Rbrace, replace)
+	var text snippet
+	text.add(copied)
+	return text.code(), err
+}
+
+// copyText is copyBody for a stretch of any node, and returns a snippet's text.
+func (g *generator) copyText(root ast.Node, from, to token.Pos, replace func(ast.Node) (string, bool)) (string, error) {
+	file := g.Package.Fset.File(from)
 	written, err := os.ReadFile(file.Name())
 	if err != nil {
-		return nil, err
+		return "", err
 	}
 	var text snippet
-	done := file.Offset(f.Decl.Body.Lbrace) + 1
-	ast.Inspect(f.Decl.Body, func(n ast.Node) bool {
+	done := file.Offset(from)
+	ast.Inspect(root, func(n ast.Node) bool {
 		replacement, ok := g.requalify(n)
 		if !ok && n != nil {
 			replacement, ok = replace(n)
@@ -56,10 +65,8 @@ func (g *generator) copyBody(f source.Func, replace func(ast.Node) (text string,
 		}
 		return !ok
 	})
-	text.add(string(written[done:file.Offset(f.Decl.Body.Rbrace)]))
-	var trimmed snippet
-	trimmed.add(strings.TrimSpace(text.String()))
-	return trimmed.code(), nil
+	text.add(string(written[done:file.Offset(to)]))
+	return strings.TrimSpace(text.String()), nil
 }
 
 // requalify handles the names of other packages, dot imports included.

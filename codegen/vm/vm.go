@@ -1,106 +1,84 @@
 // Package vm is the part of the bytecode VM that all domains share.
 //
-// The VM proper is generated for each domain: one switch for each type, with
-// the primitives inlined. Before it runs a program, a [Decoder] links the
-// prefix bytes into nodes, so that skipping a lazy argument costs nothing.
+// The VM proper is generated for each domain: one loop around one switch, with
+// the primitives inlined, and a file of registers for each type. Before it runs
+// a program, a [Linker] threads the prefix bytes into instructions. Constants,
+// senses and the arguments of ADFs are simply registers, so only functions cost
+// a dispatch, and a conditional is a jump.
 package vm
 
-import (
-	"slices"
+import "github.com/pounce-gp/pounce/bytecode"
 
-	"github.com/pounce-gp/pounce/bytecode"
-)
-
-// The codes of a node.
+// The codes of an instruction. A domain with T types has T codes from Move on,
+// then T of [CallCode], and then one for each primitive.
 const (
-	// Argument reads the argument at position Operand of the current ADF.
-	Argument = iota
-	// Call runs an ADF. First links to the ADF's root, and is followed by the
-	// arguments, which are kept from slot Operand on.
-	Call
-	// FirstPrimitive is the code of the set's first primitive; the rest follow.
-	FirstPrimitive
+	// Return ends a sequence, whose value is in register Args[0].
+	Return = iota
+	// Move copies register Args[0] to To.
+	Move
 )
 
-// A Node is a decoded node.
-type Node struct {
-	First, Next *Node // its first argument, and the argument after it in its parent
-	Operand     uint64
-	Code        uint16
-	Type        bytecode.Type
+// CallCode returns the code that runs the sequence Lazy[0] and puts its value in To.
+func CallCode(types int, t bytecode.Type) int { return Move + types + int(t) }
+
+// PrimitiveCode returns the code of the set's ith primitive.
+func PrimitiveCode(types, i int) int { return Move + 2*types + i }
+
+// How many arguments an [Instr] holds itself.
+const (
+	EagerFields = 4
+	LazyFields  = 2
+)
+
+// An Instr is one step of a sequence.
+type Instr struct {
+	Code    uint32
+	To      uint32 // the register for the result
+	Args    [EagerFields]uint32
+	Next    *Instr
+	Lazy    [LazyFields]*Instr
+	More    *Instr // holds the arguments that do not fit
+	Operand uint64
 }
 
-// A Team is a decoded program.
+// A Passing says how a primitive gets an argument.
+type Passing uint8
+
+// The ways to pass an argument.
+const (
+	// Eager arguments are in registers.
+	Eager Passing = iota
+	// Called arguments are sequences that end in Return.
+	Called
+	// Jumped arguments are only ever returned by the primitive. Their sequences
+	// set its register themselves, and go on with what follows it.
+	Jumped
+)
+
+// A Form is how the generated VM executes a primitive.
+type Form struct {
+	Args []Passing
+	// A Resident terminal always has its value in Register.
+	Resident bool
+	Register uint32
+}
+
+// A Team is a program, and the member of it that each agent runs.
 type Team struct {
-	// Roots has the main tree that each agent runs.
-	Roots []*Node
-	// Slots is how many arguments of ADFs the VM must have room for. ADFs are
-	// not recursive, so each call in the program has slots of its own.
-	Slots int
+	Grammar *bytecode.Grammar
+	Members []int
+	Program bytecode.Program
 }
 
-// A Decoder keeps its memory from one program to the next.
-type Decoder struct {
-	grammar *bytecode.Grammar
-	symbols []bytecode.Symbol
-	members []int
-	nodes   []Node
-	roots   []*Node // of every tree
-	team    Team
-
-	tree       bytecode.Tree
-	at, member int
-}
+// A Decoder makes the teams of one experiment.
+type Decoder struct{ team Team }
 
 // NewDecoder returns a decoder for teams in which agent i runs member members[i].
 func NewDecoder(grammar *bytecode.Grammar, members []int) *Decoder {
-	return &Decoder{grammar: grammar, symbols: grammar.Symbols(), members: members, roots: make([]*Node, grammar.Trees())}
+	return &Decoder{Team{Grammar: grammar, Members: members}}
 }
 
-// Decode returns the nodes of a program, which are valid until the next call.
+// Decode returns the team that runs a program.
 func (d *Decoder) Decode(program bytecode.Program) Team {
-	room := 0
-	for _, tree := range program {
-		room += 2 * len(tree) // a call takes two nodes
-	}
-	d.nodes = slices.Grow(d.nodes[:0], room)
-	d.team = Team{Roots: d.team.Roots[:0]}
-	roles := d.grammar.Roles()
-	for i, tree := range program {
-		d.tree, d.at, d.member = tree, 0, i/roles
-		d.roots[i] = d.subtree()
-	}
-	for _, member := range d.members {
-		d.team.Roots = append(d.team.Roots, d.roots[(member+1)*roles-1])
-	}
-	return d.team
-}
-
-func (d *Decoder) subtree() *Node {
-	op, operand, next := d.grammar.Node(d.tree, d.at)
-	d.at = next
-	s := &d.symbols[op]
-	n := d.newNode()
-	n.Operand, n.Code, n.Type = operand, uint16(FirstPrimitive+s.Index), s.Result
-	link := &n.First
-	switch s.Kind {
-	case bytecode.Argument:
-		n.Code, n.Operand = Argument, uint64(s.Index)
-	case bytecode.Call:
-		n.Code, n.Operand = Call, uint64(d.team.Slots)
-		d.team.Slots += len(s.Args)
-		n.First = d.newNode()
-		n.First.First = d.roots[d.member*d.grammar.Roles()+s.Index]
-		link = &n.First.Next
-	}
-	for range s.Args {
-		arg := d.subtree()
-		*link, link = arg, &arg.Next
-	}
-	return n
-}
-
-func (d *Decoder) newNode() *Node {
-	d.nodes = append(d.nodes, Node{})
-	return &d.nodes[len(d.nodes)-1]
+	return Team{d.team.Grammar, d.team.Members, program}
 }

@@ -44,21 +44,52 @@ func (*World) PounceDomain() *vm.Domain[World] {
 }
 
 type pounceMachine struct {
-	roots      []*vm.Node
+	linker     vm.Linker
 	executions int64
-	base       uint64 // the first slot of the current ADF's arguments
-	slots0     []Direction
-	slots1     []ID
-	slots2     []Agent
-	slots3     []Cell
+	registers0 []Direction
+	registers1 []ID
+	registers2 []Agent
+	registers3 []Cell
 }
 
+var pounceForms = []vm.Form{
+	{Resident: true, Register: 0},
+	{Resident: true, Register: 1},
+	{Resident: true, Register: 2},
+	{Resident: true, Register: 3},
+	{Resident: true, Register: 0},
+	{Resident: true, Register: 1},
+	{Args: []vm.Passing{vm.Eager, vm.Eager}},
+	{Args: []vm.Passing{vm.Eager, vm.Eager, vm.Jumped, vm.Jumped}},
+	{Args: []vm.Passing{vm.Eager, vm.Eager, vm.Jumped, vm.Jumped}},
+	{Args: []vm.Passing{vm.Eager, vm.Eager, vm.Jumped, vm.Jumped}},
+	{Args: []vm.Passing{vm.Eager, vm.Jumped, vm.Jumped}},
+	{Args: []vm.Passing{vm.Eager, vm.Eager, vm.Jumped, vm.Jumped}},
+	{Resident: true, Register: 0},
+	{Resident: true, Register: 1},
+	{Resident: true, Register: 2},
+	{Resident: true, Register: 3},
+	{Resident: true, Register: 4},
+}
+
+var pounceResident = []uint32{5, 4, 2, 0}
+
 func (pounceM *pounceMachine) Field(pounceTeam vm.Team) {
-	pounceM.roots = pounceTeam.Roots
-	pounceM.slots0 = slices.Grow(pounceM.slots0[:0], pounceTeam.Slots)[:pounceTeam.Slots]
-	pounceM.slots1 = slices.Grow(pounceM.slots1[:0], pounceTeam.Slots)[:pounceTeam.Slots]
-	pounceM.slots2 = slices.Grow(pounceM.slots2[:0], pounceTeam.Slots)[:pounceTeam.Slots]
-	pounceM.slots3 = slices.Grow(pounceM.slots3[:0], pounceTeam.Slots)[:pounceTeam.Slots]
+	pounceM.linker.Link(pounceTeam, pounceForms, pounceResident)
+	pounceM.registers0 = slices.Grow(pounceM.registers0[:0], int(pounceM.linker.Registers[0]))[:int(pounceM.linker.Registers[0])]
+	pounceM.registers1 = slices.Grow(pounceM.registers1[:0], int(pounceM.linker.Registers[1]))[:int(pounceM.linker.Registers[1])]
+	pounceM.registers2 = slices.Grow(pounceM.registers2[:0], int(pounceM.linker.Registers[2]))[:int(pounceM.linker.Registers[2])]
+	pounceM.registers3 = slices.Grow(pounceM.registers3[:0], int(pounceM.linker.Registers[3]))[:int(pounceM.linker.Registers[3])]
+	pounceM.registers1[0] = id0
+	pounceM.registers1[1] = id1
+	pounceM.registers1[2] = id2
+	pounceM.registers1[3] = id3
+	pounceM.registers0[0] = North
+	pounceM.registers0[1] = East
+	pounceM.registers0[2] = South
+	pounceM.registers0[3] = West
+	pounceM.registers0[4] = Here
+	pounceM.execute(pounceM.linker.Setup, nil)
 }
 
 func (pounceM *pounceMachine) Executions() int64 {
@@ -67,7 +98,9 @@ func (pounceM *pounceMachine) Executions() int64 {
 
 func (pounceM *pounceMachine) run(pounceNumber int, pounceAgent *View) Direction {
 	pounceM.executions++
-	return pounceM.eval0(pounceM.roots[pounceNumber], pounceAgent)
+	pounceM.registers2[0] = Me(pounceAgent)
+	pounceM.registers2[1] = Agent4(pounceAgent)
+	return pounceM.registers0[pounceM.execute(pounceM.linker.Entries[pounceNumber], pounceAgent)]
 }
 
 func (pounceM *pounceMachine) Play(pounceWorld *World, pounceSteps int) (float64, bool) {
@@ -105,303 +138,92 @@ func (pounceM *pounceMachine) enter(pounceWorld *World) (done bool) {
 	return w.Cycle == cycles
 }
 
-func (pounceM *pounceMachine) pass(pounceNode *vm.Node, pounceAgent *View) {
-	pounceSlot := pounceNode.Operand
-	for pounceArg := pounceNode.First.Next; pounceArg != nil; pounceArg = pounceArg.Next {
-		switch pounceArg.Type {
-		case 0:
-			pounceM.slots0[pounceSlot] = pounceM.eval0(pounceArg, pounceAgent)
-		case 1:
-			pounceM.slots1[pounceSlot] = pounceM.eval1(pounceArg, pounceAgent)
-		case 2:
-			pounceM.slots2[pounceSlot] = pounceM.eval2(pounceArg, pounceAgent)
-		case 3:
-			pounceM.slots3[pounceSlot] = pounceM.eval3(pounceArg, pounceAgent)
-		}
-		pounceSlot++
-	}
-}
-
-func (pounceM *pounceMachine) eval0(pounceNode *vm.Node, pounceAgent *View) Direction {
-pounceWalk:
+func (pounceM *pounceMachine) execute(pounceInstr *vm.Instr, pounceAgent *View) uint32 {
+pounceLoop:
 	for {
-		switch pounceNode.Code {
-		case vm.Argument:
-			return pounceM.slots0[pounceM.base+pounceNode.Operand]
-		case vm.Call:
-			pounceM.pass(pounceNode, pounceAgent)
-			pounceCaller := pounceM.base
-			pounceM.base = pounceNode.Operand
-			pounceResult := pounceM.eval0(pounceNode.First.First, pounceAgent)
-			pounceM.base = pounceCaller
-			return pounceResult
-		case 9:
+		switch pounceInstr.Code {
+		case vm.Return:
+			return pounceInstr.Args[0]
+		case 1:
+			pounceM.registers0[pounceInstr.To] = pounceM.registers0[pounceInstr.Args[0]]
+			pounceInstr = pounceInstr.Next
+		case 5:
+			pounceM.registers0[pounceInstr.To] = pounceM.registers0[pounceM.execute(pounceInstr.Lazy[0], pounceAgent)]
+			pounceInstr = pounceInstr.Next
+		case 2:
+			pounceM.registers1[pounceInstr.To] = pounceM.registers1[pounceInstr.Args[0]]
+			pounceInstr = pounceInstr.Next
+		case 6:
+			pounceM.registers1[pounceInstr.To] = pounceM.registers1[pounceM.execute(pounceInstr.Lazy[0], pounceAgent)]
+			pounceInstr = pounceInstr.Next
+		case 3:
+			pounceM.registers2[pounceInstr.To] = pounceM.registers2[pounceInstr.Args[0]]
+			pounceInstr = pounceInstr.Next
+		case 7:
+			pounceM.registers2[pounceInstr.To] = pounceM.registers2[pounceM.execute(pounceInstr.Lazy[0], pounceAgent)]
+			pounceInstr = pounceInstr.Next
+		case 4:
+			pounceM.registers3[pounceInstr.To] = pounceM.registers3[pounceInstr.Args[0]]
+			pounceInstr = pounceInstr.Next
+		case 8:
+			pounceM.registers3[pounceInstr.To] = pounceM.registers3[pounceM.execute(pounceInstr.Lazy[0], pounceAgent)]
+			pounceInstr = pounceInstr.Next
+		case 15:
+			// CellYofX
+			pounceM.registers3[pounceInstr.To] = CellYofX(pounceM.registers2[pounceInstr.Args[0]], pounceM.registers0[pounceInstr.Args[1]])
+			pounceInstr = pounceInstr.Next
+		case 16:
 			// IfNorth
-			pounceChild0 := pounceNode.First
-			var pounceValue0 Cell
-			switch pounceChild0.Code {
-			case vm.Argument:
-				pounceValue0 = pounceM.slots3[pounceM.base+pounceChild0.Operand]
-			default:
-				pounceValue0 = pounceM.eval3(pounceChild0, pounceAgent)
-			}
-			pounceChild1 := pounceChild0.Next
-			var pounceValue1 Cell
-			switch pounceChild1.Code {
-			case vm.Argument:
-				pounceValue1 = pounceM.slots3[pounceM.base+pounceChild1.Operand]
-			default:
-				pounceValue1 = pounceM.eval3(pounceChild1, pounceAgent)
-			}
-			pounceChild2 := pounceChild1.Next
-			pounceChild3 := pounceChild2.Next
-			_ = pounceChild3
-			a, b := pounceValue0, pounceValue1
+			a, b := pounceM.registers3[pounceInstr.Args[0]], pounceM.registers3[pounceInstr.Args[1]]
 			_, _ = a, b
 			if leads(a.Y, b.Y) {
-				pounceNode = pounceChild2
-				continue pounceWalk
+				pounceInstr = pounceInstr.Lazy[0]
+				continue pounceLoop
 			}
-			pounceNode = pounceChild3
-			continue pounceWalk
-		case 10:
+			pounceInstr = pounceInstr.Lazy[1]
+			continue pounceLoop
+		case 17:
 			// IfEast
-			pounceChild0 := pounceNode.First
-			var pounceValue0 Cell
-			switch pounceChild0.Code {
-			case vm.Argument:
-				pounceValue0 = pounceM.slots3[pounceM.base+pounceChild0.Operand]
-			default:
-				pounceValue0 = pounceM.eval3(pounceChild0, pounceAgent)
-			}
-			pounceChild1 := pounceChild0.Next
-			var pounceValue1 Cell
-			switch pounceChild1.Code {
-			case vm.Argument:
-				pounceValue1 = pounceM.slots3[pounceM.base+pounceChild1.Operand]
-			default:
-				pounceValue1 = pounceM.eval3(pounceChild1, pounceAgent)
-			}
-			pounceChild2 := pounceChild1.Next
-			pounceChild3 := pounceChild2.Next
-			_ = pounceChild3
-			a, b := pounceValue0, pounceValue1
+			a, b := pounceM.registers3[pounceInstr.Args[0]], pounceM.registers3[pounceInstr.Args[1]]
 			_, _ = a, b
 			if leads(a.X, b.X) {
-				pounceNode = pounceChild2
-				continue pounceWalk
+				pounceInstr = pounceInstr.Lazy[0]
+				continue pounceLoop
 			}
-			pounceNode = pounceChild3
-			continue pounceWalk
-		case 11:
+			pounceInstr = pounceInstr.Lazy[1]
+			continue pounceLoop
+		case 18:
 			// IfCellsEqual
-			pounceChild0 := pounceNode.First
-			var pounceValue0 Cell
-			switch pounceChild0.Code {
-			case vm.Argument:
-				pounceValue0 = pounceM.slots3[pounceM.base+pounceChild0.Operand]
-			default:
-				pounceValue0 = pounceM.eval3(pounceChild0, pounceAgent)
-			}
-			pounceChild1 := pounceChild0.Next
-			var pounceValue1 Cell
-			switch pounceChild1.Code {
-			case vm.Argument:
-				pounceValue1 = pounceM.slots3[pounceM.base+pounceChild1.Operand]
-			default:
-				pounceValue1 = pounceM.eval3(pounceChild1, pounceAgent)
-			}
-			pounceChild2 := pounceChild1.Next
-			pounceChild3 := pounceChild2.Next
-			_ = pounceChild3
-			a, b := pounceValue0, pounceValue1
+			a, b := pounceM.registers3[pounceInstr.Args[0]], pounceM.registers3[pounceInstr.Args[1]]
 			_, _ = a, b
 			if a == b {
-				pounceNode = pounceChild2
-				continue pounceWalk
+				pounceInstr = pounceInstr.Lazy[0]
+				continue pounceLoop
 			}
-			pounceNode = pounceChild3
-			continue pounceWalk
-		case 12:
+			pounceInstr = pounceInstr.Lazy[1]
+			continue pounceLoop
+		case 19:
 			// IfCellOccupied
-			pounceChild0 := pounceNode.First
-			var pounceValue0 Cell
-			switch pounceChild0.Code {
-			case vm.Argument:
-				pounceValue0 = pounceM.slots3[pounceM.base+pounceChild0.Operand]
-			default:
-				pounceValue0 = pounceM.eval3(pounceChild0, pounceAgent)
-			}
-			pounceChild1 := pounceChild0.Next
-			pounceChild2 := pounceChild1.Next
-			_ = pounceChild2
-			v, c := pounceAgent, pounceValue0
+			v, c := pounceAgent, pounceM.registers3[pounceInstr.Args[0]]
 			_, _ = v, c
 			key, at := c.key(), &v.Occupied
 			if key == at[0] || key == at[1] || key == at[2] || key == at[3] || key == at[prey] {
-				pounceNode = pounceChild1
-				continue pounceWalk
+				pounceInstr = pounceInstr.Lazy[0]
+				continue pounceLoop
 			}
-			pounceNode = pounceChild2
-			continue pounceWalk
-		case 13:
+			pounceInstr = pounceInstr.Lazy[1]
+			continue pounceLoop
+		case 20:
 			// IfAgentIdEquals
-			pounceChild0 := pounceNode.First
-			var pounceValue0 Agent
-			switch pounceChild0.Code {
-			case vm.Argument:
-				pounceValue0 = pounceM.slots2[pounceM.base+pounceChild0.Operand]
-			case 6:
-				pounceValue0 = Me(pounceAgent)
-			case 7:
-				pounceValue0 = Agent4(pounceAgent)
-			default:
-				pounceValue0 = pounceM.eval2(pounceChild0, pounceAgent)
-			}
-			pounceChild1 := pounceChild0.Next
-			var pounceValue1 ID
-			switch pounceChild1.Code {
-			case vm.Argument:
-				pounceValue1 = pounceM.slots1[pounceM.base+pounceChild1.Operand]
-			case 2:
-				pounceValue1 = id0
-			case 3:
-				pounceValue1 = id1
-			case 4:
-				pounceValue1 = id2
-			case 5:
-				pounceValue1 = id3
-			default:
-				pounceValue1 = pounceM.eval1(pounceChild1, pounceAgent)
-			}
-			pounceChild2 := pounceChild1.Next
-			pounceChild3 := pounceChild2.Next
-			_ = pounceChild3
-			a, id := pounceValue0, pounceValue1
+			a, id := pounceM.registers2[pounceInstr.Args[0]], pounceM.registers1[pounceInstr.Args[1]]
 			_, _ = a, id
 			if a.ID == id {
-				pounceNode = pounceChild2
-				continue pounceWalk
+				pounceInstr = pounceInstr.Lazy[0]
+				continue pounceLoop
 			}
-			pounceNode = pounceChild3
-			continue pounceWalk
-		case 14:
-			// North
-			return North
-		case 15:
-			// East
-			return East
-		case 16:
-			// South
-			return South
-		case 17:
-			// West
-			return West
-		case 18:
-			// Here
-			return Here
-		default:
-			panic("a node has the wrong type")
+			pounceInstr = pounceInstr.Lazy[1]
+			continue pounceLoop
 		}
-	}
-}
-
-func (pounceM *pounceMachine) eval1(pounceNode *vm.Node, pounceAgent *View) ID {
-	switch pounceNode.Code {
-	case vm.Argument:
-		return pounceM.slots1[pounceM.base+pounceNode.Operand]
-	case vm.Call:
-		pounceM.pass(pounceNode, pounceAgent)
-		pounceCaller := pounceM.base
-		pounceM.base = pounceNode.Operand
-		pounceResult := pounceM.eval1(pounceNode.First.First, pounceAgent)
-		pounceM.base = pounceCaller
-		return pounceResult
-	case 2:
-		// id0
-		return id0
-	case 3:
-		// id1
-		return id1
-	case 4:
-		// id2
-		return id2
-	case 5:
-		// id3
-		return id3
-	default:
-		panic("a node has the wrong type")
-	}
-}
-
-func (pounceM *pounceMachine) eval2(pounceNode *vm.Node, pounceAgent *View) Agent {
-	switch pounceNode.Code {
-	case vm.Argument:
-		return pounceM.slots2[pounceM.base+pounceNode.Operand]
-	case vm.Call:
-		pounceM.pass(pounceNode, pounceAgent)
-		pounceCaller := pounceM.base
-		pounceM.base = pounceNode.Operand
-		pounceResult := pounceM.eval2(pounceNode.First.First, pounceAgent)
-		pounceM.base = pounceCaller
-		return pounceResult
-	case 6:
-		// Me
-		return Me(pounceAgent)
-	case 7:
-		// Agent4
-		return Agent4(pounceAgent)
-	default:
-		panic("a node has the wrong type")
-	}
-}
-
-func (pounceM *pounceMachine) eval3(pounceNode *vm.Node, pounceAgent *View) Cell {
-	switch pounceNode.Code {
-	case vm.Argument:
-		return pounceM.slots3[pounceM.base+pounceNode.Operand]
-	case vm.Call:
-		pounceM.pass(pounceNode, pounceAgent)
-		pounceCaller := pounceM.base
-		pounceM.base = pounceNode.Operand
-		pounceResult := pounceM.eval3(pounceNode.First.First, pounceAgent)
-		pounceM.base = pounceCaller
-		return pounceResult
-	case 8:
-		// CellYofX
-		pounceChild0 := pounceNode.First
-		var pounceValue0 Agent
-		switch pounceChild0.Code {
-		case vm.Argument:
-			pounceValue0 = pounceM.slots2[pounceM.base+pounceChild0.Operand]
-		case 6:
-			pounceValue0 = Me(pounceAgent)
-		case 7:
-			pounceValue0 = Agent4(pounceAgent)
-		default:
-			pounceValue0 = pounceM.eval2(pounceChild0, pounceAgent)
-		}
-		pounceChild1 := pounceChild0.Next
-		var pounceValue1 Direction
-		switch pounceChild1.Code {
-		case vm.Argument:
-			pounceValue1 = pounceM.slots0[pounceM.base+pounceChild1.Operand]
-		case 14:
-			pounceValue1 = North
-		case 15:
-			pounceValue1 = East
-		case 16:
-			pounceValue1 = South
-		case 17:
-			pounceValue1 = West
-		case 18:
-			pounceValue1 = Here
-		default:
-			pounceValue1 = pounceM.eval0(pounceChild1, pounceAgent)
-		}
-		return CellYofX(pounceValue0, pounceValue1)
-	default:
-		panic("a node has the wrong type")
 	}
 }
 

@@ -46,19 +46,51 @@ func (*World) PounceDomain() *vm.Domain[World] {
 }
 
 type pounceMachine struct {
-	roots      []*vm.Node
+	linker     vm.Linker
 	executions int64
-	base       uint64 // the first slot of the current ADF's arguments
-	slots0     []Direction
-	slots1     []int32
-	slots2     []bool
+	registers0 []Direction
+	registers1 []int32
+	registers2 []bool
 }
 
+var pounceForms = []vm.Form{
+	{Resident: true, Register: 0},
+	{Resident: true, Register: 1},
+	{Resident: true, Register: 2},
+	{Resident: true, Register: 3},
+	{Args: []vm.Passing{vm.Eager}},
+	{Args: []vm.Passing{vm.Eager}},
+	{Args: []vm.Passing{vm.Eager, vm.Eager}},
+	{Args: []vm.Passing{vm.Eager, vm.Eager}},
+	{Args: []vm.Passing{vm.Eager, vm.Eager}},
+	{Args: []vm.Passing{vm.Eager, vm.Eager}},
+	{Args: []vm.Passing{vm.Eager, vm.Jumped, vm.Jumped}},
+	{Resident: true, Register: 0},
+	{Resident: true, Register: 1},
+	{Resident: true, Register: 2},
+	{Resident: true, Register: 3},
+	{Resident: true, Register: 4},
+	{Resident: true, Register: 5},
+	{Resident: true, Register: 6},
+	{Resident: true, Register: 7},
+}
+
+var pounceResident = []uint32{8, 4, 0}
+
 func (pounceM *pounceMachine) Field(pounceTeam vm.Team) {
-	pounceM.roots = pounceTeam.Roots
-	pounceM.slots0 = slices.Grow(pounceM.slots0[:0], pounceTeam.Slots)[:pounceTeam.Slots]
-	pounceM.slots1 = slices.Grow(pounceM.slots1[:0], pounceTeam.Slots)[:pounceTeam.Slots]
-	pounceM.slots2 = slices.Grow(pounceM.slots2[:0], pounceTeam.Slots)[:pounceTeam.Slots]
+	pounceM.linker.Link(pounceTeam, pounceForms, pounceResident)
+	pounceM.registers0 = slices.Grow(pounceM.registers0[:0], int(pounceM.linker.Registers[0]))[:int(pounceM.linker.Registers[0])]
+	pounceM.registers1 = slices.Grow(pounceM.registers1[:0], int(pounceM.linker.Registers[1]))[:int(pounceM.linker.Registers[1])]
+	pounceM.registers2 = slices.Grow(pounceM.registers2[:0], int(pounceM.linker.Registers[2]))[:int(pounceM.linker.Registers[2])]
+	pounceM.registers0[0] = North
+	pounceM.registers0[1] = NorthEast
+	pounceM.registers0[2] = East
+	pounceM.registers0[3] = SouthEast
+	pounceM.registers0[4] = South
+	pounceM.registers0[5] = SouthWest
+	pounceM.registers0[6] = West
+	pounceM.registers0[7] = NorthWest
+	pounceM.execute(pounceM.linker.Setup, nil)
 }
 
 func (pounceM *pounceMachine) Executions() int64 {
@@ -67,7 +99,11 @@ func (pounceM *pounceMachine) Executions() int64 {
 
 func (pounceM *pounceMachine) run(pounceNumber int, pounceAgent *Vehicle) Direction {
 	pounceM.executions++
-	return pounceM.eval0(pounceM.roots[pounceNumber], pounceAgent)
+	pounceM.registers1[0] = GetX(pounceAgent)
+	pounceM.registers1[1] = GetY(pounceAgent)
+	pounceM.registers1[2] = RecvA(pounceAgent)
+	pounceM.registers1[3] = RecvB(pounceAgent)
+	return pounceM.registers0[pounceM.execute(pounceM.linker.Entries[pounceNumber], pounceAgent)]
 }
 
 func (pounceM *pounceMachine) Play(pounceWorld *World, pounceSteps int) (float64, bool) {
@@ -96,304 +132,65 @@ func (pounceM *pounceMachine) enter(pounceWorld *World) (done bool) {
 	return w.Energy == 0 || w.met()
 }
 
-func (pounceM *pounceMachine) pass(pounceNode *vm.Node, pounceAgent *Vehicle) {
-	pounceSlot := pounceNode.Operand
-	for pounceArg := pounceNode.First.Next; pounceArg != nil; pounceArg = pounceArg.Next {
-		switch pounceArg.Type {
-		case 0:
-			pounceM.slots0[pounceSlot] = pounceM.eval0(pounceArg, pounceAgent)
-		case 1:
-			pounceM.slots1[pounceSlot] = pounceM.eval1(pounceArg, pounceAgent)
-		case 2:
-			pounceM.slots2[pounceSlot] = pounceM.eval2(pounceArg, pounceAgent)
-		}
-		pounceSlot++
-	}
-}
-
-func (pounceM *pounceMachine) eval0(pounceNode *vm.Node, pounceAgent *Vehicle) Direction {
-pounceWalk:
+func (pounceM *pounceMachine) execute(pounceInstr *vm.Instr, pounceAgent *Vehicle) uint32 {
+pounceLoop:
 	for {
-		switch pounceNode.Code {
-		case vm.Argument:
-			return pounceM.slots0[pounceM.base+pounceNode.Operand]
-		case vm.Call:
-			pounceM.pass(pounceNode, pounceAgent)
-			pounceCaller := pounceM.base
-			pounceM.base = pounceNode.Operand
-			pounceResult := pounceM.eval0(pounceNode.First.First, pounceAgent)
-			pounceM.base = pounceCaller
-			return pounceResult
+		switch pounceInstr.Code {
+		case vm.Return:
+			return pounceInstr.Args[0]
+		case 1:
+			pounceM.registers0[pounceInstr.To] = pounceM.registers0[pounceInstr.Args[0]]
+			pounceInstr = pounceInstr.Next
+		case 4:
+			pounceM.registers0[pounceInstr.To] = pounceM.registers0[pounceM.execute(pounceInstr.Lazy[0], pounceAgent)]
+			pounceInstr = pounceInstr.Next
+		case 2:
+			pounceM.registers1[pounceInstr.To] = pounceM.registers1[pounceInstr.Args[0]]
+			pounceInstr = pounceInstr.Next
+		case 5:
+			pounceM.registers1[pounceInstr.To] = pounceM.registers1[pounceM.execute(pounceInstr.Lazy[0], pounceAgent)]
+			pounceInstr = pounceInstr.Next
+		case 3:
+			pounceM.registers2[pounceInstr.To] = pounceM.registers2[pounceInstr.Args[0]]
+			pounceInstr = pounceInstr.Next
+		case 6:
+			pounceM.registers2[pounceInstr.To] = pounceM.registers2[pounceM.execute(pounceInstr.Lazy[0], pounceAgent)]
+			pounceInstr = pounceInstr.Next
+		case 11:
+			// SendA
+			pounceM.registers1[pounceInstr.To] = SendA(pounceAgent, pounceM.registers1[pounceInstr.Args[0]])
+			pounceInstr = pounceInstr.Next
 		case 12:
+			// SendB
+			pounceM.registers1[pounceInstr.To] = SendB(pounceAgent, pounceM.registers1[pounceInstr.Args[0]])
+			pounceInstr = pounceInstr.Next
+		case 13:
+			// Add
+			pounceM.registers1[pounceInstr.To] = Add(pounceM.registers1[pounceInstr.Args[0]], pounceM.registers1[pounceInstr.Args[1]])
+			pounceInstr = pounceInstr.Next
+		case 14:
+			// Sub
+			pounceM.registers1[pounceInstr.To] = Sub(pounceM.registers1[pounceInstr.Args[0]], pounceM.registers1[pounceInstr.Args[1]])
+			pounceInstr = pounceInstr.Next
+		case 15:
+			// GE
+			pounceM.registers2[pounceInstr.To] = GE(pounceM.registers1[pounceInstr.Args[0]], pounceM.registers1[pounceInstr.Args[1]])
+			pounceInstr = pounceInstr.Next
+		case 16:
+			// LT
+			pounceM.registers2[pounceInstr.To] = LT(pounceM.registers1[pounceInstr.Args[0]], pounceM.registers1[pounceInstr.Args[1]])
+			pounceInstr = pounceInstr.Next
+		case 17:
 			// If
-			pounceChild0 := pounceNode.First
-			var pounceValue0 bool
-			switch pounceChild0.Code {
-			case vm.Argument:
-				pounceValue0 = pounceM.slots2[pounceM.base+pounceChild0.Operand]
-			default:
-				pounceValue0 = pounceM.eval2(pounceChild0, pounceAgent)
-			}
-			pounceChild1 := pounceChild0.Next
-			pounceChild2 := pounceChild1.Next
-			_ = pounceChild2
-			test := pounceValue0
+			test := pounceM.registers2[pounceInstr.Args[0]]
 			_ = test
 			if test {
-				pounceNode = pounceChild1
-				continue pounceWalk
+				pounceInstr = pounceInstr.Lazy[0]
+				continue pounceLoop
 			}
-			pounceNode = pounceChild2
-			continue pounceWalk
-		case 13:
-			// North
-			return North
-		case 14:
-			// NorthEast
-			return NorthEast
-		case 15:
-			// East
-			return East
-		case 16:
-			// SouthEast
-			return SouthEast
-		case 17:
-			// South
-			return South
-		case 18:
-			// SouthWest
-			return SouthWest
-		case 19:
-			// West
-			return West
-		case 20:
-			// NorthWest
-			return NorthWest
-		default:
-			panic("a node has the wrong type")
+			pounceInstr = pounceInstr.Lazy[1]
+			continue pounceLoop
 		}
-	}
-}
-
-func (pounceM *pounceMachine) eval1(pounceNode *vm.Node, pounceAgent *Vehicle) int32 {
-	switch pounceNode.Code {
-	case vm.Argument:
-		return pounceM.slots1[pounceM.base+pounceNode.Operand]
-	case vm.Call:
-		pounceM.pass(pounceNode, pounceAgent)
-		pounceCaller := pounceM.base
-		pounceM.base = pounceNode.Operand
-		pounceResult := pounceM.eval1(pounceNode.First.First, pounceAgent)
-		pounceM.base = pounceCaller
-		return pounceResult
-	case 2:
-		// GetX
-		return GetX(pounceAgent)
-	case 3:
-		// GetY
-		return GetY(pounceAgent)
-	case 4:
-		// RecvA
-		return RecvA(pounceAgent)
-	case 5:
-		// RecvB
-		return RecvB(pounceAgent)
-	case 6:
-		// SendA
-		pounceChild0 := pounceNode.First
-		var pounceValue0 int32
-		switch pounceChild0.Code {
-		case vm.Argument:
-			pounceValue0 = pounceM.slots1[pounceM.base+pounceChild0.Operand]
-		case 2:
-			pounceValue0 = GetX(pounceAgent)
-		case 3:
-			pounceValue0 = GetY(pounceAgent)
-		case 4:
-			pounceValue0 = RecvA(pounceAgent)
-		case 5:
-			pounceValue0 = RecvB(pounceAgent)
-		default:
-			pounceValue0 = pounceM.eval1(pounceChild0, pounceAgent)
-		}
-		return SendA(pounceAgent, pounceValue0)
-	case 7:
-		// SendB
-		pounceChild0 := pounceNode.First
-		var pounceValue0 int32
-		switch pounceChild0.Code {
-		case vm.Argument:
-			pounceValue0 = pounceM.slots1[pounceM.base+pounceChild0.Operand]
-		case 2:
-			pounceValue0 = GetX(pounceAgent)
-		case 3:
-			pounceValue0 = GetY(pounceAgent)
-		case 4:
-			pounceValue0 = RecvA(pounceAgent)
-		case 5:
-			pounceValue0 = RecvB(pounceAgent)
-		default:
-			pounceValue0 = pounceM.eval1(pounceChild0, pounceAgent)
-		}
-		return SendB(pounceAgent, pounceValue0)
-	case 8:
-		// Add
-		pounceChild0 := pounceNode.First
-		var pounceValue0 int32
-		switch pounceChild0.Code {
-		case vm.Argument:
-			pounceValue0 = pounceM.slots1[pounceM.base+pounceChild0.Operand]
-		case 2:
-			pounceValue0 = GetX(pounceAgent)
-		case 3:
-			pounceValue0 = GetY(pounceAgent)
-		case 4:
-			pounceValue0 = RecvA(pounceAgent)
-		case 5:
-			pounceValue0 = RecvB(pounceAgent)
-		default:
-			pounceValue0 = pounceM.eval1(pounceChild0, pounceAgent)
-		}
-		pounceChild1 := pounceChild0.Next
-		var pounceValue1 int32
-		switch pounceChild1.Code {
-		case vm.Argument:
-			pounceValue1 = pounceM.slots1[pounceM.base+pounceChild1.Operand]
-		case 2:
-			pounceValue1 = GetX(pounceAgent)
-		case 3:
-			pounceValue1 = GetY(pounceAgent)
-		case 4:
-			pounceValue1 = RecvA(pounceAgent)
-		case 5:
-			pounceValue1 = RecvB(pounceAgent)
-		default:
-			pounceValue1 = pounceM.eval1(pounceChild1, pounceAgent)
-		}
-		return Add(pounceValue0, pounceValue1)
-	case 9:
-		// Sub
-		pounceChild0 := pounceNode.First
-		var pounceValue0 int32
-		switch pounceChild0.Code {
-		case vm.Argument:
-			pounceValue0 = pounceM.slots1[pounceM.base+pounceChild0.Operand]
-		case 2:
-			pounceValue0 = GetX(pounceAgent)
-		case 3:
-			pounceValue0 = GetY(pounceAgent)
-		case 4:
-			pounceValue0 = RecvA(pounceAgent)
-		case 5:
-			pounceValue0 = RecvB(pounceAgent)
-		default:
-			pounceValue0 = pounceM.eval1(pounceChild0, pounceAgent)
-		}
-		pounceChild1 := pounceChild0.Next
-		var pounceValue1 int32
-		switch pounceChild1.Code {
-		case vm.Argument:
-			pounceValue1 = pounceM.slots1[pounceM.base+pounceChild1.Operand]
-		case 2:
-			pounceValue1 = GetX(pounceAgent)
-		case 3:
-			pounceValue1 = GetY(pounceAgent)
-		case 4:
-			pounceValue1 = RecvA(pounceAgent)
-		case 5:
-			pounceValue1 = RecvB(pounceAgent)
-		default:
-			pounceValue1 = pounceM.eval1(pounceChild1, pounceAgent)
-		}
-		return Sub(pounceValue0, pounceValue1)
-	default:
-		panic("a node has the wrong type")
-	}
-}
-
-func (pounceM *pounceMachine) eval2(pounceNode *vm.Node, pounceAgent *Vehicle) bool {
-	switch pounceNode.Code {
-	case vm.Argument:
-		return pounceM.slots2[pounceM.base+pounceNode.Operand]
-	case vm.Call:
-		pounceM.pass(pounceNode, pounceAgent)
-		pounceCaller := pounceM.base
-		pounceM.base = pounceNode.Operand
-		pounceResult := pounceM.eval2(pounceNode.First.First, pounceAgent)
-		pounceM.base = pounceCaller
-		return pounceResult
-	case 10:
-		// GE
-		pounceChild0 := pounceNode.First
-		var pounceValue0 int32
-		switch pounceChild0.Code {
-		case vm.Argument:
-			pounceValue0 = pounceM.slots1[pounceM.base+pounceChild0.Operand]
-		case 2:
-			pounceValue0 = GetX(pounceAgent)
-		case 3:
-			pounceValue0 = GetY(pounceAgent)
-		case 4:
-			pounceValue0 = RecvA(pounceAgent)
-		case 5:
-			pounceValue0 = RecvB(pounceAgent)
-		default:
-			pounceValue0 = pounceM.eval1(pounceChild0, pounceAgent)
-		}
-		pounceChild1 := pounceChild0.Next
-		var pounceValue1 int32
-		switch pounceChild1.Code {
-		case vm.Argument:
-			pounceValue1 = pounceM.slots1[pounceM.base+pounceChild1.Operand]
-		case 2:
-			pounceValue1 = GetX(pounceAgent)
-		case 3:
-			pounceValue1 = GetY(pounceAgent)
-		case 4:
-			pounceValue1 = RecvA(pounceAgent)
-		case 5:
-			pounceValue1 = RecvB(pounceAgent)
-		default:
-			pounceValue1 = pounceM.eval1(pounceChild1, pounceAgent)
-		}
-		return GE(pounceValue0, pounceValue1)
-	case 11:
-		// LT
-		pounceChild0 := pounceNode.First
-		var pounceValue0 int32
-		switch pounceChild0.Code {
-		case vm.Argument:
-			pounceValue0 = pounceM.slots1[pounceM.base+pounceChild0.Operand]
-		case 2:
-			pounceValue0 = GetX(pounceAgent)
-		case 3:
-			pounceValue0 = GetY(pounceAgent)
-		case 4:
-			pounceValue0 = RecvA(pounceAgent)
-		case 5:
-			pounceValue0 = RecvB(pounceAgent)
-		default:
-			pounceValue0 = pounceM.eval1(pounceChild0, pounceAgent)
-		}
-		pounceChild1 := pounceChild0.Next
-		var pounceValue1 int32
-		switch pounceChild1.Code {
-		case vm.Argument:
-			pounceValue1 = pounceM.slots1[pounceM.base+pounceChild1.Operand]
-		case 2:
-			pounceValue1 = GetX(pounceAgent)
-		case 3:
-			pounceValue1 = GetY(pounceAgent)
-		case 4:
-			pounceValue1 = RecvA(pounceAgent)
-		case 5:
-			pounceValue1 = RecvB(pounceAgent)
-		default:
-			pounceValue1 = pounceM.eval1(pounceChild1, pounceAgent)
-		}
-		return LT(pounceValue0, pounceValue1)
-	default:
-		panic("a node has the wrong type")
 	}
 }
 

@@ -47,15 +47,40 @@ func (*World) PounceDomain() *vm.Domain[World] {
 }
 
 type pounceMachine struct {
-	roots      []*vm.Node
+	linker     vm.Linker
 	executions int64
-	base       uint64 // the first slot of the current ADF's arguments
-	slots0     []Vector
+	registers0 []Vector
 }
 
+var pounceForms = []vm.Form{
+	{Resident: true, Register: 0},
+	{},
+	{},
+	{Args: []vm.Passing{vm.Eager, vm.Eager}},
+	{Args: []vm.Passing{vm.Eager}},
+	{Args: []vm.Passing{vm.Eager}},
+	{Args: []vm.Passing{vm.Eager}},
+	{Args: []vm.Passing{vm.Eager}},
+	{Args: []vm.Passing{vm.Eager}},
+	{Args: []vm.Passing{vm.Eager}},
+	{Args: []vm.Passing{vm.Eager, vm.Eager, vm.Jumped, vm.Jumped}},
+	{Args: []vm.Passing{vm.Eager, vm.Eager, vm.Jumped, vm.Jumped}},
+	{},
+	{},
+	{},
+	{},
+	{},
+	{},
+	{},
+	{},
+}
+
+var pounceResident = []uint32{1}
+
 func (pounceM *pounceMachine) Field(pounceTeam vm.Team) {
-	pounceM.roots = pounceTeam.Roots
-	pounceM.slots0 = slices.Grow(pounceM.slots0[:0], pounceTeam.Slots)[:pounceTeam.Slots]
+	pounceM.linker.Link(pounceTeam, pounceForms, pounceResident)
+	pounceM.registers0 = slices.Grow(pounceM.registers0[:0], int(pounceM.linker.Registers[0]))[:int(pounceM.linker.Registers[0])]
+	pounceM.execute(pounceM.linker.Setup, nil)
 }
 
 func (pounceM *pounceMachine) Executions() int64 {
@@ -64,7 +89,8 @@ func (pounceM *pounceMachine) Executions() int64 {
 
 func (pounceM *pounceMachine) run(pounceNumber int, pounceAgent *View) Vector {
 	pounceM.executions++
-	return pounceM.eval0(pounceM.roots[pounceNumber], pounceAgent)
+	pounceM.registers0[0] = Last(pounceAgent)
+	return pounceM.registers0[pounceM.execute(pounceM.linker.Entries[pounceNumber], pounceAgent)]
 }
 
 func (pounceM *pounceMachine) Play(pounceWorld *World, pounceSteps int) (float64, bool) {
@@ -107,232 +133,106 @@ func (pounceM *pounceMachine) enter(pounceWorld *World) (done bool) {
 	return w.Turn == turns || !w.LateKill && w.killed()
 }
 
-func (pounceM *pounceMachine) pass(pounceNode *vm.Node, pounceAgent *View) {
-	pounceSlot := pounceNode.Operand
-	for pounceArg := pounceNode.First.Next; pounceArg != nil; pounceArg = pounceArg.Next {
-		switch pounceArg.Type {
-		case 0:
-			pounceM.slots0[pounceSlot] = pounceM.eval0(pounceArg, pounceAgent)
-		}
-		pounceSlot++
-	}
-}
-
-func (pounceM *pounceMachine) eval0(pounceNode *vm.Node, pounceAgent *View) Vector {
-pounceWalk:
+func (pounceM *pounceMachine) execute(pounceInstr *vm.Instr, pounceAgent *View) uint32 {
+pounceLoop:
 	for {
-		switch pounceNode.Code {
-		case vm.Argument:
-			return pounceM.slots0[pounceM.base+pounceNode.Operand]
-		case vm.Call:
-			pounceM.pass(pounceNode, pounceAgent)
-			pounceCaller := pounceM.base
-			pounceM.base = pounceNode.Operand
-			pounceResult := pounceM.eval0(pounceNode.First.First, pounceAgent)
-			pounceM.base = pounceCaller
-			return pounceResult
+		switch pounceInstr.Code {
+		case vm.Return:
+			return pounceInstr.Args[0]
+		case 1:
+			pounceM.registers0[pounceInstr.To] = pounceM.registers0[pounceInstr.Args[0]]
+			pounceInstr = pounceInstr.Next
 		case 2:
-			// last
-			return Last(pounceAgent)
-		case 3:
-			// rand-dir
-			return RandomDirection(pounceAgent)
+			pounceM.registers0[pounceInstr.To] = pounceM.registers0[pounceM.execute(pounceInstr.Lazy[0], pounceAgent)]
+			pounceInstr = pounceInstr.Next
 		case 4:
-			// gazelle
-			return Gazelle(pounceAgent)
+			// rand-dir
+			pounceM.registers0[pounceInstr.To] = RandomDirection(pounceAgent)
+			pounceInstr = pounceInstr.Next
 		case 5:
-			// +
-			pounceChild0 := pounceNode.First
-			var pounceValue0 Vector
-			switch pounceChild0.Code {
-			case vm.Argument:
-				pounceValue0 = pounceM.slots0[pounceM.base+pounceChild0.Operand]
-			case 2:
-				pounceValue0 = Last(pounceAgent)
-			default:
-				pounceValue0 = pounceM.eval0(pounceChild0, pounceAgent)
-			}
-			pounceChild1 := pounceChild0.Next
-			var pounceValue1 Vector
-			switch pounceChild1.Code {
-			case vm.Argument:
-				pounceValue1 = pounceM.slots0[pounceM.base+pounceChild1.Operand]
-			case 2:
-				pounceValue1 = Last(pounceAgent)
-			default:
-				pounceValue1 = pounceM.eval0(pounceChild1, pounceAgent)
-			}
-			return Add(pounceValue0, pounceValue1)
+			// gazelle
+			pounceM.registers0[pounceInstr.To] = Gazelle(pounceAgent)
+			pounceInstr = pounceInstr.Next
 		case 6:
-			// -
-			pounceChild0 := pounceNode.First
-			var pounceValue0 Vector
-			switch pounceChild0.Code {
-			case vm.Argument:
-				pounceValue0 = pounceM.slots0[pounceM.base+pounceChild0.Operand]
-			case 2:
-				pounceValue0 = Last(pounceAgent)
-			default:
-				pounceValue0 = pounceM.eval0(pounceChild0, pounceAgent)
-			}
-			return Negate(pounceValue0)
+			// +
+			pounceM.registers0[pounceInstr.To] = Add(pounceM.registers0[pounceInstr.Args[0]], pounceM.registers0[pounceInstr.Args[1]])
+			pounceInstr = pounceInstr.Next
 		case 7:
-			// *2
-			pounceChild0 := pounceNode.First
-			var pounceValue0 Vector
-			switch pounceChild0.Code {
-			case vm.Argument:
-				pounceValue0 = pounceM.slots0[pounceM.base+pounceChild0.Operand]
-			case 2:
-				pounceValue0 = Last(pounceAgent)
-			default:
-				pounceValue0 = pounceM.eval0(pounceChild0, pounceAgent)
-			}
-			return Double(pounceValue0)
+			// -
+			pounceM.registers0[pounceInstr.To] = Negate(pounceM.registers0[pounceInstr.Args[0]])
+			pounceInstr = pounceInstr.Next
 		case 8:
-			// /2
-			pounceChild0 := pounceNode.First
-			var pounceValue0 Vector
-			switch pounceChild0.Code {
-			case vm.Argument:
-				pounceValue0 = pounceM.slots0[pounceM.base+pounceChild0.Operand]
-			case 2:
-				pounceValue0 = Last(pounceAgent)
-			default:
-				pounceValue0 = pounceM.eval0(pounceChild0, pounceAgent)
-			}
-			return Halve(pounceValue0)
+			// *2
+			pounceM.registers0[pounceInstr.To] = Double(pounceM.registers0[pounceInstr.Args[0]])
+			pounceInstr = pounceInstr.Next
 		case 9:
-			// ->90
-			pounceChild0 := pounceNode.First
-			var pounceValue0 Vector
-			switch pounceChild0.Code {
-			case vm.Argument:
-				pounceValue0 = pounceM.slots0[pounceM.base+pounceChild0.Operand]
-			case 2:
-				pounceValue0 = Last(pounceAgent)
-			default:
-				pounceValue0 = pounceM.eval0(pounceChild0, pounceAgent)
-			}
-			return Rotate(pounceValue0)
+			// /2
+			pounceM.registers0[pounceInstr.To] = Halve(pounceM.registers0[pounceInstr.Args[0]])
+			pounceInstr = pounceInstr.Next
 		case 10:
-			// rand
-			pounceChild0 := pounceNode.First
-			var pounceValue0 Vector
-			switch pounceChild0.Code {
-			case vm.Argument:
-				pounceValue0 = pounceM.slots0[pounceM.base+pounceChild0.Operand]
-			case 2:
-				pounceValue0 = Last(pounceAgent)
-			default:
-				pounceValue0 = pounceM.eval0(pounceChild0, pounceAgent)
-			}
-			return Shrink(pounceAgent, pounceValue0)
+			// ->90
+			pounceM.registers0[pounceInstr.To] = Rotate(pounceM.registers0[pounceInstr.Args[0]])
+			pounceInstr = pounceInstr.Next
 		case 11:
-			// inv
-			pounceChild0 := pounceNode.First
-			var pounceValue0 Vector
-			switch pounceChild0.Code {
-			case vm.Argument:
-				pounceValue0 = pounceM.slots0[pounceM.base+pounceChild0.Operand]
-			case 2:
-				pounceValue0 = Last(pounceAgent)
-			default:
-				pounceValue0 = pounceM.eval0(pounceChild0, pounceAgent)
-			}
-			return Invert(pounceValue0)
+			// rand
+			pounceM.registers0[pounceInstr.To] = Shrink(pounceAgent, pounceM.registers0[pounceInstr.Args[0]])
+			pounceInstr = pounceInstr.Next
 		case 12:
+			// inv
+			pounceM.registers0[pounceInstr.To] = Invert(pounceM.registers0[pounceInstr.Args[0]])
+			pounceInstr = pounceInstr.Next
+		case 13:
 			// ifdot
-			pounceChild0 := pounceNode.First
-			var pounceValue0 Vector
-			switch pounceChild0.Code {
-			case vm.Argument:
-				pounceValue0 = pounceM.slots0[pounceM.base+pounceChild0.Operand]
-			case 2:
-				pounceValue0 = Last(pounceAgent)
-			default:
-				pounceValue0 = pounceM.eval0(pounceChild0, pounceAgent)
-			}
-			pounceChild1 := pounceChild0.Next
-			var pounceValue1 Vector
-			switch pounceChild1.Code {
-			case vm.Argument:
-				pounceValue1 = pounceM.slots0[pounceM.base+pounceChild1.Operand]
-			case 2:
-				pounceValue1 = Last(pounceAgent)
-			default:
-				pounceValue1 = pounceM.eval0(pounceChild1, pounceAgent)
-			}
-			pounceChild2 := pounceChild1.Next
-			pounceChild3 := pounceChild2.Next
-			_ = pounceChild3
-			a, b := pounceValue0, pounceValue1
+			a, b := pounceM.registers0[pounceInstr.Args[0]], pounceM.registers0[pounceInstr.Args[1]]
 			_, _ = a, b
 			if a.dot(b) >= 0 {
-				pounceNode = pounceChild2
-				continue pounceWalk
+				pounceInstr = pounceInstr.Lazy[0]
+				continue pounceLoop
 			}
-			pounceNode = pounceChild3
-			continue pounceWalk
-		case 13:
+			pounceInstr = pounceInstr.Lazy[1]
+			continue pounceLoop
+		case 14:
 			// if>=
-			pounceChild0 := pounceNode.First
-			var pounceValue0 Vector
-			switch pounceChild0.Code {
-			case vm.Argument:
-				pounceValue0 = pounceM.slots0[pounceM.base+pounceChild0.Operand]
-			case 2:
-				pounceValue0 = Last(pounceAgent)
-			default:
-				pounceValue0 = pounceM.eval0(pounceChild0, pounceAgent)
-			}
-			pounceChild1 := pounceChild0.Next
-			var pounceValue1 Vector
-			switch pounceChild1.Code {
-			case vm.Argument:
-				pounceValue1 = pounceM.slots0[pounceM.base+pounceChild1.Operand]
-			case 2:
-				pounceValue1 = Last(pounceAgent)
-			default:
-				pounceValue1 = pounceM.eval0(pounceChild1, pounceAgent)
-			}
-			pounceChild2 := pounceChild1.Next
-			pounceChild3 := pounceChild2.Next
-			_ = pounceChild3
-			a, b := pounceValue0, pounceValue1
+			a, b := pounceM.registers0[pounceInstr.Args[0]], pounceM.registers0[pounceInstr.Args[1]]
 			_, _ = a, b
 			if a.square() >= b.square() {
-				pounceNode = pounceChild2
-				continue pounceWalk
+				pounceInstr = pounceInstr.Lazy[0]
+				continue pounceLoop
 			}
-			pounceNode = pounceChild3
-			continue pounceWalk
-		case 14:
-			// nearest
-			return Nearest(pounceAgent)
+			pounceInstr = pounceInstr.Lazy[1]
+			continue pounceLoop
 		case 15:
-			// lion
-			return Closest(pounceAgent)
+			// nearest
+			pounceM.registers0[pounceInstr.To] = Nearest(pounceAgent)
+			pounceInstr = pounceInstr.Next
 		case 16:
-			// rlion
-			return ToTheRight(pounceAgent)
+			// lion
+			pounceM.registers0[pounceInstr.To] = Closest(pounceAgent)
+			pounceInstr = pounceInstr.Next
 		case 17:
-			// llion
-			return ToTheLeft(pounceAgent)
+			// rlion
+			pounceM.registers0[pounceInstr.To] = ToTheRight(pounceAgent)
+			pounceInstr = pounceInstr.Next
 		case 18:
-			// lion-1
-			return Lion1(pounceAgent)
+			// llion
+			pounceM.registers0[pounceInstr.To] = ToTheLeft(pounceAgent)
+			pounceInstr = pounceInstr.Next
 		case 19:
-			// lion-2
-			return Lion2(pounceAgent)
+			// lion-1
+			pounceM.registers0[pounceInstr.To] = Lion1(pounceAgent)
+			pounceInstr = pounceInstr.Next
 		case 20:
-			// lion-3
-			return Lion3(pounceAgent)
+			// lion-2
+			pounceM.registers0[pounceInstr.To] = Lion2(pounceAgent)
+			pounceInstr = pounceInstr.Next
 		case 21:
+			// lion-3
+			pounceM.registers0[pounceInstr.To] = Lion3(pounceAgent)
+			pounceInstr = pounceInstr.Next
+		case 22:
 			// lion-4
-			return Lion4(pounceAgent)
-		default:
-			panic("a node has the wrong type")
+			pounceM.registers0[pounceInstr.To] = Lion4(pounceAgent)
+			pounceInstr = pounceInstr.Next
 		}
 	}
 }
