@@ -11,10 +11,8 @@ import (
 )
 
 const (
-	// graphLimit is the size at which the graph starts afresh, to stay in the CPU's cache.
-	graphLimit = 1 << 15
-	textLimit  = 1 << 20
-	textBits   = 12
+	textLimit = 1 << 20
+	textBits  = 12
 )
 
 // programs compiles team members, each distinct one once. A member is
@@ -76,7 +74,7 @@ func (p *programs) entry(member bytecode.Program) (native.Entry, error) {
 
 func (p *programs) compile(member bytecode.Program) (native.Entry, error) {
 	graph := p.expander.Graph()
-	if graph.Len() > graphLimit {
+	if p.expander.Crowded() {
 		p.expander.Reset()
 		p.byOutcome = p.byOutcome[:0]
 	}

@@ -39,6 +39,8 @@ type Expander struct {
 	results   []lane.Value
 	lazyNodes []lazyNode
 	lazyArgs  []int
+
+	pruner
 }
 
 type adf struct {
@@ -64,6 +66,12 @@ func New(module *lane.Module, grammar *bytecode.Grammar) *Expander {
 
 // Graph returns the graph that the values are in.
 func (e *Expander) Graph() *lane.Graph { return e.graph }
+
+// crowd is the size at which the graph no longer fits the CPU's cache.
+const crowd = 1 << 15
+
+// Crowded reports whether it is time for [Expander.Reset].
+func (e *Expander) Crowded() bool { return e.graph.Len() > crowd }
 
 // Reset forgets every value.
 func (e *Expander) Reset() {
@@ -103,16 +111,19 @@ func (e *Expander) Member(trees bytecode.Program) (outcome lane.Value, ok bool) 
 	e.budget = workLimit
 	state := e.inputs[:e.module.State]
 	for i := range e.adfs {
-		e.adfs[i].outcome = e.outcome(trees[i], state)
+		e.adfs[i].outcome = e.outcome(trees, i, state)
 	}
 	e.results = append(append(e.results[:0], state[:len(state)-1]...), lane.False)
-	outcome = e.outcome(trees[len(e.adfs)], e.results)
+	outcome = e.outcome(trees, len(e.adfs), e.results)
 	return outcome, e.budget > 0
 }
 
-func (e *Expander) outcome(tree bytecode.Tree, state []lane.Value) lane.Value {
-	e.tree, e.at, e.state = tree, 0, e.bundle(state)
-	return e.withState(e.walk(), e.module.Words[e.rules[tree[0]].symbol.Result])
+func (e *Expander) outcome(trees bytecode.Program, i int, state []lane.Value) lane.Value {
+	e.tree, e.at, e.state = trees[i], 0, e.bundle(state)
+	e.beginPruning()
+	result := e.walk()
+	e.endPruning(i)
+	return e.withState(result, e.module.Words[e.rules[e.tree[0]].symbol.Result])
 }
 
 // withState returns the list of a result's words and the current state's.
@@ -148,7 +159,7 @@ func (e *Expander) walk() bundle {
 	case withOperand:
 		return e.operand(r)
 	}
-	base := len(e.bundles)
+	base, start, before := len(e.bundles), e.at-1, e.state
 	for range r.eager {
 		// Half of all nodes are terminals, and need no call.
 		arg := &e.rules[e.tree[e.at]]
@@ -163,7 +174,7 @@ func (e *Expander) walk() bundle {
 	result := e.apply(op, r, e.bundles[base:])
 	e.bundles = e.bundles[:base]
 	if r.form == conditional {
-		return e.branch(result, r)
+		return e.branch(result, r, start, e.state == before)
 	}
 	return result
 }
@@ -181,24 +192,32 @@ func (e *Expander) operand(r *rule) bundle {
 func (e *Expander) skip() { e.at = e.grammar.End(e.tree, e.at) }
 
 // branch expands the two lazy arguments of a conditional, and merges them.
-func (e *Expander) branch(test lane.Value, r *rule) bundle {
+// The node began at start, and its test is pure if it has left the state alone.
+func (e *Expander) branch(test lane.Value, r *rule, start int, pure bool) bundle {
 	if holds, decided := e.graph.Decided(test); decided {
 		if !holds {
 			e.skip()
-			return e.walk()
 		}
+		from := e.at
 		result := e.walk()
-		e.skip()
+		to := e.at
+		if holds {
+			e.skip()
+		}
+		e.keepOnly(from, to, start, pure)
 		return result
 	}
-	before := e.state
+	before, from, missed := e.state, e.at, e.missed
 	e.graph.Assume(test, true)
 	then := e.walk()
-	after := e.state
+	after, to, standsAlone := e.state, e.at, e.missed == missed
 	e.state = before
 	e.graph.Assume(test, false)
 	otherwise := e.walk()
 	e.graph.Retract(test)
+	if then == otherwise && after == e.state {
+		e.keepOnly(from, to, start, pure && standsAlone)
+	}
 	e.state = e.merge(test, after, e.state, e.module.State)
 	return e.merge(test, then, otherwise, e.module.Words[r.symbol.Result])
 }
