@@ -1,0 +1,151 @@
+// Package cli is the pounce command. A program that calls [Main] with its own
+// experiments gets every command for them.
+//
+// Results go to standard output, and progress and notices to standard error.
+// The exit status is 0 when done, 1 after a failure, 2 for wrong usage and 130
+// after an interruption.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"strings"
+	"sync/atomic"
+	"syscall"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/pounce-gp/pounce/bytecode/spelling"
+	"github.com/pounce-gp/pounce/engine"
+)
+
+const (
+	exitFailed      = 1
+	exitUsage       = 2
+	exitInterrupted = 130
+)
+
+// An app is what all commands share.
+type app struct {
+	experiments []*engine.Experiment
+	// windsDown is set by a command that has something to save when it is
+	// interrupted. Any other is ended after a moment.
+	windsDown atomic.Bool
+}
+
+// commands is filled by each command's own file.
+var commands []func(*app) *cobra.Command
+
+func register(command func(*app) *cobra.Command) { commands = append(commands, command) }
+
+// Main runs the command line with some experiments, and exits.
+func Main(experiments ...*engine.Experiment) {
+	a := &app{experiments: experiments}
+	ctx := a.watchSignals()
+	cmd, err := a.root().ExecuteContextC(ctx)
+	if ctx.Err() != nil {
+		if err != nil && !errors.Is(err, context.Canceled) {
+			notice("%v", err)
+		}
+		os.Exit(exitInterrupted)
+	}
+	if err == nil {
+		os.Exit(0)
+	}
+	notice("%v", err)
+	if errors.As(err, new(failure)) && !errors.As(err, new(usageError)) {
+		os.Exit(exitFailed)
+	}
+	fmt.Fprintf(os.Stderr, "See '%s --help'.\n", cmd.CommandPath())
+	os.Exit(exitUsage)
+}
+
+func (a *app) root() *cobra.Command {
+	root := &cobra.Command{
+		Use:           "pounce",
+		Short:         "Pounce evolves programs by genetic programming, on native vector code.",
+		Example:       "  pounce list\n  pounce run rendezvous-5",
+		SilenceErrors: true, SilenceUsage: true,
+		// A mistyped command is named even if it comes with flags.
+		FParseErrWhitelist: cobra.FParseErrWhitelist{UnknownFlags: true},
+		Args:               cobra.ArbitraryArgs,
+	}
+	var names []string
+	for _, command := range commands {
+		cmd := command(a)
+		if run := cmd.RunE; run != nil {
+			cmd.RunE = func(cmd *cobra.Command, args []string) error {
+				if err := run(cmd, args); err != nil {
+					return failure{err}
+				}
+				return nil
+			}
+		}
+		root.AddCommand(cmd)
+		names = append(names, cmd.Name())
+	}
+	root.RunE = func(cmd *cobra.Command, args []string) error {
+		if len(args) > 0 {
+			return spelling.Unknown("command", args[0], names)
+		}
+		cmd.SetOut(os.Stderr)
+		return errors.Join(cmd.Help(), errors.New("a command is needed"))
+	}
+	root.SetFlagErrorFunc(explainFlag)
+	return root
+}
+
+// patience is how long an interrupted command has to end by itself.
+const patience = 800 * time.Millisecond
+
+// watchSignals returns a context that the first signal cancels. A second one exits.
+func (a *app) watchSignals() context.Context {
+	ctx, cancel := context.WithCancel(context.Background())
+	signals := make(chan os.Signal, 2)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	go func() {
+		<-signals
+		cancel()
+		time.AfterFunc(patience, func() {
+			if !a.windsDown.Load() {
+				os.Exit(exitInterrupted)
+			}
+		})
+		<-signals
+		os.Exit(exitInterrupted)
+	}()
+	return ctx
+}
+
+// experiment returns the experiment with a name, in any letter case.
+func (a *app) experiment(name string) (*engine.Experiment, error) {
+	var names []string
+	for _, e := range a.experiments {
+		if strings.EqualFold(e.Name, name) {
+			return e, nil
+		}
+		names = append(names, e.Name)
+	}
+	return nil, usage(spelling.Unknown("experiment", name, names))
+}
+
+// completeExperiment offers the shell the names of experiments as the first argument.
+func (a *app) completeExperiment(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
+	if len(args) > 0 {
+		return nil, cobra.ShellCompDirectiveDefault
+	}
+	var names []string
+	for _, e := range a.experiments {
+		names = append(names, cobra.CompletionWithDesc(e.Name, e.About))
+	}
+	return names, cobra.ShellCompDirectiveNoFileComp
+}
+
+// notice tells the user something that is not a result.
+func notice(format string, args ...any) {
+	fmt.Fprintf(os.Stderr, "pounce: "+format+"\n", args...)
+}

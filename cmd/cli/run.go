@@ -1,0 +1,97 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/natefinch/atomic"
+	"github.com/spf13/cobra"
+
+	"github.com/pounce-gp/pounce/engine"
+)
+
+func init() { register(runCommand) }
+
+func runCommand(a *app) *cobra.Command {
+	var flags runFlags
+	var save string
+	cmd := &cobra.Command{
+		Use:   "run EXPERIMENT",
+		Short: "Evolve programs for an experiment",
+		Example: `  pounce run rendezvous-5
+  pounce run pursuit-4a --seed 7 --time 30s --set elites=2 --save team.txt`,
+		Args: arguments(0, 1), ValidArgsFunction: a.completeExperiment,
+		RunE: func(cmd *cobra.Command, args []string) error { return a.run(cmd.Context(), args, &flags, save) },
+	}
+	flags.add(cmd)
+	cmd.Flags().StringVar(&save, "save", "", "write the best program to a `file`, for 'pounce eval'")
+	return cmd
+}
+
+func (a *app) run(ctx context.Context, args []string, flags *runFlags, save string) error {
+	c, err := flags.readConfig()
+	if err != nil {
+		return err
+	}
+	name := cmp.Or(append(args, c.experiment)...)
+	if name == "" {
+		return usage(errors.New("name an experiment; 'pounce list' shows them"))
+	}
+	e, err := a.experiment(name)
+	if err != nil {
+		return err
+	}
+	if err := flags.applyOver(c, e); err != nil {
+		return err
+	}
+	r, err := a.evolve(ctx, e)
+	if err != nil {
+		return err
+	}
+	if flags.json {
+		err = experimentJSON(e, r).print()
+	} else {
+		err = printExperiment(e, r)
+	}
+	if save != "" {
+		err = errors.Join(err, atomic.WriteFile(save, strings.NewReader(r.Text+"\n")))
+	}
+	return err
+}
+
+func experimentJSON(e *engine.Experiment, r *engine.Result) *object {
+	o := runJSON(e, r)
+	o.score("train_", &e.Measures, r.Train)
+	if r.Tested {
+		o.score("test_", &e.Measures, r.Test)
+	}
+	o.integer("size", int64(r.Size))
+	o.text("program", r.Text)
+	return o
+}
+
+func printExperiment(e *engine.Experiment, r *engine.Result) error {
+	grammar, err := e.Grammar()
+	if err != nil {
+		return err
+	}
+	var s summary
+	s.line("The best program has %s:\n", counted(int64(r.Size), "node"))
+	s.line("%s\n", strings.Join(layOut(e, grammar, r.Program), "\n"))
+	s.headline(e, r)
+	s.row("Training", "%s", describe(&e.Measures, r.Train, caseCount(e.TrainingCases, cmp.Or(e.Settings.Training, e.Settings.Sample))))
+	if r.Tested {
+		s.row("Test", "%s", describe(&e.Measures, r.Test, caseCount(e.TestingCases, e.Settings.Testing)))
+	}
+	s.effort(r)
+	return s.print()
+}
+
+func caseCount(given engine.Cases, drawn int) int {
+	if given != nil {
+		return given.Len()
+	}
+	return drawn
+}
