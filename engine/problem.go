@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"errors"
 
 	"github.com/pounce-gp/pounce/bytecode"
 	"github.com/pounce-gp/pounce/bytecode/random"
@@ -59,6 +60,19 @@ type Evaluator interface {
 	LimitCache(bytes int)
 	Close() error
 }
+
+// A Previewer is an [Evaluator] that can gain from seeing all the programs of a
+// generation, or of an evaluation, before any is scored. One evaluator of a run
+// is asked for all of them, while none is at work.
+type Previewer interface {
+	// WantsPreview is told how many programs are to come, and the cases for each.
+	WantsPreview(programs, cases int) bool
+	// Preview copies what it keeps of the programs.
+	Preview(ctx context.Context, programs []bytecode.Program, cases int) error
+}
+
+// ErrPluginLimit ends a run that is forced to use plugins, which Go never unloads.
+var ErrPluginLimit = errors.New("this process has loaded as many plugins as it may")
 
 // A Batch is programs to be scored, and room for the scores.
 type Batch struct {
