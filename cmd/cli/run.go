@@ -4,11 +4,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"os"
 	"strings"
 
-	"github.com/natefinch/atomic"
 	"github.com/spf13/cobra"
 
+	"github.com/pounce-gp/pounce/bytecode"
 	"github.com/pounce-gp/pounce/engine"
 )
 
@@ -43,22 +44,25 @@ func (a *app) run(ctx context.Context, args []string, flags *runFlags, save stri
 	if err != nil {
 		return err
 	}
-	if err := flags.applyOver(c, e); err != nil {
+	return inSession(a, flags, "run", struct{}{}, func(s *session) error { return runExperiment(ctx, s, e, save) })
+}
+
+func runExperiment(ctx context.Context, s *session, e *engine.Experiment, save string) error {
+	if err := s.configure(e); err != nil {
 		return err
 	}
-	r, err := a.evolve(ctx, e)
+	grammar, err := e.Grammar()
 	if err != nil {
 		return err
 	}
-	if flags.json {
-		err = experimentJSON(e, r).print()
-	} else {
-		err = printExperiment(e, r)
+	r, err := s.evolve(ctx, e)
+	if err != nil {
+		return err
 	}
 	if save != "" {
-		err = errors.Join(err, atomic.WriteFile(save, strings.NewReader(r.Text+"\n")))
+		s.unsaved = errors.Join(s.unsaved, os.WriteFile(save, []byte(r.Text+"\n"), 0o666))
 	}
-	return err
+	return s.report(experimentSummary(e, grammar, r), experimentJSON(e, r))
 }
 
 func experimentJSON(e *engine.Experiment, r *engine.Result) *object {
@@ -72,12 +76,8 @@ func experimentJSON(e *engine.Experiment, r *engine.Result) *object {
 	return o
 }
 
-func printExperiment(e *engine.Experiment, r *engine.Result) error {
-	grammar, err := e.Grammar()
-	if err != nil {
-		return err
-	}
-	var s summary
+func experimentSummary(e *engine.Experiment, grammar *bytecode.Grammar, r *engine.Result) *summary {
+	s := new(summary)
 	s.line("The best program has %s:\n", counted(int64(r.Size), "node"))
 	s.line("%s\n", strings.Join(layOut(e, grammar, r.Program), "\n"))
 	s.headline(e, r)
@@ -86,7 +86,7 @@ func printExperiment(e *engine.Experiment, r *engine.Result) error {
 		s.row("Test", "%s", describe(&e.Measures, r.Test, caseCount(e.TestingCases, e.Settings.Testing)))
 	}
 	s.effort(r)
-	return s.print()
+	return s
 }
 
 func caseCount(given engine.Cases, drawn int) int {

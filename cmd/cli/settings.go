@@ -1,15 +1,11 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
-	"github.com/pelletier/go-toml/v2"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
@@ -33,6 +29,7 @@ type settingFlags struct {
 	names  []string
 	sets   []string
 	config string
+	loaded *config
 }
 
 // add declares --set, --config and the named shorthands, or all if none is named.
@@ -54,17 +51,6 @@ func (s *settingFlags) apply(e *engine.Experiment) error {
 	if err != nil {
 		return err
 	}
-	return s.applyOver(c, e)
-}
-
-func (s *settingFlags) readConfig() (*config, error) {
-	if s.config == "" {
-		return new(config), nil
-	}
-	return readConfig(s.config)
-}
-
-func (s *settingFlags) applyOver(c *config, e *engine.Experiment) error {
 	if err := c.apply(e); err != nil {
 		return usage(err)
 	}
@@ -87,62 +73,13 @@ func (s *settingFlags) applyOver(c *config, e *engine.Experiment) error {
 	return usage(e.Settings.Check())
 }
 
-// A config is a TOML file of settings.
-type config struct {
-	path       string
-	experiment string // if the file names one
-	values     map[string]string
-}
-
-// longestConfig keeps a data file that was given by mistake from being parsed.
-const longestConfig = 1 << 20
-
-func readConfig(path string) (*config, error) {
-	c, err := readText(path, parseConfig)
-	if err != nil {
-		return nil, err
+// readConfig reads the file once, as it may be a pipe.
+func (s *settingFlags) readConfig() (_ *config, err error) {
+	if s.config == "" {
+		return new(config), nil
 	}
-	c.path = path
-	return c, nil
-}
-
-func parseConfig(r io.Reader) (*config, error) {
-	text, err := io.ReadAll(io.LimitReader(r, longestConfig+1))
-	if err != nil {
-		return nil, err
+	if s.loaded == nil {
+		s.loaded, err = readConfig(s.config)
 	}
-	if len(text) > longestConfig {
-		return nil, usage(errors.New("it is longer than the 1 MiB that a settings file may be"))
-	}
-	var table map[string]any
-	if err := toml.Unmarshal(text, &table); err != nil {
-		if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
-			line, _ := syntax.Position()
-			err = fmt.Errorf("line %d: %w\n%s", line, err, syntax.String())
-		}
-		return nil, usage(err)
-	}
-	c := &config{values: map[string]string{}}
-	for _, name := range slices.Sorted(maps.Keys(table)) {
-		switch value := table[name].(type) {
-		case float64:
-			c.values[name] = strconv.FormatFloat(value, 'f', -1, 64)
-		case string, int64, bool:
-			c.values[name] = fmt.Sprint(value)
-		default:
-			return nil, usage(fmt.Errorf("%s must be a number, a string, true or false; settings are not in tables or lists", name))
-		}
-	}
-	c.experiment = c.values["experiment"]
-	delete(c.values, "experiment")
-	return c, nil
-}
-
-func (c *config) apply(e *engine.Experiment) error {
-	for _, name := range slices.Sorted(maps.Keys(c.values)) {
-		if err := e.Set(name, c.values[name]); err != nil {
-			return fmt.Errorf("%s: %w", c.path, err)
-		}
-	}
-	return nil
+	return s.loaded, err
 }

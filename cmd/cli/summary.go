@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"fmt"
-	"os"
 	"strings"
 	"time"
 
@@ -20,11 +19,6 @@ func (s *summary) line(format string, args ...any) { fmt.Fprintf(s, format+"\n",
 // row adds a line with a label in the margin.
 func (s *summary) row(label, format string, args ...any) {
 	s.line("  %-10s%s", label, fmt.Sprintf(format, args...))
-}
-
-func (s *summary) print() error {
-	_, err := os.Stdout.WriteString(s.String())
-	return err
 }
 
 // headline says how the run ended.
