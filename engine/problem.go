@@ -32,7 +32,7 @@ type Problem interface {
 	NewEvaluator(Setup) (Evaluator, error)
 }
 
-// Cases is a list of a [Problem]'s cases.
+// Cases is a list of a [Problem]'s cases. It never changes once it is in use.
 type Cases interface {
 	Len() int
 	// Subset returns the cases at some positions.
@@ -124,7 +124,7 @@ type Usage struct {
 	VM, JIT, Plugin int64
 	// Spared counts the nodes of newborn programs that a cache made needless to compute.
 	Spared int64
-	// NoJIT is why [Auto] did not use the jit, if it did not.
+	// NoJIT is why [Auto] did not use the jit, or turned away from it.
 	NoJIT error
 }
 

@@ -1,0 +1,67 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/pounce-gp/pounce/bytecode"
+	"github.com/pounce-gp/pounce/codegen/simplify"
+	"github.com/pounce-gp/pounce/codegen/vm"
+)
+
+// stepsPerCheck is how often cancellation is looked for within an episode.
+const stepsPerCheck = 1000
+
+// A stepper is the VM or a plugin, with a program fielded.
+type stepper[W any] interface {
+	Play(world *W, steps int) (fitness float64, done bool)
+}
+
+func (r *referee[C, W]) simplified(program bytecode.Program) bytecode.Program {
+	if r.simplifier == nil {
+		r.simplifier = simplify.New(r.domain.Lanes, r.setup.Grammar)
+	}
+	return r.simplifier.Simplify(program)
+}
+
+func (r *referee[C, W]) fieldOnVM(program bytecode.Program) {
+	r.machine.Field(vm.Team{Grammar: r.setup.Grammar, Members: r.setup.Team, Program: program})
+}
+
+// playSingly sets scores to the current program's results, a case at a time.
+func (r *referee[C, W]) playSingly(ctx context.Context, round *round[C]) error {
+	program := r.simplified(r.playing)
+	if r.spared = round.recurs && r.known.find(program, round.first, r.scores); r.spared {
+		return nil
+	}
+	r.fieldOnVM(program)
+	err := r.playBlock(ctx, r.machine, round.block)
+	if err == nil && round.recurs {
+		r.known.keep(r.scores)
+	}
+	return err
+}
+
+func (r *referee[C, W]) playBlock(ctx context.Context, on stepper[W], block []C) (err error) {
+	for i := 0; i < len(block) && err == nil; i++ {
+		r.scores[i], err = r.playEpisode(ctx, on, &block[i])
+	}
+	return err
+}
+
+func (r *referee[C, W]) playEpisode(ctx context.Context, on stepper[W], c *C) (Score, error) {
+	r.playingOn = c
+	r.problem.Start(&r.world, c)
+	for range MaxSteps / stepsPerCheck {
+		fitness, done := on.Play(&r.world, stepsPerCheck)
+		if err := ctx.Err(); err != nil {
+			return Score{}, err
+		}
+		if done && r.domain.HasFitness {
+			return Score{Fitness: fitness}, nil
+		} else if done {
+			return r.problem.Score(&r.world, c), nil
+		}
+	}
+	return Score{}, r.inContext(fmt.Errorf("an episode is not done after %d steps", MaxSteps))
+}
