@@ -96,6 +96,7 @@ func (a *app) root() *cobra.Command {
 		return errors.Join(cmd.Help(), errors.New("a command is needed"))
 	}
 	root.SetFlagErrorFunc(explainFlag)
+	root.SetUsageTemplate(strings.ReplaceAll(root.UsageTemplate(), ".FlagUsages ", fmt.Sprintf(".FlagUsagesWrapped %d ", lineWidth)))
 	return root
 }
 

@@ -19,8 +19,8 @@ var shorthands = map[string]string{
 	"generations": "the greatest `number` of generations, the first included",
 	"time":        "stop after this `duration`, such as 5s or 2h",
 	"workers":     "the `number` of goroutines (default one for each core)",
-	"backend":     "how programs run: `auto|vm|jit|plugin`",
-	"cache":       "keep results and use them again: `auto|on|off`",
+	"backend":     "the `name` of what runs programs: auto, vm, jit or plugin",
+	"cache":       "the cache's `mode`: auto, on or off",
 }
 
 // settingFlags changes an experiment's settings from the command line.
