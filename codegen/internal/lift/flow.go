@@ -33,7 +33,7 @@ type arrivals map[*ssa.BasicBlock][]path
 // call runs a function and returns its results. It updates the memory and fault of s.
 func (l *lifter) call(f *ssa.Function, args, bindings []value, s *state, mask lane.Value) value {
 	if f.Pkg != nil {
-		f.Pkg.Build()
+		l.build(f.Pkg)
 	}
 	if len(f.Blocks) == 0 {
 		l.refuse(f.String() + " has no Go source; lanemath has functions that do")
@@ -133,6 +133,9 @@ func (a *activation) block(b *ssa.BasicBlock, p path, waiting arrivals) (skipped
 	for _, in := range b.Instrs[:len(b.Instrs)-1] {
 		if in.Pos().IsValid() {
 			a.pos = in.Pos()
+		}
+		if _, isNote := in.(*ssa.DebugRef); isNote {
+			continue
 		}
 		if a.work++; a.work > mostWork {
 			a.refuse("the code is too large once its calls are inlined")

@@ -9,7 +9,6 @@ import (
 
 	"golang.org/x/tools/go/packages"
 	"golang.org/x/tools/go/ssa"
-	"golang.org/x/tools/go/ssa/ssautil"
 )
 
 // global returns a package variable as a constant table, once it is sure that
@@ -21,20 +20,25 @@ func (l *lifter) global(g *ssa.Global) *object {
 	if token.IsExported(g.Name()) {
 		l.refuse("any package could change the variable " + g.Name() + "; unexport it, or make it a constant")
 	}
-	g.Pkg.Build()
-	for f := range ssautil.AllFunctions(l.program) {
-		if f.Synthetic != "package initializer" && changes(f, g) {
-			l.refuse("the package variable " + g.Name() + " is changed, or its address is taken; keep it in the world")
-		}
-	}
+	l.build(g.Pkg)
 	o := &object{table: zero(pointee(g.Type()))}
 	for p := range packages.Postorder([]*packages.Package{l.domain.Package}) {
 		if p.Types == g.Pkg.Pkg {
+			l.requireUnchanged(g, p.TypesInfo)
 			l.initialise(o.table, g, p.TypesInfo)
 		}
 	}
 	l.globals[g] = o
 	return o
+}
+
+// requireUnchanged looks at every function of the variable's package, whoever may call it.
+func (l *lifter) requireUnchanged(g *ssa.Global, info *types.Info) {
+	for _, object := range info.Defs {
+		if declared, ok := object.(*types.Func); ok && changes(l.program.FuncValue(declared), g) {
+			l.refuse("the package variable " + g.Name() + " is changed, or its address is taken; keep it in the world")
+		}
+	}
 }
 
 func (l *lifter) initialise(contents value, g *ssa.Global, info *types.Info) {
@@ -55,6 +59,9 @@ func (l *lifter) initialise(contents value, g *ssa.Global, info *types.Info) {
 }
 
 func changes(f *ssa.Function, g *ssa.Global) bool {
+	if f == nil { // the method of an interface
+		return false
+	}
 	for _, b := range f.Blocks {
 		for _, in := range b.Instrs {
 			uses := slices.ContainsFunc(in.Operands(nil), func(v *ssa.Value) bool { return *v == g })
@@ -63,13 +70,13 @@ func changes(f *ssa.Function, g *ssa.Global) bool {
 			}
 		}
 	}
-	return false
+	return slices.ContainsFunc(f.AnonFuncs, func(closure *ssa.Function) bool { return changes(closure, g) })
 }
 
 // mayWrite reports whether an instruction can do more with an address than read through it.
 func mayWrite(in ssa.Instruction) bool {
 	switch in := in.(type) {
-	case *ssa.UnOp:
+	case *ssa.UnOp, *ssa.DebugRef:
 		return false
 	case *ssa.IndexAddr, *ssa.FieldAddr:
 		return slices.ContainsFunc(*in.(ssa.Value).Referrers(), mayWrite)

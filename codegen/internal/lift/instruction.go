@@ -24,11 +24,11 @@ func (a *activation) value(v ssa.Value, s *state) value {
 
 func (a *activation) instruction(in ssa.Instruction, p path) {
 	switch in := in.(type) {
-	case *ssa.Phi, *ssa.DebugRef:
+	case *ssa.Phi:
 	case *ssa.Store:
 		a.store(a.pointer(in.Addr, p.state), a.value(in.Val, p.state), p.state)
 	case *ssa.Call:
-		result := a.invoke(&in.Call, p)
+		result := a.orderedCall(in, p)
 		p.values[in] = result
 	case ssa.Value:
 		p.values[in] = a.compute(in, p.state)
@@ -108,10 +108,8 @@ func (a *activation) invoke(call *ssa.CallCommon, p path) value {
 		if name == "math.Float32bits" || name == "math.Float32frombits" {
 			return args[0]
 		}
-		pos := a.pos
-		result := a.call(callee.function, args, callee.bindings, p.state, a.lanes(p))
-		a.pos = pos
-		return result
+		defer a.returnTo(a.pos, callee.function)
+		return a.call(callee.function, args, callee.bindings, p.state, a.lanes(p))
 	case lazyArgument:
 		return a.callLazy(callee, p)
 	case programs:
@@ -119,6 +117,19 @@ func (a *activation) invoke(call *ssa.CallCommon, p path) value {
 	}
 	a.refuse("the function to call is not known until run time")
 	return nil
+}
+
+// returnTo is deferred around a call. A refusal in another package gets the domain's own line too.
+func (a *activation) returnTo(pos token.Pos, callee *ssa.Function) {
+	cause := recover()
+	own := a.program.Package(a.domain.Package.Types)
+	if r, refused := cause.(refusal); refused && a.function.Pkg == own && callee.Pkg != own {
+		a.pos = pos
+		a.refuse("in " + callee.Name() + ": " + r.Error())
+	} else if cause != nil {
+		panic(cause)
+	}
+	a.pos = pos
 }
 
 func (a *activation) builtin(name string, operands []ssa.Value, args []value, s *state) value {
@@ -154,7 +165,9 @@ func (a *activation) callProgram(index value, to *pointer, p path) value {
 	args := a.graph.List(slices.Concat(agent.at(a.state), []lane.Value{lane.False}, agent.at(a.senses)))
 	call := a.graph.Emit(lane.Call, a.lanes(p), args, lane.Value(number))
 	result, agent, fault := a.results(call, a.programType(a.domain.Result), agent)
-	a.store(to, agent, p.state)
+	for _, position := range a.state {
+		a.store(to.plus(position), agent[position:position+1], p.state)
+	}
 	a.faultIf(fault, p.state)
 	p.memory[a.executions] = wordsValue(a.emit(lane.Add, p.memory[a.executions][0].word, a.word(1)))
 	return result

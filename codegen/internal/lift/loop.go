@@ -172,7 +172,7 @@ func (a *activation) repeat(header *ssa.BasicBlock, entry path) arrivals {
 	for _, s := range outcomes {
 		// A lane that still wants to go on was stopped by a fault or by the limit.
 		s.fault = a.emit(lane.Or, s.fault, r.continues)
-		a.forgetLoopValues(s, a.loops[header])
+		a.forgetLoopValues(s, entry.state, a.loops[header])
 	}
 	rewrite := func(replace func(lane.Value) lane.Value) {
 		for i := range masks {
@@ -199,14 +199,16 @@ func (a *activation) repeat(header *ssa.BasicBlock, entry path) arrivals {
 }
 
 // forgetLoopValues drops what only a loop's own blocks use, so that it need not be returned.
-func (a *activation) forgetLoopValues(s *state, body blockSet) {
+func (a *activation) forgetLoopValues(s, entry *state, body blockSet) {
 	onlyInside := func(v ssa.Value) bool {
 		in, isInstruction := v.(ssa.Instruction)
 		return isInstruction && body[in.Block()] &&
 			!slices.ContainsFunc(*v.Referrers(), func(user ssa.Instruction) bool { return !body[user.Block()] })
 	}
 	maps.DeleteFunc(s.values, func(v ssa.Value, _ value) bool { return onlyInside(v) })
-	maps.DeleteFunc(s.memory, func(o *object, _ value) bool { return o.local != nil && !o.local.Heap && onlyInside(o.local) })
+	maps.DeleteFunc(s.memory, func(o *object, _ value) bool {
+		return entry.memory[o] == nil && o.local != nil && !o.local.Heap && onlyInside(o.local)
+	})
 }
 
 // rewrite replaces every word of a state, in a fixed order.

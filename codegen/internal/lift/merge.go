@@ -128,7 +128,7 @@ func (l *lifter) mergeCells(mask lane.Value, then, otherwise cell) cell {
 	q, _ := otherwise.ref.(*pointer)
 	if p == nil || q == nil || p.object != q.object || p.length != q.length || p.capacity != q.capacity ||
 		len(p.offsets)+len(q.offsets) > mostTargets {
-		return cell{ref: opaque{}} // refused only if it is ever used
+		return cell{ref: newOpaque()} // refused only if it is ever used
 	}
 	merged, index := *p, q.index
 	if !slices.Equal(p.offsets, q.offsets) {

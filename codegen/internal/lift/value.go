@@ -24,8 +24,9 @@ type cell struct {
 type reference interface{ isReference() }
 
 type (
-	// opaque is anything that the lifter cannot see into, nil included.
-	opaque struct{}
+	// opaque is anything that the lifter cannot see into, nil included. No two
+	// that it makes are equal, so writing one over another shows as a change.
+	opaque struct{ identity *byte }
 	// programs is the parameter of the step that runs an agent's program.
 	programs struct{}
 	// A lazyArgument runs a subtree.
@@ -53,6 +54,8 @@ func (programs) isReference()     {}
 func (lazyArgument) isReference() {}
 func (*closure) isReference()     {}
 func (*pointer) isReference()     {}
+
+func newOpaque() opaque { return opaque{new(byte)} }
 
 // An object is a variable. A state holds its value, unless it is a constant table.
 type object struct {
@@ -155,7 +158,7 @@ func zero(t types.Type) value {
 	v := make(value, len(leaves))
 	for i, kind := range leaves {
 		if kind == otherLeaf {
-			v[i].ref = opaque{}
+			v[i].ref = newOpaque()
 		}
 	}
 	return v
