@@ -38,13 +38,6 @@ func NewPlayer[W any](module *lane.Module, grammar *bytecode.Grammar, team []int
 	if native.WordsOf[W]().Len() != module.Step.Params {
 		return nil, errors.New("the world has changed since its code was generated; run pounce gen")
 	}
-	for _, f := range append([]lane.Func{module.Step}, module.Loops...) {
-		for _, in := range f.Code {
-			if in.Op == lane.Call && int(in.C) >= len(team) {
-				return nil, fmt.Errorf("the step can run agent %d, but the team has only %d", in.C, len(team))
-			}
-		}
-	}
 	m, err := newMachine(module)
 	if err != nil {
 		return nil, err
@@ -87,8 +80,13 @@ func (p *Player[W]) forget() {
 func (p *Player[W]) compileEpisode() error {
 	m, loop := p.machine, p.episode.loop(p.machine.module.Tables)
 	p.forget()
-	err := m.restart(len(p.team), m.module.Words[p.grammar.Result()])
+	agents, words := max(len(p.team), agentsCalled(m.module)), m.module.Words[p.grammar.Result()]
+	err := m.restart(agents, words)
 	params := 0
+	for agent := len(p.team); agent < agents && err == nil; agent++ {
+		p.entry, _, err = m.addPermanent(absentAgent(words + m.module.State))
+		m.frame[agent] = p.entry.Vector()
+	}
 	if err == nil {
 		p.entry, params, err = m.addPermanent(loop)
 	}

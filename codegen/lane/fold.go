@@ -65,11 +65,14 @@ func (g *Graph) withConstant(op Op, a Value, k uint32) Value {
 		if k == 0 {
 			return a
 		}
-		if n.Op == Add && g.nodes[n.B].Op == Const {
-			return g.Emit(Add, n.A, g.Const(k+uint32(g.nodes[n.B].A)), 0)
+		if base, offset := g.split(a); offset != 0 {
+			return g.plus(base, k+offset)
+		}
+		if n.Op == Sub && g.nodes[n.A].Op == Const {
+			return g.Emit(Sub, g.plus(n.A, k), n.B, 0)
 		}
 	case Sub:
-		return g.Emit(Add, a, g.Const(-k), 0)
+		return g.plus(a, -k)
 	case Mul:
 		if k == 0 {
 			return False
@@ -117,6 +120,9 @@ func (g *Graph) withConstant(op Op, a Value, k uint32) Value {
 		if n.most < k {
 			return False
 		}
+		if base, offset := g.split(a); offset != 0 {
+			return g.Emit(Equal, base, g.Const(k-offset), 0)
+		}
 	case Greater:
 		if natural && n.most <= k {
 			return False
@@ -124,6 +130,16 @@ func (g *Graph) withConstant(op Op, a Value, k uint32) Value {
 	}
 	return unfolded
 }
+
+// split returns a value as a base plus a constant, which may be 0.
+func (g *Graph) split(v Value) (base Value, offset uint32) {
+	if n := &g.nodes[v]; n.Op == Add && g.nodes[n.B].Op == Const {
+		return n.A, uint32(g.nodes[n.B].A)
+	}
+	return v, 0
+}
+
+func (g *Graph) plus(v Value, k uint32) Value { return g.Emit(Add, v, g.Const(k), 0) }
 
 // withItself has no rule for floats, because of NaN.
 func withItself(op Op, a Value) Value {
@@ -141,7 +157,21 @@ func withItself(op Op, a Value) Value {
 // byShape applies the rules that look at how the operands were made.
 func (g *Graph) byShape(op Op, a, b Value) Value {
 	switch op {
+	case Sub, Equal:
+		// With the constants taken out, more values are equal, and some cancel.
+		baseA, offsetA := g.split(a)
+		baseB, offsetB := g.split(b)
+		switch {
+		case offsetA|offsetB == 0:
+		case op == Sub:
+			return g.plus(g.Emit(Sub, baseA, baseB, 0), offsetA-offsetB)
+		case baseA == baseB:
+			return False
+		}
 	case And, Or:
+		if n := &g.nodes[b]; n.Op == op && (n.A == a || n.B == a) {
+			return b
+		}
 		plainA, notA := g.positive(a)
 		plainB, notB := g.positive(b)
 		switch {

@@ -12,7 +12,7 @@ import (
 
 // A Case is where the agents start, the prey last, and what the prey attempts.
 type Case struct {
-	Start [predators + 1]Cell
+	Start [agents]Cell
 	Walk  [cycles]Direction
 }
 
@@ -30,9 +30,9 @@ func draw(cases []Case, r *random.Stream) {
 			c.Start = cases[k-1].Start
 			continue
 		}
-		c.Start[prey] = Cell{side / 2, side / 2}
+		c.Start[prey] = centre()
 		for i := predators - 1; i >= 0; {
-			c.Start[i] = Cell{uint32(r.Below(side)), uint32(r.Below(side))}
+			c.Start[i] = Cell{int32(r.Below(side)), int32(r.Below(side))}
 			if !slices.Contains(c.Start[i+1:], c.Start[i]) {
 				i--
 			}
@@ -42,8 +42,8 @@ func draw(cases []Case, r *random.Stream) {
 
 func start(w *World, c *Case) {
 	*w = World{Walk: c.Walk}
-	for i, cell := range c.Start {
-		w.At[i] = cell.key()
+	for i := range w.At {
+		w.At[i] = c.Start[i].seenFrom(c.Start[prey])
 	}
 }
 
@@ -66,13 +66,13 @@ func parse(line string) (c Case, err error) {
 	if want := 2*len(c.Start) + 1; len(fields) != want {
 		return c, fmt.Errorf("a case has %d fields separated by spaces (x y for 5 agents, then the prey's moves), not %d", want, len(fields))
 	}
-	var coordinates []uint32
+	var coordinates []int32
 	for _, field := range fields[:len(fields)-1] {
 		n, err := strconv.ParseFloat(field, 64)
 		if err != nil || n < 0 || n >= side || n != float64(int(n)) {
 			return c, fmt.Errorf("the coordinate %.20q is not a whole number from 0 to %d", field, side-1)
 		}
-		coordinates = append(coordinates, uint32(n))
+		coordinates = append(coordinates, int32(n))
 	}
 	for i := range c.Start {
 		c.Start[i] = Cell{coordinates[2*i], coordinates[2*i+1]}

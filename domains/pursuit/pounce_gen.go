@@ -15,6 +15,11 @@ func (*World) PounceDomain() *vm.Domain[World] {
 		Set: bytecode.Set{
 			Types: []string{"Direction", "ID", "Agent", "Cell"},
 			Primitives: []bytecode.Primitive{
+				{Name: "North", Result: 0},
+				{Name: "East", Result: 0},
+				{Name: "South", Result: 0},
+				{Name: "West", Result: 0},
+				{Name: "Here", Result: 0},
 				{Name: "id0", Result: 1},
 				{Name: "id1", Result: 1},
 				{Name: "id2", Result: 1},
@@ -27,11 +32,6 @@ func (*World) PounceDomain() *vm.Domain[World] {
 				{Name: "IfCellsEqual", Result: 0, Args: []bytecode.Type{3, 3, 0, 0}},
 				{Name: "IfCellOccupied", Result: 0, Args: []bytecode.Type{3, 0, 0}},
 				{Name: "IfAgentIdEquals", Result: 0, Args: []bytecode.Type{2, 1, 0, 0}},
-				{Name: "North", Result: 0},
-				{Name: "East", Result: 0},
-				{Name: "South", Result: 0},
-				{Name: "West", Result: 0},
-				{Name: "Here", Result: 0},
 			},
 		},
 		Result:     0,
@@ -57,22 +57,22 @@ var pounceForms = []vm.Form{
 	{Resident: true, Register: 1},
 	{Resident: true, Register: 2},
 	{Resident: true, Register: 3},
+	{Resident: true, Register: 4},
 	{Resident: true, Register: 0},
 	{Resident: true, Register: 1},
+	{Resident: true, Register: 2},
+	{Resident: true, Register: 3},
+	{Resident: true, Register: 0},
+	{},
 	{Args: []vm.Passing{vm.Eager, vm.Eager}},
 	{Args: []vm.Passing{vm.Eager, vm.Eager, vm.Jumped, vm.Jumped}},
 	{Args: []vm.Passing{vm.Eager, vm.Eager, vm.Jumped, vm.Jumped}},
 	{Args: []vm.Passing{vm.Eager, vm.Eager, vm.Jumped, vm.Jumped}},
 	{Args: []vm.Passing{vm.Eager, vm.Jumped, vm.Jumped}},
 	{Args: []vm.Passing{vm.Eager, vm.Eager, vm.Jumped, vm.Jumped}},
-	{Resident: true, Register: 0},
-	{Resident: true, Register: 1},
-	{Resident: true, Register: 2},
-	{Resident: true, Register: 3},
-	{Resident: true, Register: 4},
 }
 
-var pounceResident = []uint32{5, 4, 2, 0}
+var pounceResident = []uint32{5, 4, 1, 0}
 
 func (pounceM *pounceMachine) Field(pounceTeam vm.Team) {
 	pounceM.linker.Link(pounceTeam, pounceForms, pounceResident)
@@ -80,15 +80,15 @@ func (pounceM *pounceMachine) Field(pounceTeam vm.Team) {
 	pounceM.registers1 = slices.Grow(pounceM.registers1[:0], int(pounceM.linker.Registers[1]))[:int(pounceM.linker.Registers[1])]
 	pounceM.registers2 = slices.Grow(pounceM.registers2[:0], int(pounceM.linker.Registers[2]))[:int(pounceM.linker.Registers[2])]
 	pounceM.registers3 = slices.Grow(pounceM.registers3[:0], int(pounceM.linker.Registers[3]))[:int(pounceM.linker.Registers[3])]
-	pounceM.registers1[0] = id0
-	pounceM.registers1[1] = id1
-	pounceM.registers1[2] = id2
-	pounceM.registers1[3] = id3
 	pounceM.registers0[0] = North
 	pounceM.registers0[1] = East
 	pounceM.registers0[2] = South
 	pounceM.registers0[3] = West
 	pounceM.registers0[4] = Here
+	pounceM.registers1[0] = id0
+	pounceM.registers1[1] = id1
+	pounceM.registers1[2] = id2
+	pounceM.registers1[3] = id3
 	pounceM.execute(pounceM.linker.Setup, nil)
 }
 
@@ -99,7 +99,6 @@ func (pounceM *pounceMachine) Executions() int64 {
 func (pounceM *pounceMachine) run(pounceNumber int, pounceAgent *View) Direction {
 	pounceM.executions++
 	pounceM.registers2[0] = Me(pounceAgent)
-	pounceM.registers2[1] = Agent4(pounceAgent)
 	return pounceM.registers0[pounceM.execute(pounceM.linker.Entries[pounceNumber], pounceAgent)]
 }
 
@@ -115,22 +114,27 @@ func (pounceM *pounceMachine) Play(pounceWorld *World, pounceSteps int) (float64
 func (pounceM *pounceMachine) enter(pounceWorld *World) (done bool) {
 	w := pounceWorld
 	_ = w
-	view := View{Occupied: w.At, Prey: cellOf(w.At[prey])}
-	var to [predators + 1]uint32
+	var view View
+	var to [agents]Key
 	for i := range predators {
-		view.Me = Agent{ID(i), cellOf(w.At[i])}
-		to[i] = view.Me.At.step(pounceM.run(i, &view)).key()
+		view.Occupied[i] = w.At[i].key()
 	}
-	to[prey] = view.Prey.step(w.Walk[w.Cycle]).key()
-	cancelCollisions(&w.At, &to)
-	w.At = to
+	view.Occupied[prey] = centre().key()
+	for i := range predators {
+		view.Me = Agent{ID(i), w.At[i]}
+		to[i] = w.At[i].step(pounceM.run(i, &view)).wrapped().key()
+	}
+	to[prey] = centre().step(w.Walk[w.Cycle]).key()
+	cancelCollisions(&view.Occupied, &to)
 
 	w.Cycle++
 	w.Adjacent = 0
 	for i := range predators {
-		distance := int32(cellOf(to[i]).distance(cellOf(to[prey])))
-		w.Reward += side / distance
-		w.Adjacent += count(distance == 1)
+		w.At[i] = to[i].cell().seenFrom(to[prey].cell())
+		distance := w.At[i].distanceToCentre()
+		if w.Reward += side / distance; distance == 1 {
+			w.Adjacent++
+		}
 	}
 	if w.Adjacent < predators {
 		w.LastFree = w.Cycle
@@ -168,11 +172,15 @@ pounceLoop:
 		case 8:
 			pounceM.registers3[pounceInstr.To] = pounceM.registers3[pounceM.execute(pounceInstr.Lazy[0], pounceAgent)]
 			pounceInstr = pounceInstr.Next
-		case 15:
+		case 19:
+			// Agent4
+			pounceM.registers2[pounceInstr.To] = Agent4()
+			pounceInstr = pounceInstr.Next
+		case 20:
 			// CellYofX
 			pounceM.registers3[pounceInstr.To] = CellYofX(pounceM.registers2[pounceInstr.Args[0]], pounceM.registers0[pounceInstr.Args[1]])
 			pounceInstr = pounceInstr.Next
-		case 16:
+		case 21:
 			// IfNorth
 			a, b := pounceM.registers3[pounceInstr.Args[0]], pounceM.registers3[pounceInstr.Args[1]]
 			_, _ = a, b
@@ -182,7 +190,7 @@ pounceLoop:
 			}
 			pounceInstr = pounceInstr.Lazy[1]
 			continue pounceLoop
-		case 17:
+		case 22:
 			// IfEast
 			a, b := pounceM.registers3[pounceInstr.Args[0]], pounceM.registers3[pounceInstr.Args[1]]
 			_, _ = a, b
@@ -192,7 +200,7 @@ pounceLoop:
 			}
 			pounceInstr = pounceInstr.Lazy[1]
 			continue pounceLoop
-		case 18:
+		case 23:
 			// IfCellsEqual
 			a, b := pounceM.registers3[pounceInstr.Args[0]], pounceM.registers3[pounceInstr.Args[1]]
 			_, _ = a, b
@@ -202,18 +210,18 @@ pounceLoop:
 			}
 			pounceInstr = pounceInstr.Lazy[1]
 			continue pounceLoop
-		case 19:
+		case 24:
 			// IfCellOccupied
 			v, c := pounceAgent, pounceM.registers3[pounceInstr.Args[0]]
 			_, _ = v, c
-			key, at := c.key(), &v.Occupied
-			if key == at[0] || key == at[1] || key == at[2] || key == at[3] || key == at[prey] {
+			key, at := c.wrapped().key(), &v.Occupied
+			if key == at[0] || key == at[1] || key == at[2] || key == at[3] || key == centre().key() {
 				pounceInstr = pounceInstr.Lazy[0]
 				continue pounceLoop
 			}
 			pounceInstr = pounceInstr.Lazy[1]
 			continue pounceLoop
-		case 20:
+		case 25:
 			// IfAgentIdEquals
 			a, id := pounceM.registers2[pounceInstr.Args[0]], pounceM.registers1[pounceInstr.Args[1]]
 			_, _ = a, id
@@ -229,235 +237,239 @@ pounceLoop:
 
 var pounceLanes = lane.Module{
 	Tables: [][]uint32{
-		{0, 1, 0, 29, 0},
-		{1, 0, 29, 0, 0},
+		{0, 1, 0, 4294967295, 0},
+		{1, 0, 4294967295, 0, 0},
 	},
 	Loops: []lane.Func{
 		{
-			Params: 18,
+			Params: 12,
 			Code: []lane.Instr{
 				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
 				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
 				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Param, A: 11},
-				{Op: lane.Param, A: 12}, {Op: lane.Param, A: 13}, {Op: lane.Param, A: 14}, {Op: lane.Param, A: 15},
-				{Op: lane.Param, A: 16}, {Op: lane.Param, A: 17}, {Op: lane.Const, A: 1}, {Op: lane.Add, B: 18},
-				{Op: lane.Select, A: 7, B: 13, C: 2}, {Op: lane.Select, A: 8, B: 14, C: 3}, {Op: lane.Equal, A: 20, B: 21}, {Op: lane.Select, A: 9, B: 15, C: 4},
-				{Op: lane.Equal, A: 20, B: 23}, {Op: lane.Or, A: 22, B: 24}, {Op: lane.Equal, A: 21, B: 23}, {Op: lane.Or, A: 25, B: 26},
-				{Op: lane.Select, A: 10, B: 16, C: 5}, {Op: lane.Equal, A: 20, B: 28}, {Op: lane.Or, A: 27, B: 29}, {Op: lane.Equal, A: 21, B: 28},
-				{Op: lane.Or, A: 30, B: 31}, {Op: lane.Equal, A: 23, B: 28}, {Op: lane.Or, A: 32, B: 33}, {Op: lane.Select, A: 11, B: 17, C: 6},
-				{Op: lane.Equal, A: 20, B: 35}, {Op: lane.Or, A: 34, B: 36}, {Op: lane.Equal, A: 21, B: 35}, {Op: lane.Or, A: 37, B: 38},
-				{Op: lane.Equal, A: 23, B: 35}, {Op: lane.Or, A: 39, B: 40}, {Op: lane.Equal, A: 28, B: 35}, {Op: lane.Or, A: 41, B: 42},
-				{Op: lane.Const, A: 1024}, {Op: lane.Greater, A: 44}, {Op: lane.And, A: 1, B: 45}, {Op: lane.AndNot, A: 12, B: 46},
-				{Op: lane.Select, A: 47, B: 43, C: 1}, {Op: lane.Select, A: 47, B: 20, C: 2}, {Op: lane.Select, A: 47, B: 21, C: 3}, {Op: lane.Select, A: 47, B: 23, C: 4},
-				{Op: lane.Select, A: 47, B: 28, C: 5}, {Op: lane.Select, A: 47, B: 35, C: 6}, {Op: lane.Or, A: 7, B: 22}, {Op: lane.Or, A: 54, B: 24},
-				{Op: lane.Or, A: 55, B: 29}, {Op: lane.Or, A: 56, B: 36}, {Op: lane.Select, A: 47, B: 57, C: 7}, {Op: lane.Or, A: 8, B: 22},
-				{Op: lane.Or, A: 59, B: 26}, {Op: lane.Or, A: 60, B: 31}, {Op: lane.Or, A: 61, B: 38}, {Op: lane.Select, A: 47, B: 62, C: 8},
-				{Op: lane.Or, A: 9, B: 24}, {Op: lane.Or, A: 64, B: 26}, {Op: lane.Or, A: 65, B: 33}, {Op: lane.Or, A: 66, B: 40},
-				{Op: lane.Select, A: 47, B: 67, C: 9}, {Op: lane.Or, A: 10, B: 29}, {Op: lane.Or, A: 69, B: 31}, {Op: lane.Or, A: 70, B: 33},
-				{Op: lane.Or, A: 71, B: 42}, {Op: lane.Select, A: 47, B: 72, C: 10}, {Op: lane.Or, A: 11, B: 36}, {Op: lane.Or, A: 74, B: 38},
-				{Op: lane.Or, A: 75, B: 40}, {Op: lane.Or, A: 76, B: 42}, {Op: lane.Select, A: 47, B: 77, C: 11}, {Op: lane.Or, A: 12, B: 1}},
-			Results: []lane.Value{19, 48, 49, 50, 51, 52, 53, 58, 63, 68, 73, 78, 79, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 47},
+				{Op: lane.Const, A: 1}, {Op: lane.Add, B: 12}, {Op: lane.Equal, A: 1, B: 2}, {Op: lane.Equal, A: 7, B: 2},
+				{Op: lane.Equal, A: 8, B: 1}, {Op: lane.And, A: 15, B: 16}, {Op: lane.Or, A: 14, B: 17}, {Op: lane.Equal, A: 1, B: 3},
+				{Op: lane.Equal, A: 7, B: 3}, {Op: lane.Equal, A: 9, B: 1}, {Op: lane.And, A: 20, B: 21}, {Op: lane.Or, A: 19, B: 22},
+				{Op: lane.Or, A: 18, B: 23}, {Op: lane.Equal, A: 1, B: 4}, {Op: lane.Equal, A: 7, B: 4}, {Op: lane.Equal, A: 10, B: 1},
+				{Op: lane.And, A: 26, B: 27}, {Op: lane.Or, A: 25, B: 28}, {Op: lane.Or, A: 24, B: 29}, {Op: lane.Equal, A: 1, B: 5},
+				{Op: lane.Equal, A: 7, B: 5}, {Op: lane.Const, A: 495}, {Op: lane.Equal, A: 1, B: 33}, {Op: lane.And, A: 32, B: 34},
+				{Op: lane.Or, A: 31, B: 35}, {Op: lane.Or, A: 30, B: 36}, {Op: lane.Select, A: 37, B: 7, C: 1}, {Op: lane.Equal, A: 2, B: 3},
+				{Op: lane.Equal, A: 8, B: 3}, {Op: lane.Equal, A: 9, B: 2}, {Op: lane.And, A: 40, B: 41}, {Op: lane.Or, A: 39, B: 42},
+				{Op: lane.Or, A: 18, B: 43}, {Op: lane.Equal, A: 2, B: 4}, {Op: lane.Equal, A: 8, B: 4}, {Op: lane.Equal, A: 10, B: 2},
+				{Op: lane.And, A: 46, B: 47}, {Op: lane.Or, A: 45, B: 48}, {Op: lane.Or, A: 44, B: 49}, {Op: lane.Equal, A: 2, B: 5},
+				{Op: lane.Equal, A: 8, B: 5}, {Op: lane.Equal, A: 2, B: 33}, {Op: lane.And, A: 52, B: 53}, {Op: lane.Or, A: 51, B: 54},
+				{Op: lane.Or, A: 50, B: 55}, {Op: lane.Select, A: 56, B: 8, C: 2}, {Op: lane.Equal, A: 38, B: 57}, {Op: lane.Or, A: 23, B: 43},
+				{Op: lane.Equal, A: 3, B: 4}, {Op: lane.Equal, A: 9, B: 4}, {Op: lane.Equal, A: 10, B: 3}, {Op: lane.And, A: 61, B: 62},
+				{Op: lane.Or, A: 60, B: 63}, {Op: lane.Or, A: 59, B: 64}, {Op: lane.Equal, A: 3, B: 5}, {Op: lane.Equal, A: 9, B: 5},
+				{Op: lane.Equal, A: 3, B: 33}, {Op: lane.And, A: 67, B: 68}, {Op: lane.Or, A: 66, B: 69}, {Op: lane.Or, A: 65, B: 70},
+				{Op: lane.Select, A: 71, B: 9, C: 3}, {Op: lane.Equal, A: 38, B: 72}, {Op: lane.Or, A: 29, B: 49}, {Op: lane.Or, A: 74, B: 64},
+				{Op: lane.Equal, A: 4, B: 5}, {Op: lane.Equal, A: 10, B: 5}, {Op: lane.Equal, A: 4, B: 33}, {Op: lane.And, A: 77, B: 78},
+				{Op: lane.Or, A: 76, B: 79}, {Op: lane.Or, A: 75, B: 80}, {Op: lane.Select, A: 81, B: 10, C: 4}, {Op: lane.Equal, A: 38, B: 82},
+				{Op: lane.Or, A: 36, B: 55}, {Op: lane.Or, A: 84, B: 70}, {Op: lane.Or, A: 85, B: 80}, {Op: lane.Select, A: 86, B: 33, C: 5},
+				{Op: lane.Equal, A: 38, B: 87}, {Op: lane.Equal, A: 57, B: 72}, {Op: lane.Equal, A: 57, B: 82}, {Op: lane.Equal, A: 57, B: 87},
+				{Op: lane.Equal, A: 72, B: 82}, {Op: lane.Equal, A: 72, B: 87}, {Op: lane.Equal, A: 82, B: 87}, {Op: lane.Or, A: 93, B: 94},
+				{Op: lane.Or, A: 92, B: 95}, {Op: lane.Or, A: 91, B: 96}, {Op: lane.Or, A: 90, B: 97}, {Op: lane.Or, A: 89, B: 98},
+				{Op: lane.Or, A: 88, B: 99}, {Op: lane.Or, A: 83, B: 100}, {Op: lane.Or, A: 73, B: 101}, {Op: lane.Or, A: 58, B: 102},
+				{Op: lane.Const, A: 1024}, {Op: lane.Greater, A: 104}, {Op: lane.And, A: 11, B: 105}, {Op: lane.And, A: 103, B: 106},
+				{Op: lane.AndNot, A: 6, B: 107}, {Op: lane.Select, A: 108, B: 38, C: 1}, {Op: lane.Select, A: 108, B: 57, C: 2}, {Op: lane.Select, A: 108, B: 72, C: 3},
+				{Op: lane.Select, A: 108, B: 82, C: 4}, {Op: lane.Select, A: 108, B: 87, C: 5}, {Op: lane.Or, A: 6, B: 103}},
+			Results: []lane.Value{13, 109, 110, 111, 112, 113, 114, 38, 57, 72, 82, 87, 108},
 			Loops:   true,
-			Carried: 12,
+			Carried: 6,
 		},
 	},
 	Words:  []int{1, 1, 3, 2},
 	State:  1,
-	Senses: 10,
+	Senses: 7,
 	Primitives: []lane.Primitive{
-		// id0
+		// North
 		{Func: lane.Func{
-			Params: 11,
+			Params: 8,
 			Code: []lane.Instr{
 				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
 				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Const}},
-			Results: []lane.Value{11, 0},
+				{Op: lane.Const}},
+			Results: []lane.Value{8, 0},
+		}},
+		// East
+		{Func: lane.Func{
+			Params: 8,
+			Code: []lane.Instr{
+				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
+				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
+				{Op: lane.Const, A: 1}},
+			Results: []lane.Value{8, 0},
+		}},
+		// South
+		{Func: lane.Func{
+			Params: 8,
+			Code: []lane.Instr{
+				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
+				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
+				{Op: lane.Const, A: 2}},
+			Results: []lane.Value{8, 0},
+		}},
+		// West
+		{Func: lane.Func{
+			Params: 8,
+			Code: []lane.Instr{
+				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
+				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
+				{Op: lane.Const, A: 3}},
+			Results: []lane.Value{8, 0},
+		}},
+		// Here
+		{Func: lane.Func{
+			Params: 8,
+			Code: []lane.Instr{
+				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
+				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
+				{Op: lane.Const, A: 4}},
+			Results: []lane.Value{8, 0},
+		}},
+		// id0
+		{Func: lane.Func{
+			Params: 8,
+			Code: []lane.Instr{
+				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
+				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
+				{Op: lane.Const}},
+			Results: []lane.Value{8, 0},
 		}},
 		// id1
 		{Func: lane.Func{
-			Params: 11,
+			Params: 8,
 			Code: []lane.Instr{
 				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
 				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Const, A: 1}},
-			Results: []lane.Value{11, 0},
+				{Op: lane.Const, A: 1}},
+			Results: []lane.Value{8, 0},
 		}},
 		// id2
 		{Func: lane.Func{
-			Params: 11,
+			Params: 8,
 			Code: []lane.Instr{
 				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
 				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Const, A: 2}},
-			Results: []lane.Value{11, 0},
+				{Op: lane.Const, A: 2}},
+			Results: []lane.Value{8, 0},
 		}},
 		// id3
 		{Func: lane.Func{
-			Params: 11,
+			Params: 8,
 			Code: []lane.Instr{
 				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
 				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Const, A: 3}},
-			Results: []lane.Value{11, 0},
+				{Op: lane.Const, A: 3}},
+			Results: []lane.Value{8, 0},
 		}},
 		// Me
 		{Func: lane.Func{
-			Params: 11,
+			Params: 8,
 			Code: []lane.Instr{
 				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}},
+				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7}},
 			Results: []lane.Value{1, 2, 3, 0},
 		}},
 		// Agent4
 		{Func: lane.Func{
-			Params: 11,
+			Params: 8,
 			Code: []lane.Instr{
 				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
 				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Const, A: 4}},
-			Results: []lane.Value{11, 4, 5, 0},
+				{Op: lane.Const, A: 4}, {Op: lane.Const, A: 15}},
+			Results: []lane.Value{8, 9, 9, 0},
 		}},
 		// CellYofX
 		{Func: lane.Func{
-			Params: 15,
+			Params: 12,
 			Code: []lane.Instr{
 				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
 				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
 				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Param, A: 11},
-				{Op: lane.Param, A: 12}, {Op: lane.Param, A: 13}, {Op: lane.Param, A: 14}, {Op: lane.Const, A: 4},
-				{Op: lane.MinU, A: 3, B: 15}, {Op: lane.Lookup, A: 16}, {Op: lane.Add, A: 1, B: 17}, {Op: lane.Const, A: -30},
-				{Op: lane.Add, A: 18, B: 19}, {Op: lane.MinU, A: 18, B: 20}, {Op: lane.Lookup, A: 16, B: 1}, {Op: lane.Add, A: 2, B: 22},
-				{Op: lane.Add, A: 23, B: 19}, {Op: lane.MinU, A: 23, B: 24}, {Op: lane.Equal, A: 3, B: 16}, {Op: lane.Const, A: -1},
-				{Op: lane.Xor, A: 26, B: 27}, {Op: lane.Or, A: 4, B: 28}, {Op: lane.Or, A: 28, B: 29}},
-			Results: []lane.Value{21, 25, 30},
+				{Op: lane.Const, A: 4}, {Op: lane.MinU, A: 3, B: 12}, {Op: lane.Lookup, A: 13}, {Op: lane.Add, A: 1, B: 14},
+				{Op: lane.Lookup, A: 13, B: 1}, {Op: lane.Add, A: 2, B: 16}, {Op: lane.Equal, A: 3, B: 13}, {Op: lane.Const, A: -1},
+				{Op: lane.Xor, A: 18, B: 19}, {Op: lane.Or, A: 4, B: 20}},
+			Results: []lane.Value{15, 17, 21},
 		}},
 		// IfNorth
 		{Func: lane.Func{
-			Params: 15,
+			Params: 12,
 			Code: []lane.Instr{
 				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
 				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
 				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Param, A: 11},
-				{Op: lane.Param, A: 12}, {Op: lane.Param, A: 13}, {Op: lane.Param, A: 14}, {Op: lane.Const, A: 14},
-				{Op: lane.Sub, A: 1, B: 3}, {Op: lane.Const, A: -1}, {Op: lane.Add, A: 16, B: 17}, {Op: lane.Const, A: 29},
-				{Op: lane.Add, A: 16, B: 19}, {Op: lane.MinU, A: 18, B: 20}, {Op: lane.Greater, A: 15, B: 21}, {Op: lane.List, B: 1},
-				{Op: lane.Call, A: 22, B: 23, C: 2}, {Op: lane.Result, A: 24}, {Op: lane.Xor, A: 22, B: 17}, {Op: lane.Call, A: 26, B: 23, C: 3},
-				{Op: lane.Result, A: 27}, {Op: lane.Select, A: 22, B: 25, C: 28}, {Op: lane.Result, A: 24, B: 1}, {Op: lane.Result, A: 27, B: 1},
-				{Op: lane.Select, A: 22, B: 30, C: 31}},
-			Results: []lane.Value{29, 32},
+				{Op: lane.Const}, {Op: lane.Const, A: -1073725441}, {Op: lane.Sub, A: 1, B: 3}, {Op: lane.Const, A: 17},
+				{Op: lane.Add, A: 14, B: 15}, {Op: lane.ShiftLeft, A: 13, B: 16}, {Op: lane.Greater, A: 12, B: 17}, {Op: lane.List, B: 1},
+				{Op: lane.Call, A: 18, B: 19, C: 2}, {Op: lane.Result, A: 20}, {Op: lane.Const, A: -1}, {Op: lane.Xor, A: 18, B: 22},
+				{Op: lane.Call, A: 23, B: 19, C: 3}, {Op: lane.Result, A: 24}, {Op: lane.Select, A: 18, B: 21, C: 25}, {Op: lane.Result, A: 20, B: 1},
+				{Op: lane.Result, A: 24, B: 1}, {Op: lane.Select, A: 18, B: 27, C: 28}},
+			Results: []lane.Value{26, 29},
 			Lists:   []lane.Value{4},
 		}, Lazy: []bool{false, false, true, true}},
 		// IfEast
 		{Func: lane.Func{
-			Params: 15,
+			Params: 12,
 			Code: []lane.Instr{
 				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
 				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
 				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Param, A: 11},
-				{Op: lane.Param, A: 12}, {Op: lane.Param, A: 13}, {Op: lane.Param, A: 14}, {Op: lane.Const, A: 14},
-				{Op: lane.Sub, B: 2}, {Op: lane.Const, A: -1}, {Op: lane.Add, A: 16, B: 17}, {Op: lane.Const, A: 29},
-				{Op: lane.Add, A: 16, B: 19}, {Op: lane.MinU, A: 18, B: 20}, {Op: lane.Greater, A: 15, B: 21}, {Op: lane.List, B: 1},
-				{Op: lane.Call, A: 22, B: 23, C: 2}, {Op: lane.Result, A: 24}, {Op: lane.Xor, A: 22, B: 17}, {Op: lane.Call, A: 26, B: 23, C: 3},
-				{Op: lane.Result, A: 27}, {Op: lane.Select, A: 22, B: 25, C: 28}, {Op: lane.Result, A: 24, B: 1}, {Op: lane.Result, A: 27, B: 1},
-				{Op: lane.Select, A: 22, B: 30, C: 31}},
-			Results: []lane.Value{29, 32},
+				{Op: lane.Const}, {Op: lane.Const, A: -1073725441}, {Op: lane.Sub, B: 2}, {Op: lane.Const, A: 17},
+				{Op: lane.Add, A: 14, B: 15}, {Op: lane.ShiftLeft, A: 13, B: 16}, {Op: lane.Greater, A: 12, B: 17}, {Op: lane.List, B: 1},
+				{Op: lane.Call, A: 18, B: 19, C: 2}, {Op: lane.Result, A: 20}, {Op: lane.Const, A: -1}, {Op: lane.Xor, A: 18, B: 22},
+				{Op: lane.Call, A: 23, B: 19, C: 3}, {Op: lane.Result, A: 24}, {Op: lane.Select, A: 18, B: 21, C: 25}, {Op: lane.Result, A: 20, B: 1},
+				{Op: lane.Result, A: 24, B: 1}, {Op: lane.Select, A: 18, B: 27, C: 28}},
+			Results: []lane.Value{26, 29},
 			Lists:   []lane.Value{4},
 		}, Lazy: []bool{false, false, true, true}},
 		// IfCellsEqual
 		{Func: lane.Func{
-			Params: 15,
+			Params: 12,
 			Code: []lane.Instr{
 				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
 				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
 				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Param, A: 11},
-				{Op: lane.Param, A: 12}, {Op: lane.Param, A: 13}, {Op: lane.Param, A: 14}, {Op: lane.Equal, B: 2},
-				{Op: lane.Equal, A: 1, B: 3}, {Op: lane.And, A: 15, B: 16}, {Op: lane.List, B: 1}, {Op: lane.Call, A: 17, B: 18, C: 2},
-				{Op: lane.Result, A: 19}, {Op: lane.Const, A: -1}, {Op: lane.Xor, A: 17, B: 21}, {Op: lane.Call, A: 22, B: 18, C: 3},
-				{Op: lane.Result, A: 23}, {Op: lane.Select, A: 17, B: 20, C: 24}, {Op: lane.Result, A: 19, B: 1}, {Op: lane.Result, A: 23, B: 1},
-				{Op: lane.Select, A: 17, B: 26, C: 27}},
-			Results: []lane.Value{25, 28},
+				{Op: lane.Equal, B: 2}, {Op: lane.Equal, A: 1, B: 3}, {Op: lane.And, A: 12, B: 13}, {Op: lane.List, B: 1},
+				{Op: lane.Call, A: 14, B: 15, C: 2}, {Op: lane.Result, A: 16}, {Op: lane.Const, A: -1}, {Op: lane.Xor, A: 14, B: 18},
+				{Op: lane.Call, A: 19, B: 15, C: 3}, {Op: lane.Result, A: 20}, {Op: lane.Select, A: 14, B: 17, C: 21}, {Op: lane.Result, A: 16, B: 1},
+				{Op: lane.Result, A: 20, B: 1}, {Op: lane.Select, A: 14, B: 23, C: 24}},
+			Results: []lane.Value{22, 25},
 			Lists:   []lane.Value{4},
 		}, Lazy: []bool{false, false, true, true}},
 		// IfCellOccupied
 		{Func: lane.Func{
-			Params: 13,
+			Params: 10,
 			Code: []lane.Instr{
 				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
 				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Param, A: 11},
-				{Op: lane.Param, A: 12}, {Op: lane.Const, A: 5}, {Op: lane.ShiftLeft, A: 1, B: 13}, {Op: lane.Or, B: 14},
-				{Op: lane.Equal, A: 8, B: 15}, {Op: lane.Equal, A: 9, B: 15}, {Op: lane.Equal, A: 10, B: 15}, {Op: lane.Equal, A: 11, B: 15},
-				{Op: lane.Equal, A: 12, B: 15}, {Op: lane.Or, A: 19, B: 20}, {Op: lane.Or, A: 18, B: 21}, {Op: lane.Or, A: 17, B: 22},
-				{Op: lane.Or, A: 16, B: 23}, {Op: lane.List, B: 1}, {Op: lane.Call, A: 24, B: 25, C: 1}, {Op: lane.Result, A: 26},
-				{Op: lane.Const, A: -1}, {Op: lane.Xor, A: 24, B: 28}, {Op: lane.Call, A: 29, B: 25, C: 2}, {Op: lane.Result, A: 30},
-				{Op: lane.Select, A: 24, B: 27, C: 31}, {Op: lane.Result, A: 26, B: 1}, {Op: lane.Result, A: 30, B: 1}, {Op: lane.Select, A: 24, B: 33, C: 34}},
-			Results: []lane.Value{32, 35},
+				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Const, A: -30}, {Op: lane.Add, B: 10},
+				{Op: lane.Const, A: 30}, {Op: lane.Add, B: 12}, {Op: lane.MinU, B: 13}, {Op: lane.MinU, A: 11, B: 14},
+				{Op: lane.Add, A: 1, B: 10}, {Op: lane.Add, A: 1, B: 12}, {Op: lane.MinU, A: 1, B: 17}, {Op: lane.MinU, A: 16, B: 18},
+				{Op: lane.Const, A: 5}, {Op: lane.ShiftLeft, A: 19, B: 20}, {Op: lane.Or, A: 15, B: 21}, {Op: lane.Equal, A: 6, B: 22},
+				{Op: lane.Equal, A: 7, B: 22}, {Op: lane.Equal, A: 8, B: 22}, {Op: lane.Equal, A: 9, B: 22}, {Op: lane.Const, A: 495},
+				{Op: lane.Equal, A: 22, B: 27}, {Op: lane.Or, A: 26, B: 28}, {Op: lane.Or, A: 25, B: 29}, {Op: lane.Or, A: 24, B: 30},
+				{Op: lane.Or, A: 23, B: 31}, {Op: lane.List, B: 1}, {Op: lane.Call, A: 32, B: 33, C: 1}, {Op: lane.Result, A: 34},
+				{Op: lane.Const, A: -1}, {Op: lane.Xor, A: 32, B: 36}, {Op: lane.Call, A: 37, B: 33, C: 2}, {Op: lane.Result, A: 38},
+				{Op: lane.Select, A: 32, B: 35, C: 39}, {Op: lane.Result, A: 34, B: 1}, {Op: lane.Result, A: 38, B: 1}, {Op: lane.Select, A: 32, B: 41, C: 42}},
+			Results: []lane.Value{40, 43},
 			Lists:   []lane.Value{2},
 		}, Lazy: []bool{false, true, true}},
 		// IfAgentIdEquals
 		{Func: lane.Func{
-			Params: 15,
+			Params: 12,
 			Code: []lane.Instr{
 				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
 				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
 				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Param, A: 11},
-				{Op: lane.Param, A: 12}, {Op: lane.Param, A: 13}, {Op: lane.Param, A: 14}, {Op: lane.Equal, B: 3},
-				{Op: lane.List, B: 1}, {Op: lane.Call, A: 15, B: 16, C: 2}, {Op: lane.Result, A: 17}, {Op: lane.Const, A: -1},
-				{Op: lane.Xor, A: 15, B: 19}, {Op: lane.Call, A: 20, B: 16, C: 3}, {Op: lane.Result, A: 21}, {Op: lane.Select, A: 15, B: 18, C: 22},
-				{Op: lane.Result, A: 17, B: 1}, {Op: lane.Result, A: 21, B: 1}, {Op: lane.Select, A: 15, B: 24, C: 25}},
-			Results: []lane.Value{23, 26},
+				{Op: lane.Equal, B: 3}, {Op: lane.List, B: 1}, {Op: lane.Call, A: 12, B: 13, C: 2}, {Op: lane.Result, A: 14},
+				{Op: lane.Const, A: -1}, {Op: lane.Xor, A: 12, B: 16}, {Op: lane.Call, A: 17, B: 13, C: 3}, {Op: lane.Result, A: 18},
+				{Op: lane.Select, A: 12, B: 15, C: 19}, {Op: lane.Result, A: 14, B: 1}, {Op: lane.Result, A: 18, B: 1}, {Op: lane.Select, A: 12, B: 21, C: 22}},
+			Results: []lane.Value{20, 23},
 			Lists:   []lane.Value{4},
 		}, Lazy: []bool{false, false, true, true}},
-		// North
-		{Func: lane.Func{
-			Params: 11,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Const}},
-			Results: []lane.Value{11, 0},
-		}},
-		// East
-		{Func: lane.Func{
-			Params: 11,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Const, A: 1}},
-			Results: []lane.Value{11, 0},
-		}},
-		// South
-		{Func: lane.Func{
-			Params: 11,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Const, A: 2}},
-			Results: []lane.Value{11, 0},
-		}},
-		// West
-		{Func: lane.Func{
-			Params: 11,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Const, A: 3}},
-			Results: []lane.Value{11, 0},
-		}},
-		// Here
-		{Func: lane.Func{
-			Params: 11,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Const, A: 4}},
-			Results: []lane.Value{11, 0},
-		}},
 	},
 	Step: lane.Func{
-		Params: 59,
+		Params: 62,
 		Code: []lane.Instr{
 			{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
 			{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
@@ -473,86 +485,97 @@ var pounceLanes = lane.Module{
 			{Op: lane.Param, A: 44}, {Op: lane.Param, A: 45}, {Op: lane.Param, A: 46}, {Op: lane.Param, A: 47},
 			{Op: lane.Param, A: 48}, {Op: lane.Param, A: 49}, {Op: lane.Param, A: 50}, {Op: lane.Param, A: 51},
 			{Op: lane.Param, A: 52}, {Op: lane.Param, A: 53}, {Op: lane.Param, A: 54}, {Op: lane.Param, A: 55},
-			{Op: lane.Param, A: 56}, {Op: lane.Param, A: 57}, {Op: lane.Param, A: 58}, {Op: lane.Const, A: -1},
-			{Op: lane.Const}, {Op: lane.Const, A: 31}, {Op: lane.And, B: 61}, {Op: lane.Const, A: 5},
-			{Op: lane.ShiftRightU, B: 63}, {Op: lane.And, A: 4, B: 61}, {Op: lane.ShiftRightU, A: 4, B: 63}, {Op: lane.List, B: 11},
-			{Op: lane.Call, A: 59, B: 67}, {Op: lane.Result, A: 68}, {Op: lane.Const, A: 4}, {Op: lane.MinU, A: 69, B: 70},
-			{Op: lane.Lookup, A: 71}, {Op: lane.Add, A: 62, B: 72}, {Op: lane.Const, A: -30}, {Op: lane.Add, A: 73, B: 74},
-			{Op: lane.MinU, A: 73, B: 75}, {Op: lane.Lookup, A: 71, B: 1}, {Op: lane.Add, A: 64, B: 77}, {Op: lane.Add, A: 78, B: 74},
-			{Op: lane.MinU, A: 78, B: 79}, {Op: lane.ShiftLeft, A: 80, B: 63}, {Op: lane.Or, A: 76, B: 81}, {Op: lane.And, A: 1, B: 61},
-			{Op: lane.Const, A: 1}, {Op: lane.ShiftRightU, A: 1, B: 63}, {Op: lane.List, A: 11, B: 11}, {Op: lane.Call, A: 59, B: 86, C: 1},
-			{Op: lane.Result, A: 87}, {Op: lane.MinU, A: 88, B: 70}, {Op: lane.Lookup, A: 89}, {Op: lane.Add, A: 83, B: 90},
-			{Op: lane.Add, A: 91, B: 74}, {Op: lane.MinU, A: 91, B: 92}, {Op: lane.Lookup, A: 89, B: 1}, {Op: lane.Add, A: 85, B: 94},
-			{Op: lane.Add, A: 95, B: 74}, {Op: lane.MinU, A: 95, B: 96}, {Op: lane.ShiftLeft, A: 97, B: 63}, {Op: lane.Or, A: 93, B: 98},
-			{Op: lane.And, A: 2, B: 61}, {Op: lane.Const, A: 2}, {Op: lane.ShiftRightU, A: 2, B: 63}, {Op: lane.List, A: 22, B: 11},
-			{Op: lane.Call, A: 59, B: 103, C: 2}, {Op: lane.Result, A: 104}, {Op: lane.MinU, A: 105, B: 70}, {Op: lane.Lookup, A: 106},
-			{Op: lane.Add, A: 100, B: 107}, {Op: lane.Add, A: 108, B: 74}, {Op: lane.MinU, A: 108, B: 109}, {Op: lane.Lookup, A: 106, B: 1},
-			{Op: lane.Add, A: 102, B: 111}, {Op: lane.Add, A: 112, B: 74}, {Op: lane.MinU, A: 112, B: 113}, {Op: lane.ShiftLeft, A: 114, B: 63},
-			{Op: lane.Or, A: 110, B: 115}, {Op: lane.And, A: 3, B: 61}, {Op: lane.Const, A: 3}, {Op: lane.ShiftRightU, A: 3, B: 63},
-			{Op: lane.List, A: 33, B: 11}, {Op: lane.Call, A: 59, B: 120, C: 3}, {Op: lane.Result, A: 121}, {Op: lane.MinU, A: 122, B: 70},
-			{Op: lane.Lookup, A: 123}, {Op: lane.Add, A: 117, B: 124}, {Op: lane.Add, A: 125, B: 74}, {Op: lane.MinU, A: 125, B: 126},
-			{Op: lane.Lookup, A: 123, B: 1}, {Op: lane.Add, A: 119, B: 128}, {Op: lane.Add, A: 129, B: 74}, {Op: lane.MinU, A: 129, B: 130},
-			{Op: lane.ShiftLeft, A: 131, B: 63}, {Op: lane.Or, A: 127, B: 132}, {Op: lane.Const, A: 49}, {Op: lane.MinU, A: 55, B: 134},
-			{Op: lane.List, A: 44, B: 50}, {Op: lane.Pick, A: 135, B: 136}, {Op: lane.MinU, A: 137, B: 70}, {Op: lane.Lookup, A: 138},
-			{Op: lane.Add, A: 65, B: 139}, {Op: lane.Add, A: 140, B: 74}, {Op: lane.MinU, A: 140, B: 141}, {Op: lane.Lookup, A: 138, B: 1},
-			{Op: lane.Add, A: 66, B: 143}, {Op: lane.Add, A: 144, B: 74}, {Op: lane.MinU, A: 144, B: 145}, {Op: lane.ShiftLeft, A: 146, B: 63},
-			{Op: lane.Or, A: 142, B: 147}, {Op: lane.Equal, A: 82, B: 148}, {Op: lane.Equal, A: 82, B: 133}, {Op: lane.Equal, A: 82, B: 116},
-			{Op: lane.Equal, A: 82, B: 99}, {Op: lane.Equal, B: 99}, {Op: lane.Equal, A: 1, B: 82}, {Op: lane.And, A: 153, B: 154},
-			{Op: lane.Or, A: 152, B: 155}, {Op: lane.Equal, A: 2, B: 82}, {Op: lane.Or, A: 156, B: 157}, {Op: lane.Equal, B: 116},
-			{Op: lane.Select, A: 159, B: 158, C: 156}, {Op: lane.Or, A: 151, B: 160}, {Op: lane.Equal, A: 3, B: 82}, {Op: lane.Or, A: 161, B: 162},
-			{Op: lane.Equal, B: 133}, {Op: lane.Select, A: 164, B: 163, C: 161}, {Op: lane.Or, A: 150, B: 165}, {Op: lane.Equal, A: 4, B: 82},
-			{Op: lane.Or, A: 166, B: 167}, {Op: lane.Equal, B: 148}, {Op: lane.Select, A: 169, B: 168, C: 166}, {Op: lane.Or, A: 149, B: 170},
-			{Op: lane.Equal, A: 99, B: 148}, {Op: lane.Equal, A: 99, B: 133}, {Op: lane.Equal, A: 99, B: 116}, {Op: lane.Equal, A: 2, B: 99},
-			{Op: lane.Or, A: 156, B: 175}, {Op: lane.Equal, A: 1, B: 116}, {Op: lane.Select, A: 177, B: 176, C: 156}, {Op: lane.Or, A: 174, B: 178},
-			{Op: lane.Equal, A: 3, B: 99}, {Op: lane.Or, A: 179, B: 180}, {Op: lane.Equal, A: 1, B: 133}, {Op: lane.Select, A: 182, B: 181, C: 179},
-			{Op: lane.Or, A: 173, B: 183}, {Op: lane.Equal, A: 4, B: 99}, {Op: lane.Or, A: 184, B: 185}, {Op: lane.Equal, A: 1, B: 148},
-			{Op: lane.Select, A: 187, B: 186, C: 184}, {Op: lane.Or, A: 172, B: 188}, {Op: lane.Equal, A: 116, B: 148}, {Op: lane.Equal, A: 116, B: 133},
-			{Op: lane.And, A: 159, B: 157}, {Op: lane.Or, A: 151, B: 192}, {Op: lane.Or, A: 193, B: 175}, {Op: lane.Select, A: 177, B: 194, C: 193},
-			{Op: lane.Or, A: 174, B: 195}, {Op: lane.Equal, A: 3, B: 116}, {Op: lane.Or, A: 196, B: 197}, {Op: lane.Equal, A: 2, B: 133},
-			{Op: lane.Select, A: 199, B: 198, C: 196}, {Op: lane.Or, A: 191, B: 200}, {Op: lane.Equal, A: 4, B: 116}, {Op: lane.Or, A: 201, B: 202},
-			{Op: lane.Equal, A: 2, B: 148}, {Op: lane.Select, A: 204, B: 203, C: 201}, {Op: lane.Or, A: 190, B: 205}, {Op: lane.Equal, A: 133, B: 148},
-			{Op: lane.And, A: 164, B: 162}, {Op: lane.Or, A: 150, B: 208}, {Op: lane.Or, A: 209, B: 180}, {Op: lane.Select, A: 182, B: 210, C: 209},
-			{Op: lane.Or, A: 173, B: 211}, {Op: lane.Or, A: 212, B: 197}, {Op: lane.Select, A: 199, B: 213, C: 212}, {Op: lane.Or, A: 191, B: 214},
-			{Op: lane.Equal, A: 4, B: 133}, {Op: lane.Or, A: 215, B: 216}, {Op: lane.Equal, A: 3, B: 148}, {Op: lane.Select, A: 218, B: 217, C: 215},
-			{Op: lane.Or, A: 207, B: 219}, {Op: lane.And, A: 169, B: 167}, {Op: lane.Or, A: 149, B: 221}, {Op: lane.Or, A: 222, B: 185},
-			{Op: lane.Select, A: 187, B: 223, C: 222}, {Op: lane.Or, A: 172, B: 224}, {Op: lane.Or, A: 225, B: 202}, {Op: lane.Select, A: 204, B: 226, C: 225},
-			{Op: lane.Or, A: 190, B: 227}, {Op: lane.Or, A: 228, B: 216}, {Op: lane.Select, A: 218, B: 229, C: 228}, {Op: lane.Or, A: 207, B: 230},
-			{Op: lane.Equal, A: 137, B: 138}, {Op: lane.Xor, A: 232, B: 59}, {Op: lane.Equal, A: 122, B: 123}, {Op: lane.Xor, A: 234, B: 59},
-			{Op: lane.Equal, A: 105, B: 106}, {Op: lane.Xor, A: 236, B: 59}, {Op: lane.Equal, A: 88, B: 89}, {Op: lane.Xor, A: 238, B: 59},
-			{Op: lane.Equal, A: 69, B: 71}, {Op: lane.Xor, A: 240, B: 59}, {Op: lane.Result, A: 68, B: 1}, {Op: lane.Or, A: 242, B: 241},
-			{Op: lane.Or, A: 241, B: 243}, {Op: lane.Result, A: 87, B: 1}, {Op: lane.Or, A: 244, B: 245}, {Op: lane.Or, A: 246, B: 239},
-			{Op: lane.Or, A: 239, B: 247}, {Op: lane.Result, A: 104, B: 1}, {Op: lane.Or, A: 248, B: 249}, {Op: lane.Or, A: 250, B: 237},
-			{Op: lane.Or, A: 237, B: 251}, {Op: lane.Result, A: 121, B: 1}, {Op: lane.Or, A: 252, B: 253}, {Op: lane.Or, A: 254, B: 235},
-			{Op: lane.Or, A: 235, B: 255}, {Op: lane.Equal, A: 55, B: 135}, {Op: lane.Xor, A: 257, B: 59}, {Op: lane.Or, A: 256, B: 258},
-			{Op: lane.Or, A: 259, B: 233}, {Op: lane.Or, A: 233, B: 260}, {Op: lane.List, A: 94, B: 18}, {Op: lane.Loop, A: 59, B: 262},
-			{Op: lane.Result, A: 263, B: 1}, {Op: lane.Result, A: 263, B: 2}, {Op: lane.Result, A: 263, B: 3}, {Op: lane.Result, A: 263, B: 4},
-			{Op: lane.Result, A: 263, B: 5}, {Op: lane.Add, A: 55, B: 84}, {Op: lane.Const, A: 1106247680}, {Op: lane.And, A: 264, B: 61},
-			{Op: lane.And, A: 268, B: 61}, {Op: lane.Sub, A: 271, B: 272}, {Op: lane.Const, A: 30}, {Op: lane.Add, A: 273, B: 274},
-			{Op: lane.MinU, A: 273, B: 275}, {Op: lane.Sub, A: 274, B: 276}, {Op: lane.MinU, A: 276, B: 277}, {Op: lane.ShiftRightU, A: 264, B: 63},
-			{Op: lane.ShiftRightU, A: 268, B: 63}, {Op: lane.Sub, A: 279, B: 280}, {Op: lane.Add, A: 281, B: 274}, {Op: lane.MinU, A: 281, B: 282},
-			{Op: lane.Sub, A: 274, B: 283}, {Op: lane.MinU, A: 283, B: 284}, {Op: lane.Add, A: 278, B: 285}, {Op: lane.ToFloat, A: 286},
-			{Op: lane.FDiv, A: 270, B: 287}, {Op: lane.ToInt, A: 288}, {Op: lane.Add, A: 56, B: 289}, {Op: lane.And, A: 265, B: 61},
-			{Op: lane.Sub, A: 291, B: 272}, {Op: lane.Add, A: 292, B: 274}, {Op: lane.MinU, A: 292, B: 293}, {Op: lane.Sub, A: 274, B: 294},
-			{Op: lane.MinU, A: 294, B: 295}, {Op: lane.ShiftRightU, A: 265, B: 63}, {Op: lane.Sub, A: 297, B: 280}, {Op: lane.Add, A: 298, B: 274},
-			{Op: lane.MinU, A: 298, B: 299}, {Op: lane.Sub, A: 274, B: 300}, {Op: lane.MinU, A: 300, B: 301}, {Op: lane.Add, A: 296, B: 302},
-			{Op: lane.ToFloat, A: 303}, {Op: lane.FDiv, A: 270, B: 304}, {Op: lane.ToInt, A: 305}, {Op: lane.Add, A: 290, B: 306},
-			{Op: lane.And, A: 266, B: 61}, {Op: lane.Sub, A: 308, B: 272}, {Op: lane.Add, A: 309, B: 274}, {Op: lane.MinU, A: 309, B: 310},
-			{Op: lane.Sub, A: 274, B: 311}, {Op: lane.MinU, A: 311, B: 312}, {Op: lane.ShiftRightU, A: 266, B: 63}, {Op: lane.Sub, A: 314, B: 280},
-			{Op: lane.Add, A: 315, B: 274}, {Op: lane.MinU, A: 315, B: 316}, {Op: lane.Sub, A: 274, B: 317}, {Op: lane.MinU, A: 317, B: 318},
-			{Op: lane.Add, A: 313, B: 319}, {Op: lane.ToFloat, A: 320}, {Op: lane.FDiv, A: 270, B: 321}, {Op: lane.ToInt, A: 322},
-			{Op: lane.Add, A: 307, B: 323}, {Op: lane.And, A: 267, B: 61}, {Op: lane.Sub, A: 325, B: 272}, {Op: lane.Add, A: 326, B: 274},
-			{Op: lane.MinU, A: 326, B: 327}, {Op: lane.Sub, A: 274, B: 328}, {Op: lane.MinU, A: 328, B: 329}, {Op: lane.ShiftRightU, A: 267, B: 63},
-			{Op: lane.Sub, A: 331, B: 280}, {Op: lane.Add, A: 332, B: 274}, {Op: lane.MinU, A: 332, B: 333}, {Op: lane.Sub, A: 274, B: 334},
-			{Op: lane.MinU, A: 334, B: 335}, {Op: lane.Add, A: 330, B: 336}, {Op: lane.ToFloat, A: 337}, {Op: lane.FDiv, A: 270, B: 338},
-			{Op: lane.ToInt, A: 339}, {Op: lane.Add, A: 324, B: 340}, {Op: lane.Equal, A: 286, B: 84}, {Op: lane.And, A: 342, B: 84},
-			{Op: lane.Equal, A: 303, B: 84}, {Op: lane.And, A: 344, B: 84}, {Op: lane.Add, A: 343, B: 345}, {Op: lane.Equal, A: 320, B: 84},
-			{Op: lane.And, A: 347, B: 84}, {Op: lane.Add, A: 346, B: 348}, {Op: lane.Equal, A: 337, B: 84}, {Op: lane.And, A: 350, B: 84},
-			{Op: lane.Add, A: 349, B: 351}, {Op: lane.Greater, A: 70, B: 352}, {Op: lane.Select, A: 353, B: 269, C: 58}, {Op: lane.Const, A: 50},
-			{Op: lane.Equal, A: 269, B: 355}, {Op: lane.Result, A: 263}, {Op: lane.Equal, A: 286, B: 60}, {Op: lane.Or, A: 357, B: 358},
-			{Op: lane.Equal, A: 303, B: 60}, {Op: lane.Or, A: 359, B: 360}, {Op: lane.Equal, A: 320, B: 60}, {Op: lane.Or, A: 361, B: 362},
-			{Op: lane.Equal, A: 337, B: 60}, {Op: lane.Or, A: 363, B: 364}},
-		Results: []lane.Value{264, 265, 266, 267, 268, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31, 32, 33, 34, 35, 36, 37, 38, 39, 40, 41, 42, 43, 44, 45, 46, 47, 48, 49, 50, 51, 52, 53, 54, 269, 341, 352, 354, 356, 365, 70},
-		Lists:   []lane.Value{60, 60, 62, 64, 65, 66, 0, 1, 2, 3, 4, 60, 84, 83, 85, 65, 66, 0, 1, 2, 3, 4, 60, 101, 100, 102, 65, 66, 0, 1, 2, 3, 4, 60, 118, 117, 119, 65, 66, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31, 32, 33, 34, 35, 36, 37, 38, 39, 40, 41, 42, 43, 44, 45, 46, 47, 48, 49, 50, 51, 52, 53, 54, 60, 59, 82, 99, 116, 133, 148, 171, 189, 206, 220, 231, 261, 0, 1, 2, 3, 4},
+			{Op: lane.Param, A: 56}, {Op: lane.Param, A: 57}, {Op: lane.Param, A: 58}, {Op: lane.Param, A: 59},
+			{Op: lane.Param, A: 60}, {Op: lane.Param, A: 61}, {Op: lane.Const, A: 5}, {Op: lane.ShiftLeft, A: 1, B: 62},
+			{Op: lane.Or, B: 63}, {Op: lane.Const, A: -1}, {Op: lane.Const}, {Op: lane.ShiftLeft, A: 3, B: 62},
+			{Op: lane.Or, A: 2, B: 67}, {Op: lane.ShiftLeft, A: 5, B: 62}, {Op: lane.Or, A: 4, B: 69}, {Op: lane.ShiftLeft, A: 7, B: 62},
+			{Op: lane.Or, A: 6, B: 71}, {Op: lane.List, B: 8}, {Op: lane.Call, A: 65, B: 73}, {Op: lane.Result, A: 74},
+			{Op: lane.Const, A: 4}, {Op: lane.MinU, A: 75, B: 76}, {Op: lane.Lookup, A: 77}, {Op: lane.Add, B: 78},
+			{Op: lane.Const, A: -30}, {Op: lane.Add, A: 79, B: 80}, {Op: lane.Const, A: 30}, {Op: lane.Add, A: 79, B: 82},
+			{Op: lane.MinU, A: 79, B: 83}, {Op: lane.MinU, A: 81, B: 84}, {Op: lane.Lookup, A: 77, B: 1}, {Op: lane.Add, A: 1, B: 86},
+			{Op: lane.Add, A: 87, B: 80}, {Op: lane.Add, A: 87, B: 82}, {Op: lane.MinU, A: 87, B: 89}, {Op: lane.MinU, A: 88, B: 90},
+			{Op: lane.ShiftLeft, A: 91, B: 62}, {Op: lane.Or, A: 85, B: 92}, {Op: lane.Const, A: 1}, {Op: lane.List, A: 8, B: 8},
+			{Op: lane.Call, A: 65, B: 95, C: 1}, {Op: lane.Result, A: 96}, {Op: lane.MinU, A: 97, B: 76}, {Op: lane.Lookup, A: 98},
+			{Op: lane.Add, A: 2, B: 99}, {Op: lane.Add, A: 100, B: 80}, {Op: lane.Add, A: 100, B: 82}, {Op: lane.MinU, A: 100, B: 102},
+			{Op: lane.MinU, A: 101, B: 103}, {Op: lane.Lookup, A: 98, B: 1}, {Op: lane.Add, A: 3, B: 105}, {Op: lane.Add, A: 106, B: 80},
+			{Op: lane.Add, A: 106, B: 82}, {Op: lane.MinU, A: 106, B: 108}, {Op: lane.MinU, A: 107, B: 109}, {Op: lane.ShiftLeft, A: 110, B: 62},
+			{Op: lane.Or, A: 104, B: 111}, {Op: lane.Equal, A: 93, B: 112}, {Op: lane.Equal, A: 64, B: 112}, {Op: lane.Equal, A: 68, B: 93},
+			{Op: lane.And, A: 114, B: 115}, {Op: lane.Or, A: 113, B: 116}, {Op: lane.Const, A: 2}, {Op: lane.List, A: 16, B: 8},
+			{Op: lane.Call, A: 65, B: 119, C: 2}, {Op: lane.Result, A: 120}, {Op: lane.MinU, A: 121, B: 76}, {Op: lane.Lookup, A: 122},
+			{Op: lane.Add, A: 4, B: 123}, {Op: lane.Add, A: 124, B: 80}, {Op: lane.Add, A: 124, B: 82}, {Op: lane.MinU, A: 124, B: 126},
+			{Op: lane.MinU, A: 125, B: 127}, {Op: lane.Lookup, A: 122, B: 1}, {Op: lane.Add, A: 5, B: 129}, {Op: lane.Add, A: 130, B: 80},
+			{Op: lane.Add, A: 130, B: 82}, {Op: lane.MinU, A: 130, B: 132}, {Op: lane.MinU, A: 131, B: 133}, {Op: lane.ShiftLeft, A: 134, B: 62},
+			{Op: lane.Or, A: 128, B: 135}, {Op: lane.Equal, A: 93, B: 136}, {Op: lane.Equal, A: 64, B: 136}, {Op: lane.Equal, A: 70, B: 93},
+			{Op: lane.And, A: 138, B: 139}, {Op: lane.Or, A: 137, B: 140}, {Op: lane.Or, A: 117, B: 141}, {Op: lane.Const, A: 3},
+			{Op: lane.List, A: 24, B: 8}, {Op: lane.Call, A: 65, B: 144, C: 3}, {Op: lane.Result, A: 145}, {Op: lane.MinU, A: 146, B: 76},
+			{Op: lane.Lookup, A: 147}, {Op: lane.Add, A: 6, B: 148}, {Op: lane.Add, A: 149, B: 80}, {Op: lane.Add, A: 149, B: 82},
+			{Op: lane.MinU, A: 149, B: 151}, {Op: lane.MinU, A: 150, B: 152}, {Op: lane.Lookup, A: 147, B: 1}, {Op: lane.Add, A: 7, B: 154},
+			{Op: lane.Add, A: 155, B: 80}, {Op: lane.Add, A: 155, B: 82}, {Op: lane.MinU, A: 155, B: 157}, {Op: lane.MinU, A: 156, B: 158},
+			{Op: lane.ShiftLeft, A: 159, B: 62}, {Op: lane.Or, A: 153, B: 160}, {Op: lane.Equal, A: 93, B: 161}, {Op: lane.Equal, A: 64, B: 161},
+			{Op: lane.Equal, A: 72, B: 93}, {Op: lane.And, A: 163, B: 164}, {Op: lane.Or, A: 162, B: 165}, {Op: lane.Or, A: 142, B: 166},
+			{Op: lane.Const, A: 49}, {Op: lane.MinU, A: 58, B: 168}, {Op: lane.List, A: 32, B: 50}, {Op: lane.Pick, A: 169, B: 170},
+			{Op: lane.MinU, A: 171, B: 76}, {Op: lane.Lookup, A: 172}, {Op: lane.Const, A: 15}, {Op: lane.Add, A: 173, B: 174},
+			{Op: lane.Lookup, A: 172, B: 1}, {Op: lane.Add, A: 176, B: 174}, {Op: lane.ShiftLeft, A: 177, B: 62}, {Op: lane.Or, A: 175, B: 178},
+			{Op: lane.Equal, A: 93, B: 179}, {Op: lane.Equal, A: 64, B: 179}, {Op: lane.Const, A: 495}, {Op: lane.Equal, A: 93, B: 182},
+			{Op: lane.And, A: 181, B: 183}, {Op: lane.Or, A: 180, B: 184}, {Op: lane.Or, A: 167, B: 185}, {Op: lane.Select, A: 186, B: 64, C: 93},
+			{Op: lane.Equal, A: 112, B: 136}, {Op: lane.Equal, A: 68, B: 136}, {Op: lane.Equal, A: 70, B: 112}, {Op: lane.And, A: 189, B: 190},
+			{Op: lane.Or, A: 188, B: 191}, {Op: lane.Or, A: 117, B: 192}, {Op: lane.Equal, A: 112, B: 161}, {Op: lane.Equal, A: 68, B: 161},
+			{Op: lane.Equal, A: 72, B: 112}, {Op: lane.And, A: 195, B: 196}, {Op: lane.Or, A: 194, B: 197}, {Op: lane.Or, A: 193, B: 198},
+			{Op: lane.Equal, A: 112, B: 179}, {Op: lane.Equal, A: 68, B: 179}, {Op: lane.Equal, A: 112, B: 182}, {Op: lane.And, A: 201, B: 202},
+			{Op: lane.Or, A: 200, B: 203}, {Op: lane.Or, A: 199, B: 204}, {Op: lane.Select, A: 205, B: 68, C: 112}, {Op: lane.Equal, A: 187, B: 206},
+			{Op: lane.Or, A: 141, B: 192}, {Op: lane.Equal, A: 136, B: 161}, {Op: lane.Equal, A: 70, B: 161}, {Op: lane.Equal, A: 72, B: 136},
+			{Op: lane.And, A: 210, B: 211}, {Op: lane.Or, A: 209, B: 212}, {Op: lane.Or, A: 208, B: 213}, {Op: lane.Equal, A: 136, B: 179},
+			{Op: lane.Equal, A: 70, B: 179}, {Op: lane.Equal, A: 136, B: 182}, {Op: lane.And, A: 216, B: 217}, {Op: lane.Or, A: 215, B: 218},
+			{Op: lane.Or, A: 214, B: 219}, {Op: lane.Select, A: 220, B: 70, C: 136}, {Op: lane.Equal, A: 187, B: 221}, {Op: lane.Or, A: 166, B: 198},
+			{Op: lane.Or, A: 223, B: 213}, {Op: lane.Equal, A: 161, B: 179}, {Op: lane.Equal, A: 72, B: 179}, {Op: lane.Equal, A: 161, B: 182},
+			{Op: lane.And, A: 226, B: 227}, {Op: lane.Or, A: 225, B: 228}, {Op: lane.Or, A: 224, B: 229}, {Op: lane.Select, A: 230, B: 72, C: 161},
+			{Op: lane.Equal, A: 187, B: 231}, {Op: lane.Or, A: 185, B: 204}, {Op: lane.Or, A: 233, B: 219}, {Op: lane.Or, A: 234, B: 229},
+			{Op: lane.Select, A: 235, B: 182, C: 179}, {Op: lane.Equal, A: 187, B: 236}, {Op: lane.Equal, A: 206, B: 221}, {Op: lane.Equal, A: 206, B: 231},
+			{Op: lane.Equal, A: 206, B: 236}, {Op: lane.Equal, A: 221, B: 231}, {Op: lane.Equal, A: 221, B: 236}, {Op: lane.Equal, A: 231, B: 236},
+			{Op: lane.Or, A: 242, B: 243}, {Op: lane.Or, A: 241, B: 244}, {Op: lane.Or, A: 240, B: 245}, {Op: lane.Or, A: 239, B: 246},
+			{Op: lane.Or, A: 238, B: 247}, {Op: lane.Or, A: 237, B: 248}, {Op: lane.Or, A: 232, B: 249}, {Op: lane.Or, A: 222, B: 250},
+			{Op: lane.Or, A: 207, B: 251}, {Op: lane.Result, A: 74, B: 1}, {Op: lane.Equal, A: 75, B: 77}, {Op: lane.Xor, A: 254, B: 65},
+			{Op: lane.Or, A: 253, B: 255}, {Op: lane.Result, A: 96, B: 1}, {Op: lane.Or, A: 256, B: 257}, {Op: lane.Equal, A: 97, B: 98},
+			{Op: lane.Xor, A: 259, B: 65}, {Op: lane.Or, A: 258, B: 260}, {Op: lane.Result, A: 120, B: 1}, {Op: lane.Or, A: 261, B: 262},
+			{Op: lane.Equal, A: 121, B: 122}, {Op: lane.Xor, A: 264, B: 65}, {Op: lane.Or, A: 263, B: 265}, {Op: lane.Result, A: 145, B: 1},
+			{Op: lane.Or, A: 266, B: 267}, {Op: lane.Equal, A: 146, B: 147}, {Op: lane.Xor, A: 269, B: 65}, {Op: lane.Or, A: 268, B: 270},
+			{Op: lane.Equal, A: 58, B: 169}, {Op: lane.Xor, A: 272, B: 65}, {Op: lane.Or, A: 271, B: 273}, {Op: lane.Equal, A: 171, B: 172},
+			{Op: lane.Xor, A: 275, B: 65}, {Op: lane.Or, A: 274, B: 276}, {Op: lane.List, A: 82, B: 12}, {Op: lane.Loop, A: 252, B: 278},
+			{Op: lane.Result, A: 279, B: 1}, {Op: lane.Select, A: 252, B: 280, C: 187}, {Op: lane.Const, A: 31}, {Op: lane.And, A: 281, B: 282},
+			{Op: lane.Result, A: 279, B: 5}, {Op: lane.Select, A: 252, B: 284, C: 236}, {Op: lane.And, A: 285, B: 282}, {Op: lane.Sub, A: 174, B: 286},
+			{Op: lane.Add, A: 283, B: 287}, {Op: lane.Add, A: 288, B: 80}, {Op: lane.Add, A: 288, B: 82}, {Op: lane.MinU, A: 288, B: 290},
+			{Op: lane.MinU, A: 289, B: 291}, {Op: lane.ShiftRight, A: 281, B: 62}, {Op: lane.ShiftRight, A: 285, B: 62}, {Op: lane.Sub, A: 174, B: 294},
+			{Op: lane.Add, A: 293, B: 295}, {Op: lane.Add, A: 296, B: 80}, {Op: lane.Add, A: 296, B: 82}, {Op: lane.MinU, A: 296, B: 298},
+			{Op: lane.MinU, A: 297, B: 299}, {Op: lane.Result, A: 279, B: 2}, {Op: lane.Select, A: 252, B: 301, C: 206}, {Op: lane.And, A: 302, B: 282},
+			{Op: lane.Add, A: 287, B: 303}, {Op: lane.Add, A: 304, B: 80}, {Op: lane.Add, A: 304, B: 82}, {Op: lane.MinU, A: 304, B: 306},
+			{Op: lane.MinU, A: 305, B: 307}, {Op: lane.ShiftRight, A: 302, B: 62}, {Op: lane.Add, A: 295, B: 309}, {Op: lane.Add, A: 310, B: 80},
+			{Op: lane.Add, A: 310, B: 82}, {Op: lane.MinU, A: 310, B: 312}, {Op: lane.MinU, A: 311, B: 313}, {Op: lane.Result, A: 279, B: 3},
+			{Op: lane.Select, A: 252, B: 315, C: 221}, {Op: lane.And, A: 316, B: 282}, {Op: lane.Add, A: 287, B: 317}, {Op: lane.Add, A: 318, B: 80},
+			{Op: lane.Add, A: 318, B: 82}, {Op: lane.MinU, A: 318, B: 320}, {Op: lane.MinU, A: 319, B: 321}, {Op: lane.ShiftRight, A: 316, B: 62},
+			{Op: lane.Add, A: 295, B: 323}, {Op: lane.Add, A: 324, B: 80}, {Op: lane.Add, A: 324, B: 82}, {Op: lane.MinU, A: 324, B: 326},
+			{Op: lane.MinU, A: 325, B: 327}, {Op: lane.Result, A: 279, B: 4}, {Op: lane.Select, A: 252, B: 329, C: 231}, {Op: lane.And, A: 330, B: 282},
+			{Op: lane.Add, A: 287, B: 331}, {Op: lane.Add, A: 332, B: 80}, {Op: lane.Add, A: 332, B: 82}, {Op: lane.MinU, A: 332, B: 334},
+			{Op: lane.MinU, A: 333, B: 335}, {Op: lane.ShiftRight, A: 330, B: 62}, {Op: lane.Add, A: 295, B: 337}, {Op: lane.Add, A: 338, B: 80},
+			{Op: lane.Add, A: 338, B: 82}, {Op: lane.MinU, A: 338, B: 340}, {Op: lane.MinU, A: 339, B: 341}, {Op: lane.Add, A: 58, B: 94},
+			{Op: lane.Const, A: 1106247680}, {Op: lane.Sub, A: 82, B: 292}, {Op: lane.Max, A: 292, B: 345}, {Op: lane.Sub, A: 82, B: 300},
+			{Op: lane.Max, A: 300, B: 347}, {Op: lane.Add, A: 346, B: 348}, {Op: lane.Add, A: 349, B: 80}, {Op: lane.ToFloat, A: 350},
+			{Op: lane.FDiv, A: 344, B: 351}, {Op: lane.ToInt, A: 352}, {Op: lane.Add, A: 59, B: 353}, {Op: lane.Sub, A: 82, B: 308},
+			{Op: lane.Max, A: 308, B: 355}, {Op: lane.Sub, A: 82, B: 314}, {Op: lane.Max, A: 314, B: 357}, {Op: lane.Add, A: 356, B: 358},
+			{Op: lane.Add, A: 359, B: 80}, {Op: lane.ToFloat, A: 360}, {Op: lane.FDiv, A: 344, B: 361}, {Op: lane.ToInt, A: 362},
+			{Op: lane.Add, A: 354, B: 363}, {Op: lane.Sub, A: 82, B: 322}, {Op: lane.Max, A: 322, B: 365}, {Op: lane.Sub, A: 82, B: 328},
+			{Op: lane.Max, A: 328, B: 367}, {Op: lane.Add, A: 366, B: 368}, {Op: lane.Add, A: 369, B: 80}, {Op: lane.ToFloat, A: 370},
+			{Op: lane.FDiv, A: 344, B: 371}, {Op: lane.ToInt, A: 372}, {Op: lane.Add, A: 364, B: 373}, {Op: lane.Sub, A: 82, B: 336},
+			{Op: lane.Max, A: 336, B: 375}, {Op: lane.Sub, A: 82, B: 342}, {Op: lane.Max, A: 342, B: 377}, {Op: lane.Add, A: 376, B: 378},
+			{Op: lane.Add, A: 379, B: 80}, {Op: lane.ToFloat, A: 380}, {Op: lane.FDiv, A: 344, B: 381}, {Op: lane.ToInt, A: 382},
+			{Op: lane.Add, A: 374, B: 383}, {Op: lane.Equal, A: 349, B: 282}, {Op: lane.And, A: 385, B: 94}, {Op: lane.Add, A: 386, B: 94},
+			{Op: lane.Equal, A: 359, B: 282}, {Op: lane.Select, A: 388, B: 387, C: 386}, {Op: lane.Add, A: 389, B: 94}, {Op: lane.Equal, A: 369, B: 282},
+			{Op: lane.Select, A: 391, B: 390, C: 389}, {Op: lane.Add, A: 392, B: 94}, {Op: lane.Equal, A: 379, B: 282}, {Op: lane.Select, A: 394, B: 393, C: 392},
+			{Op: lane.Greater, A: 76, B: 395}, {Op: lane.Select, A: 396, B: 343, C: 61}, {Op: lane.Equal, A: 58, B: 168}, {Op: lane.Result, A: 279},
+			{Op: lane.Select, A: 252, B: 399, C: 277}, {Op: lane.Equal, A: 349, B: 82}, {Op: lane.Or, A: 400, B: 401}, {Op: lane.Equal, A: 359, B: 82},
+			{Op: lane.Or, A: 402, B: 403}, {Op: lane.Equal, A: 369, B: 82}, {Op: lane.Or, A: 404, B: 405}, {Op: lane.Equal, A: 379, B: 82},
+			{Op: lane.Or, A: 406, B: 407}},
+		Results: []lane.Value{292, 300, 308, 314, 322, 328, 336, 342, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31, 32, 33, 34, 35, 36, 37, 38, 39, 40, 41, 42, 43, 44, 45, 46, 47, 48, 49, 50, 51, 52, 53, 54, 55, 56, 57, 343, 384, 395, 397, 398, 408, 76},
+		Lists:   []lane.Value{66, 66, 0, 1, 64, 68, 70, 72, 66, 94, 2, 3, 64, 68, 70, 72, 66, 118, 4, 5, 64, 68, 70, 72, 66, 143, 6, 7, 64, 68, 70, 72, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31, 32, 33, 34, 35, 36, 37, 38, 39, 40, 41, 42, 43, 44, 45, 46, 47, 48, 49, 50, 51, 52, 53, 54, 55, 56, 57, 66, 187, 206, 221, 231, 236, 277, 64, 68, 70, 72, 252},
 	},
 	Unrounded: "",
 }

@@ -3,8 +3,7 @@ package pursuit
 // A View is what a predator senses.
 type View struct {
 	Me       Agent
-	Prey     Cell
-	Occupied [predators + 1]uint32 // the keys of all the agents' cells
+	Occupied [agents]Key
 }
 
 // An ID tells the predators apart.
@@ -32,15 +31,24 @@ func Me(v *View) Agent { return v.Me }
 // Agent4 is the prey.
 //
 //pounce:primitive
-func Agent4(v *View) Agent { return Agent{prey, v.Prey} }
+func Agent4() Agent { return Agent{prey, centre()} }
 
 // CellYofX is the cell next to an agent in a direction.
 //
 //pounce:primitive
 func CellYofX(a Agent, d Direction) Cell { return a.At.step(d) }
 
-// leads reports whether a is past b by less than half the board.
-func leads(a, b uint32) bool { return int32(ahead(a-b, 1)) < side/2-1 }
+// Programs can name only the cells beside the prey or one predator, so no two
+// are further apart than this, and they are one cell only if they are equal.
+const farthest = side/2 + 2
+
+// leads reports whether a is 1 to 14 past b, going round the board.
+func leads(a, b int32) bool {
+	// From the top, a bit for each difference from -farthest on. Those of -17 and
+	// -16 are 13 and 14 the other way round.
+	const leading uint32 = 0b11_0000000000000000_11111111111111
+	return int32(leading<<uint32(a-b+farthest)) < 0
+}
 
 // IfNorth tests whether a is 1 to 14 rows north of b.
 //
@@ -76,8 +84,8 @@ func IfCellsEqual(a, b Cell, then, otherwise func() Direction) Direction {
 //
 //pounce:primitive
 func IfCellOccupied(v *View, c Cell, then, otherwise func() Direction) Direction {
-	key, at := c.key(), &v.Occupied
-	if key == at[0] || key == at[1] || key == at[2] || key == at[3] || key == at[prey] {
+	key, at := c.wrapped().key(), &v.Occupied
+	if key == at[0] || key == at[1] || key == at[2] || key == at[3] || key == centre().key() {
 		return then()
 	}
 	return otherwise()

@@ -23,6 +23,7 @@ type Expander struct {
 	graph   *lane.Graph
 	rules   [256]rule
 	memo    [1 << memoBits]memo
+	phrases
 	// inputs is the parameters that stand for the state and the senses.
 	inputs []lane.Value
 
@@ -58,6 +59,7 @@ func New(module *lane.Module, grammar *bytecode.Grammar) *Expander {
 	symbols := grammar.Symbols()
 	for op := range symbols {
 		e.rules[op] = e.classify(&symbols[op])
+		e.steps[op] = stepOf(&e.rules[op])
 	}
 	e.inputs = make([]lane.Value, module.State+module.Senses)
 	e.Reset()
@@ -68,7 +70,7 @@ func New(module *lane.Module, grammar *bytecode.Grammar) *Expander {
 func (e *Expander) Graph() *lane.Graph { return e.graph }
 
 // crowd is the size at which the graph no longer fits the CPU's cache.
-const crowd = 1 << 15
+const crowd = 1 << 14
 
 // Crowded reports whether it is time for [Expander.Reset].
 func (e *Expander) Crowded() bool { return e.graph.Len() > crowd }
@@ -77,6 +79,7 @@ func (e *Expander) Crowded() bool { return e.graph.Len() > crowd }
 func (e *Expander) Reset() {
 	e.graph.Reset()
 	clear(e.memo[:])
+	clear(e.known[:])
 	for i := range e.adfs {
 		e.adfs[i].extracted = lane.False
 	}
@@ -119,7 +122,9 @@ func (e *Expander) Member(trees bytecode.Program) (outcome lane.Value, ok bool) 
 }
 
 func (e *Expander) outcome(trees bytecode.Program, i int, state []lane.Value) lane.Value {
-	e.tree, e.at, e.state = trees[i], 0, e.bundle(state)
+	// The room after the tree lets a phrase be read in whole words.
+	e.tree = append(append(e.tree[:0], trees[i]...), make([]byte, longestPhrase)...)[:len(trees[i])]
+	e.at, e.state = 0, e.bundle(state)
 	e.beginPruning()
 	result := e.walk()
 	e.endPruning(i)
@@ -159,7 +164,17 @@ func (e *Expander) walk() bundle {
 	case withOperand:
 		return e.operand(r)
 	}
-	base, start, before := len(e.bundles), e.at-1, e.state
+	start, before := e.at-1, e.state
+	result := e.phrase(op, r)
+	if r.form == conditional {
+		return e.branch(result, r, start, e.state == before)
+	}
+	return result
+}
+
+// eager expands the eager arguments of a node, and applies it to them.
+func (e *Expander) eager(op bytecode.Op, r *rule) bundle {
+	base := len(e.bundles)
 	for range r.eager {
 		// Half of all nodes are terminals, and need no call.
 		arg := &e.rules[e.tree[e.at]]
@@ -173,9 +188,6 @@ func (e *Expander) walk() bundle {
 	}
 	result := e.apply(op, r, e.bundles[base:])
 	e.bundles = e.bundles[:base]
-	if r.form == conditional {
-		return e.branch(result, r, start, e.state == before)
-	}
 	return result
 }
 
