@@ -176,7 +176,7 @@ func (g *generator) inline(p source.Primitive, passings []vm.Passing) ([]jen.Cod
 	replace = func(n ast.Node) (string, bool) {
 		statement, returns := n.(*ast.ReturnStmt)
 		if i := called(n); i >= 0 {
-			return fmt.Sprintf("%s.registers%d[%[1]s.execute(%[3]s, %s)]", machineVar, args[i].Type, args[i].field, agentVar), true
+			return fmt.Sprintf("%s.Read(%s.registers%d, %[2]s.execute(%[4]s, %s))", mark+vmPkg+mark, machineVar, args[i].Type, args[i].field, agentVar), true
 		} else if !returns {
 			return "", false
 		}

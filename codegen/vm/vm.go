@@ -82,3 +82,7 @@ func NewDecoder(grammar *bytecode.Grammar, members []int) *Decoder {
 func (d *Decoder) Decode(program bytecode.Program) Team {
 	return Team{d.team.Grammar, d.team.Members, program}
 }
+
+// Read returns a register. It stands for the call of a lazy argument: as a call
+// it can be a statement, and it happens before the next call reuses the register.
+func Read[T any](registers []T, register uint32) T { return registers[register] }

@@ -1,0 +1,31 @@
+package gen
+
+import (
+	"go/types"
+	"path"
+
+	"golang.org/x/tools/go/packages"
+)
+
+// renameImports gives another name to each package whose own the domain has
+// declared, since its statements are copied in among the generated ones.
+func (g *generator) renameImports() {
+	declared := map[string]bool{}
+	for _, object := range g.Package.TypesInfo.Defs {
+		if _, isImport := object.(*types.PkgName); object != nil && !isImport && object.Parent() != nil {
+			declared[object.Name()] = true
+		}
+	}
+	names := map[string]string{}
+	for _, imported := range []string{bytecodePkg, randomPkg, lanePkg, vmPkg, "math", "slices"} {
+		names[imported] = path.Base(imported)
+	}
+	for p := range packages.Postorder([]*packages.Package{g.Package}) {
+		names[p.PkgPath] = p.Name
+	}
+	for imported, name := range names {
+		if declared[name] {
+			g.file.ImportAlias(imported, "pounce"+name)
+		}
+	}
+}
