@@ -48,14 +48,10 @@ func Generate(dir string) (*Result, error) {
 	g.file.ImportNames(map[string]string{bytecodePkg: "bytecode", randomPkg: "random", lanePkg: "lane", vmPkg: "vm"})
 
 	result := &Result{Path: filepath.Join(dir, source.GeneratedFile), Primitives: len(d.Primitives)}
-	lanes, notLifted := lift.Lift(d)
-	g.domain(notLifted)
-	if err := g.machine(lanes); err != nil {
+	if d.IsTable() {
+		g.table(result)
+	} else if err := g.episodes(result); err != nil {
 		return nil, err
-	}
-	if result.NotLifted = notLifted; notLifted == nil {
-		g.lanes(lanes)
-		result.Unrounded = lanes.Unrounded
 	}
 	var text bytes.Buffer
 	if err := g.file.Render(&text); err != nil {
@@ -63,6 +59,20 @@ func Generate(dir string) (*Result, error) {
 	}
 	result.Source = text.Bytes()
 	return result, nil
+}
+
+// episodes writes everything for a package whose world calls programs.
+func (g *generator) episodes(result *Result) error {
+	lanes, notLifted := lift.Lift(g.Domain)
+	g.domain(notLifted)
+	if err := g.machine(lanes); err != nil {
+		return err
+	}
+	if result.NotLifted = notLifted; notLifted == nil {
+		g.lanes(lanes)
+		result.Unrounded = lanes.Unrounded
+	}
+	return nil
 }
 
 // Write generates the file for the domain in a folder and saves it there.

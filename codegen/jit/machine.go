@@ -45,8 +45,8 @@ type machine struct {
 }
 
 func newMachine(module *lane.Module) (*machine, error) {
-	if module.Unrounded != "" && goFuses() {
-		return nil, fmt.Errorf("%s: this build of Go may fuse the product with a sum; write float32(x*y)", module.Unrounded)
+	if err := CheckRounding(module.Unrounded); err != nil {
+		return nil, err
 	}
 	memory, err := native.Map(codeBytes)
 	if err != nil {
@@ -55,6 +55,14 @@ func newMachine(module *lane.Module) (*machine, error) {
 	m := &machine{module: module, memory: memory, frame: make([]lane.Vector, frameSlots)}
 	m.constants.Vectors = make([]lane.Vector, 0, poolVectors)
 	return m, nil
+}
+
+// CheckRounding fails if there is a place with an unrounded product, and this build of Go fuses.
+func CheckRounding(unrounded string) error {
+	if unrounded != "" && goFuses() {
+		return fmt.Errorf("%s: this build of Go may fuse the product with a sum; write float32(x*y)", unrounded)
+	}
+	return nil
 }
 
 // fusible is a variable so that the compiler cannot fold the test in goFuses.
@@ -110,14 +118,20 @@ func (m *machine) addProgram(f *lane.Func) (native.Entry, error) {
 
 func (m *machine) add(f *lane.Func, layout regalloc.Layout) (native.Entry, int, error) {
 	code, slots := m.compiler.Compile(f, layout, &m.links)
+	entry, err := m.place(code, slots)
+	return entry, slots, err
+}
+
+// place copies compiled code into executable memory.
+func (m *machine) place(code []byte, slots int) (native.Entry, error) {
 	if slots > len(m.frame) || m.constants.Overflowed {
-		return 0, 0, ErrTooLarge
+		return 0, ErrTooLarge
 	}
 	entry, ok := m.memory.Add(code)
 	if !ok {
-		return 0, 0, ErrTooLarge
+		return 0, ErrTooLarge
 	}
-	return entry, slots, nil
+	return entry, nil
 }
 
 func (m *machine) dropPrograms() {

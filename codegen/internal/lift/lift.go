@@ -58,6 +58,12 @@ func Lift(d *source.Domain) (module *lane.Module, err error) {
 	if d.HasFitness {
 		return nil, fmt.Errorf("%s: a fitness method is not lifted; a step method is", d.Position(d.Entry.Pos()))
 	}
+	err = lifting(d, func(l *lifter) { module = l.episodes() })
+	return module, err
+}
+
+// lifting gives a new lifter to a function, and returns its refusal, if any.
+func lifting(d *source.Domain, lift func(*lifter)) (err error) {
 	defer func() {
 		switch r := recover().(type) {
 		case nil:
@@ -68,10 +74,15 @@ func Lift(d *source.Domain) (module *lane.Module, err error) {
 		}
 	}()
 	program, _ := ssautil.AllPackages([]*packages.Package{d.Package}, ssa.InstantiateGenerics)
-	l := &lifter{
+	lift(&lifter{
 		domain: d, program: program, graph: lane.NewGraph(nil),
 		globals: map[*ssa.Global]*object{}, rounded: roundedProducts(d.Package), fusible: map[lane.Value]token.Pos{},
-	}
+	})
+	return nil
+}
+
+func (l *lifter) episodes() *lane.Module {
+	d := l.domain
 	// Which cells are state is known only once every primitive has been lifted with them as state.
 	for settled := false; !settled; {
 		l.module = lane.Module{State: len(l.state) + 1, Senses: len(l.senses)}
@@ -86,7 +97,7 @@ func Lift(d *source.Domain) (module *lane.Module, err error) {
 	}
 	l.step()
 	l.module.Tables = l.graph.Tables
-	return &l.module, nil
+	return &l.module
 }
 
 // placeholder returns a value about which nothing is known.

@@ -45,6 +45,9 @@ func (a *Allocator) postpone(result int32) {
 }
 
 func (a *Allocator) placeOfResult(result int32) Place {
+	if a.layout.To != nil {
+		return a.layout.To[result]
+	}
 	if int(result) < a.f.Carried {
 		return Frame.At(a.layout.Params + int(result))
 	}

@@ -17,6 +17,8 @@ const (
 	Frame
 	Pool
 	Results
+	Rows // of an operand of a kernel, from the current row on
+	Sums // of an operand of a kernel
 )
 
 // A Place is a register or a vector in memory.
@@ -29,6 +31,16 @@ const (
 
 // At returns the place with an index in the area.
 func (a Area) At(index int) Place { return Place(a)<<areaShift | Place(index) }
+
+const operandShift = 14
+
+// Of returns a vector in the rows or sums of a kernel's operand.
+func (a Area) Of(operand, vector int) Place { return a.At(operand<<operandShift | vector) }
+
+// Operand is the inverse of [Area.Of].
+func (p Place) Operand() (operand, vector int) {
+	return p.Index() >> operandShift, p.Index() & (1<<operandShift - 1)
+}
 
 // Area returns the kind of storage.
 func (p Place) Area() Area { return Area(p >> areaShift) }
@@ -43,6 +55,16 @@ func (p Place) InRegister() bool { return p < 1<<areaShift }
 type Layout struct {
 	Params  int // the slot of the first parameter
 	Scratch int // the first slot that the function may use as it likes
+	// A kernel lists the place of each parameter and result instead.
+	From, To []Place
+}
+
+// Param returns the place of a parameter.
+func (l *Layout) Param(position int) Place {
+	if l.From != nil {
+		return l.From[position]
+	}
+	return Frame.At(l.Params + position)
 }
 
 // A Callee says how to call a function.

@@ -17,7 +17,10 @@ import (
 
 const prefix = "//pounce:"
 
-var verbs = []string{"primitive", "terminals", "constant", "step", "fitness"}
+var (
+	entryVerbs = []string{"step", "fitness", "tally", "kernel"}
+	verbs      = append([]string{"primitive", "terminals", "constant"}, entryVerbs...)
+)
 
 // A directive is a //pounce: comment and the declaration below it, if any.
 type directive struct {
@@ -55,15 +58,19 @@ func (d *Domain) read() error {
 	// The entry says what the agent's type is, which the primitives need.
 	for _, wantEntry := range []bool{true, false} {
 		for _, dir := range directives {
-			if isEntry := dir.verb == "step" || dir.verb == "fitness"; isEntry != wantEntry {
+			if slices.Contains(entryVerbs, dir.verb) != wantEntry {
 				continue
 			}
-			if err := d.obey(dir); err != nil {
+			err := d.obey(dir)
+			if err == nil && d.IsTable() && !wantEntry {
+				err = d.addPrimitiveKernels()
+			}
+			if err != nil {
 				return fmt.Errorf("%s: %s%s: %w", d.Position(dir.pos), prefix, dir.verb, err)
 			}
 		}
 		if d.Entry.Func == nil {
-			return fmt.Errorf("package %s has no method marked %sstep or %sfitness", d.Package.Name, prefix, prefix)
+			return fmt.Errorf("package %s has no method marked %sstep, %[2]sfitness or %[2]stally", d.Package.Name, prefix)
 		}
 	}
 	if len(d.Types) > math.MaxUint8 {
@@ -87,6 +94,8 @@ func (d *Domain) obey(dir directive) error {
 	switch signature := f.Signature(); {
 	case signature.TypeParams() != nil || signature.RecvTypeParams() != nil || signature.Variadic():
 		return fmt.Errorf("%s cannot be generic or variadic; mark a plain function that calls it", f.Name())
+	case dir.verb == "tally" || dir.verb == "kernel":
+		return d.addKernel(f, dir.verb == "tally")
 	case signature.Results().Len() != 1:
 		return fmt.Errorf("%s must return exactly one value", f.Name())
 	case dir.verb == "step" || dir.verb == "fitness":
@@ -172,7 +181,7 @@ func (d *Domain) addConstant(p Primitive) error {
 func (d *Domain) addFunction(p Primitive) error {
 	for i, param := range slices.Collect(p.Func.Signature().Params().Variables()) {
 		switch thunk, isFunc := param.Type().Underlying().(*types.Signature); {
-		case types.Identical(param.Type(), types.NewPointer(d.Agent)):
+		case d.Agent != nil && types.Identical(param.Type(), types.NewPointer(d.Agent)):
 			if i > 0 {
 				return fmt.Errorf("%s must take its *%s first", p.Func.Name(), d.TypeName(d.Agent))
 			}

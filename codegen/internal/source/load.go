@@ -31,6 +31,7 @@ type Domain struct {
 
 	Types      []types.Type
 	Primitives []Primitive
+	Kernels    []Kernel // of a table
 }
 
 // A Func is a function and its source.
@@ -66,7 +67,7 @@ func Load(dir string) (*Domain, error) {
 	}
 	generated := filepath.Join(dir, GeneratedFile)
 	loaded, err := packages.Load(&packages.Config{
-		Mode: packages.LoadAllSyntax,
+		Mode: packages.LoadAllSyntax | packages.NeedModule,
 		Dir:  dir,
 		ParseFile: func(files *token.FileSet, name string, text []byte) (*ast.File, error) {
 			if name == generated {

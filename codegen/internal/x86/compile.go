@@ -19,15 +19,26 @@ type Compiler struct {
 // Compile returns the code of a function, which is valid until the next call,
 // and the end of the frame slots that it uses.
 func (c *Compiler) Compile(f *lane.Func, layout regalloc.Layout, links *regalloc.Links) (code []byte, slots int) {
-	c.code, c.f, c.links, c.passed = c.code[:0], f, links, c.passed[:0]
+	c.code, c.links, c.passed = c.code[:0], links, c.passed[:0]
+	if again := c.body(f, layout); f.Loops {
+		c.vector(vptest, again, unused, again)
+		c.aim(c.jump(ifAnyLane), 0)
+	}
+	c.ret()
+	return c.code, c.regs.Slots()
+}
+
+// body compiles a function's instructions, and returns what [regalloc.Allocator.Finish] does.
+func (c *Compiler) body(f *lane.Func, layout regalloc.Layout) place {
+	c.f = f
 	c.regs.Begin(f, layout, registers, &c.assembler)
 	for i, in := range f.Code {
 		v := lane.Value(i)
 		switch in.Op {
 		case lane.Const:
-			c.regs.Resides(v, links.Constants.Splat(uint32(in.A)))
+			c.regs.Resides(v, c.links.Constants.Splat(uint32(in.A)))
 		case lane.Param:
-			c.regs.Resides(v, regalloc.Frame.At(layout.Params+int(in.A)))
+			c.regs.Resides(v, layout.Param(int(in.A)))
 		case lane.Result:
 			c.regs.Resides(v, c.regs.Home(in.A)+place(in.B))
 		case lane.List:
@@ -49,12 +60,7 @@ func (c *Compiler) Compile(f *lane.Func, layout regalloc.Layout, links *regalloc
 			c.simple(v, in)
 		}
 	}
-	if again := c.regs.Finish(); f.Loops {
-		c.vector(vptest, again, unused, again)
-		c.aim(c.jump(ifAnyLane), 0)
-	}
-	c.ret()
-	return c.code, c.regs.Slots()
+	return c.regs.Finish()
 }
 
 // A form is the one instruction that does an op.

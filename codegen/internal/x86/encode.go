@@ -1,7 +1,7 @@
 // Package x86 turns lane functions into x86-64 machine code with AVX2.
 //
 // The code is position-independent. On entry RDI points at the frame, RSI at
-// the pool and RDX at the results. It keeps those three, may change every
+// the pool and RDX at the results. A function keeps those three, may change every
 // vector register, and touches no other register but the stack pointer.
 package x86
 
@@ -93,7 +93,12 @@ const (
 var baseOf = [4]uint64{regalloc.Frame: rdi, regalloc.Pool: rsi, regalloc.Results: rdx}
 
 // An assembler appends instructions to a buffer.
-type assembler struct{ code []byte }
+type assembler struct {
+	code []byte
+	// For a kernel: where the address of each operand is, and the operand whose address is in RAX.
+	bases []base
+	inRAX int
+}
 
 // prefix returns an opcode's bytes with the registers that it holds, inverted.
 // extension is the upper bit of the base (1) and index (2) registers.
@@ -103,6 +108,10 @@ func prefix(op opcode, reg, second place, extension uint64) uint64 {
 
 // vector emits an instruction with the operands in Intel's order.
 func (a *assembler) vector(op opcode, reg, second, last place) {
+	if last.Area() >= regalloc.Rows {
+		a.vectorOfOperand(op, reg, second, last)
+		return
+	}
 	at := len(a.code)
 	a.code = append(a.code, make([]byte, 16)...)
 	modRM := uint64(reg&7) << 3

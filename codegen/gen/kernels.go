@@ -1,0 +1,99 @@
+package gen
+
+import (
+	"github.com/dave/jennifer/jen"
+
+	"github.com/pounce-gp/pounce/bytecode"
+	"github.com/pounce-gp/pounce/codegen/internal/lift"
+	"github.com/pounce-gp/pounce/codegen/internal/source"
+	"github.com/pounce-gp/pounce/codegen/lane"
+)
+
+// table writes everything for a package that works on rows.
+func (g *generator) table(result *Result) {
+	var lanes []lane.Func
+	lanes, result.Unrounded, result.NotLifted = lift.Kernels(g.Domain)
+	var kernels, primitives []jen.Code
+	for i, k := range g.Kernels {
+		fields := []jen.Code{field("Name", jen.Lit(k.Name))}
+		if k.Operand == bytecode.NoOperand {
+			fields = append(fields,
+				field("Sums", jen.Lit(len(k.SumParts))), field("Inputs", jen.Lit(k.Inputs)), field("Results", jen.Lit(k.Results)),
+				field("Run", jen.Id(numbered("pounceKernel", i))))
+			if result.NotLifted == nil {
+				fields = append(fields, field("Lanes", jen.Op("&").Qual(lanePkg, "Func").Add(function(&lanes[i]))))
+			}
+		}
+		kernels = append(kernels, multiline(fields))
+	}
+	for _, p := range g.Primitives {
+		primitives = append(primitives, g.primitive(p))
+	}
+	word := g.goType(g.Types[0])
+	fields := []jen.Code{
+		field("Set", jen.Qual(bytecodePkg, "Set").Add(multiline([]jen.Code{
+			field("Types", jen.Index().String().Values(jen.Lit(g.TypeName(g.Types[0])))),
+			field("Primitives", jen.Index().Qual(bytecodePkg, "Primitive").Add(multiline(primitives))),
+		}))),
+		field("Kernels", jen.Index().Qual(vmPkg, "Kernel").Types(word).Add(multiline(kernels))),
+		field("Unrounded", jen.Lit(result.Unrounded)),
+	}
+	if result.NotLifted != nil {
+		fields = append(fields, field("NotLifted", jen.Lit(result.NotLifted.Error())))
+	}
+	table := jen.Qual(vmPkg, "Table").Types(word)
+	g.file.Comment("PounceTable returns the package's primitives and kernels.")
+	g.file.Func().Params(g.goType(g.World)).Id("PounceTable").Params().Op("*").Add(table).Block(jen.Return(jen.Op("&").Id("pounceTable")))
+	g.file.Line().Var().Id("pounceTable").Op("=").Add(table).Add(multiline(fields))
+	for i, k := range g.Kernels {
+		if k.Operand == bytecode.NoOperand {
+			g.file.Line().Comment(k.Name).Line().Func().Id(numbered("pounceKernel", i)).
+				Params(jen.Id("pounceSums").Index().Add(word), jen.Id("pounceRows").Index().Index().Add(word)).Block(g.kernel(k)...)
+		}
+	}
+}
+
+// kernel returns the loop that applies a function to a block of rows.
+func (g *generator) kernel(k source.Kernel) []jen.Code {
+	row, count, sum := jen.Id("pounceRow"), jen.Id("pounceCount"), jen.Id("pounceSum")
+	statements := []jen.Code{count.Clone().Op(":=").Len(jen.Id("pounceRows").Index(jen.Lit(0)))}
+	var words []jen.Code
+	for i := range k.Inputs + k.Results {
+		column := jen.Id(numbered("pounceColumn", i))
+		statements = append(statements, column.Clone().Op(":=").Id("pounceRows").Index(jen.Lit(i)).Index(jen.Op(":").Add(count)))
+		words = append(words, column.Clone().Index(row))
+	}
+	apply := g.application(k, words[:k.Inputs:k.Inputs])
+	if k.Results > 0 {
+		apply = jen.List(words[k.Inputs:]...).Op("=").Add(apply)
+	}
+	if k.Sums == nil {
+		return append(statements, jen.For(row.Clone().Op(":=").Range().Add(count)).Block(apply))
+	}
+	// A lane at a time, so that its sums stay in registers.
+	var locals, kept []jen.Code
+	for i, part := range k.SumParts {
+		locals = append(locals, jen.Id("pounceSum"+part))
+		kept = append(kept, jen.Id("pounceSums").Index(jen.Lit(i*lane.Width).Op("+").Id("pounceLane")))
+	}
+	return append(statements, jen.For(jen.Id("pounceLane").Op(":=").Range().Lit(lane.Width)).Block(
+		jen.Var().Add(sum, g.goType(k.Sums)),
+		jen.List(locals...).Op("=").List(kept...),
+		jen.For(row.Clone().Op(":=").Id("pounceLane"), row.Clone().Op("<").Add(count), row.Clone().Op("+=").Lit(lane.Width)).Block(apply),
+		jen.List(kept...).Op("=").List(locals...),
+	))
+}
+
+func (g *generator) application(k source.Kernel, args []jen.Code) *jen.Statement {
+	switch {
+	case k.Const != nil:
+		return jen.Id(k.Const.Name())
+	case k.IsTally:
+		return jen.Id("pounceSum").Dot(k.Func.Name()).Call(args...)
+	case k.Func.Signature().Recv() == nil:
+		return jen.Id(k.Func.Name()).Call(args...)
+	case k.Sums != nil:
+		args = append([]jen.Code{jen.Op("&").Id("pounceSum")}, args...)
+	}
+	return jen.Parens(g.goType(g.World).Values()).Dot(k.Func.Name()).Call(args...)
+}

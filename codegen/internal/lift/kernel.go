@@ -1,0 +1,77 @@
+package lift
+
+import (
+	"slices"
+
+	"github.com/pounce-gp/pounce/bytecode"
+	"github.com/pounce-gp/pounce/codegen/internal/source"
+	"github.com/pounce-gp/pounce/codegen/lane"
+)
+
+// Kernels returns the lane IR of each kernel of a table, and the place of an
+// unrounded product as in [lane.Module]; or says what keeps the table off the jit.
+func Kernels(d *source.Domain) (kernels []lane.Func, unrounded string, err error) {
+	err = lifting(d, func(l *lifter) {
+		for _, k := range d.Kernels {
+			kernels = append(kernels, l.kernel(k))
+		}
+		unrounded = l.module.Unrounded
+	})
+	return kernels, unrounded, err
+}
+
+func (l *lifter) kernel(k source.Kernel) (f lane.Func) {
+	word := l.domain.Types[0]
+	switch {
+	case k.Operand != bytecode.NoOperand:
+		return f
+	case k.Const != nil:
+		l.graph.Extract(&f, l.constant(k.Const.Val(), word).words(), nil)
+		return f
+	}
+	var args []value
+	var params []lane.Value
+	sums, s := l.newObject(), &state{memory: map[*object]value{}}
+	if k.Func.Signature().Recv() != nil && !k.IsTally {
+		args = append(args, nil)
+	}
+	if k.Sums != nil {
+		s.memory[sums], args = l.unknown(k.Sums), append(args, pointerTo(sums))
+	}
+	for range k.Inputs {
+		input := l.unknown(word)
+		args, params = append(args, input), append(params, input[0].word)
+	}
+	params = append(params, s.memory[sums].words()...)
+	l.pos = k.Func.Pos()
+	results := l.call(l.program.FuncValue(k.Func.Func), args, nil, s, lane.True)
+	l.graph.Extract(&f, append(results.words(), s.memory[sums].words()...), params)
+
+	l.pos = k.Func.Pos()
+	if s.fault != lane.False {
+		l.refuse(k.Func.Name() + " may panic, or loops without a constant bound")
+	}
+	l.checkKernel(&f, k)
+	return f
+}
+
+// checkKernel refuses what the jit could not do for several vectors of rows at once.
+func (l *lifter) checkKernel(f *lane.Func, k source.Kernel) {
+	sums := f.Results[k.Results:]
+	for v, in := range f.Code {
+		if in.Op > lane.Param && !in.Op.Arithmetic() {
+			l.refuse(k.Func.Name() + " indexes an array by a value of the row")
+		}
+		operands := []lane.Value{in.A, in.B, in.C}[:in.Op.Operands()]
+		for i, sum := range sums {
+			old := lane.Value(k.Inputs + i)
+			usesOld := slices.Contains(operands, old)
+			isTerm := in.Op == lane.Add || in.Op == lane.FAdd || in.Op == lane.Sub && in.A == old || in.Op == lane.FSub && in.A == old
+			isNew := lane.Value(v) == sum && sum != old
+			if usesOld != isNew || isNew && (!isTerm || in.A == in.B) || slices.Contains(operands, sum) && sum != old ||
+				slices.Contains(f.Results[:k.Results+i], old) || slices.Contains(f.Results[:k.Results+i], sum) {
+				l.refuse(k.Func.Name() + " must use each sum only as s += term, once and on every path")
+			}
+		}
+	}
+}

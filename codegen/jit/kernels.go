@@ -1,0 +1,205 @@
+package jit
+
+import (
+	"math"
+	"slices"
+
+	"github.com/pounce-gp/pounce/codegen/internal/native"
+	"github.com/pounce-gp/pounce/codegen/internal/x86"
+	"github.com/pounce-gp/pounce/codegen/lane"
+)
+
+// The first word of a step is a variant: a kernel with some inputs taken as scalars.
+const (
+	// Stop follows the last step of a tape.
+	Stop = iota
+	fusedVariant
+	// FirstVariant is the lowest that [Kernels.Compile] takes.
+	FirstVariant
+	// MostVariants is one more than the highest.
+	MostVariants = 1 << 13
+)
+
+const (
+	// MostRows is the most rows in one native call.
+	MostRows = 1024
+	// interleaved is how many vectors of rows go through a loop together, so that
+	// the CPU has other work while one waits for a long chain such as a sine's.
+	interleaved = 4
+	wordBytes   = 4
+	headerSlots = (x86.EntriesAt+MostVariants)/4 + 1
+)
+
+// A Place is memory that steps refer to. The caller keeps it alive.
+type Place struct{ address, offsetMask uintptr }
+
+// PlaceOf returns the place of a column, or of words that are the same for every block.
+func PlaceOf[V any](words []V, isColumn bool) Place {
+	if isColumn {
+		return Place{native.Address(words), math.MaxUint}
+	}
+	return Place{native.Address(words), 0}
+}
+
+// An Area is what the operands of steps refer to: 2i is place i, and 2i+1 is scalar i.
+type Area struct{ places, scalars uintptr }
+
+// AreaOf returns the area of two lists, which the caller keeps alive.
+func AreaOf[V any](places []Place, scalars []V) Area {
+	return Area{native.Address(places), native.Address(scalars)}
+}
+
+// Kernels runs tapes of steps as machine code. It checks no operand: package
+// block does.
+type Kernels struct {
+	machine     *machine
+	header      []uintptr
+	start, stop native.Entry
+
+	kernel     x86.Kernel
+	main, tail weaver
+	from, to   []Operand
+}
+
+// rowMasks is a word of ones for each of the most rows, and then zeros.
+var rowMasks = append(slices.Repeat([]uint32{math.MaxUint32}, MostRows), make([]uint32, lane.Width)...)
+
+// NewKernels returns room for kernels, or says why the jit cannot serve.
+func NewKernels() (*Kernels, error) {
+	m, err := newMachine(new(lane.Module))
+	if err != nil {
+		return nil, err
+	}
+	k := &Kernels{machine: m, header: native.Addresses(m.frame)}
+	m.links.Constants = &m.constants
+	k.start, _ = m.memory.Add(m.compiler.Start())
+	k.stop, _ = m.memory.Add(m.compiler.Stop())
+	m.code = m.memory.Used()
+	for variant := range MostVariants {
+		k.header[x86.EntriesAt+variant] = uintptr(k.stop)
+	}
+	return k, nil
+}
+
+// Close frees the executable memory.
+func (k *Kernels) Close() error { return k.machine.memory.Close() }
+
+// Run applies steps to some rows. [Stop] must lie just past their end. It
+// returns how many words it got through before a variant without code.
+func (k *Kernels) Run(steps []int32, area Area, row, rows int) int {
+	header := k.header[:x86.EntriesAt]
+	header[x86.PlacesAt], header[x86.ScalarsAt], header[x86.OffsetAt] = area.places, area.scalars, uintptr(row*wordBytes)
+	header[x86.WholeAt], header[x86.AllAt] = uintptr(whole(rows)*wordBytes), uintptr(rows*wordBytes)
+	header[x86.MaskAt] = native.Address(rowMasks[MostRows-rows:])
+	if len(steps) == 0 {
+		return 0
+	}
+	native.RunTape(k.start, k.machine.frame, k.machine.constants.Vectors, steps)
+	return int(header[x86.StoppedAt]-native.Address(steps)) / wordBytes
+}
+
+// whole returns how many of some rows a main loop takes.
+func whole(rows int) int { return rows &^ (interleaved*lane.Width - 1) }
+
+// A Shape describes a variant. Scalars has a bit for each input.
+type Shape struct {
+	Sums, Inputs int
+	Scalars      uint
+}
+
+// Compile makes the code of a variant from a kernel's lanes. It can fail with [ErrTooLarge].
+func (k *Kernels) Compile(variant int32, f *lane.Func, shape Shape) error {
+	operands := k.kernel.Operands[:0]
+	next := func(kind x86.Operand) Operand {
+		operands = append(operands, kind)
+		return Operand{kind: kind, word: int32(len(operands) - 1)}
+	}
+	k.from, k.to = k.from[:0], k.to[:0]
+	if shape.Sums > 0 {
+		next(x86.Sums)
+	}
+	for i := range shape.Inputs {
+		k.from = append(k.from, next([]x86.Operand{x86.Rows, x86.Scalar}[shape.Scalars>>i&1]))
+	}
+	for range len(f.Results) - shape.Sums {
+		k.to = append(k.to, next(x86.Rows))
+	}
+	for i := range shape.Sums {
+		k.from, k.to = append(k.from, SumAt(0, i)), append(k.to, SumAt(0, i))
+	}
+	k.kernel.Operands = operands
+	k.kernel.Tail, k.kernel.TailLayout = k.tail.weave(f, k.from, k.to, len(operands), 1)
+	entry, err := k.add(f)
+	if err == nil {
+		k.header[x86.EntriesAt+variant] = uintptr(entry)
+	}
+	return err
+}
+
+func (k *Kernels) add(f *lane.Func) (native.Entry, error) {
+	k.kernel.Vectors, k.kernel.Slots = interleaved, headerSlots
+	k.kernel.Main, k.kernel.MainLayout = k.main.weave(f, k.from, k.to, len(k.kernel.Operands), interleaved)
+	return k.machine.place(k.machine.compiler.CompileKernel(&k.kernel, &k.machine.links))
+}
+
+// An Operand is where a parameter of a kernel comes from, or where a result goes.
+type Operand struct {
+	kind x86.Operand
+	word int32
+	sum  int
+}
+
+// RowsAt returns the rows of the place that a word of a step refers to.
+func RowsAt(word int32) Operand { return Operand{x86.Rows, word, 0} }
+
+// ScalarAt is like [RowsAt] for a scalar.
+func ScalarAt(word int32) Operand { return Operand{x86.Scalar, word, 0} }
+
+// SumAt is like [RowsAt] for one of the sums in a place.
+func SumAt(word int32, sum int) Operand { return Operand{x86.Sums, word, sum} }
+
+// A Fused is a whole tape as one kernel. The zero value is none.
+type Fused struct {
+	entry native.Entry
+	step  []int32
+}
+
+// Ready reports whether there is code.
+func (f *Fused) Ready() bool { return f.entry != 0 }
+
+// Reset forgets the code.
+func (f *Fused) Reset() { f.entry = 0 }
+
+// Fuse compiles a function into fused, which is not ready if there is no room.
+// Kernels that fuse must not also [Kernels.Compile].
+func (k *Kernels) Fuse(fused *Fused, f *lane.Func, from, to []Operand) {
+	fused.step, k.kernel.Operands, k.kernel.Tail = append(fused.step[:0], fusedVariant), k.kernel.Operands[:0], nil
+	number := func(numbered, operands []Operand) []Operand {
+		for _, o := range operands {
+			i := slices.Index(fused.step[1:], o.word)
+			if i < 0 {
+				i, fused.step, k.kernel.Operands = len(fused.step)-1, append(fused.step, o.word), append(k.kernel.Operands, o.kind)
+			}
+			numbered = append(numbered, Operand{o.kind, int32(i), o.sum})
+		}
+		return numbered
+	}
+	k.from, k.to = number(k.from[:0], from), number(k.to[:0], to)
+	fused.step = append(fused.step, Stop)
+	fused.entry, _ = k.add(f)
+}
+
+// RunFused applies fused code to as many of some rows as its loop takes, and returns how many.
+func (k *Kernels) RunFused(fused *Fused, area Area, row, rows int) int {
+	k.header[x86.EntriesAt+fusedVariant] = uintptr(fused.entry)
+	k.Run(fused.step, area, row, whole(rows))
+	return whole(rows)
+}
+
+// Recycle says that no fused code will be run again. Its room is taken back only
+// now and then, because a CPU is slow to overwrite code that it has just run.
+func (k *Kernels) Recycle() {
+	if m := k.machine; m.memory.Used() > codeBytes/8 || len(m.constants.Vectors) > poolVectors/2 {
+		m.dropPrograms()
+	}
+}

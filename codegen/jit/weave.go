@@ -1,0 +1,81 @@
+package jit
+
+import (
+	"slices"
+
+	"github.com/pounce-gp/pounce/codegen/internal/regalloc"
+	"github.com/pounce-gp/pounce/codegen/internal/x86"
+	"github.com/pounce-gp/pounce/codegen/lane"
+)
+
+// A weaver repeats each instruction of a function for several vectors of rows.
+type weaver struct {
+	woven  lane.Func
+	layout regalloc.Layout
+	copies [][interleaved]lane.Value
+}
+
+// weave numbers the operands as in the step. With one vector, rows past the last add to no sum.
+func (w *weaver) weave(f *lane.Func, from, to []Operand, operands, vectors int) (*lane.Func, regalloc.Layout) {
+	w.woven = lane.Func{Code: w.woven.Code[:0], Results: w.woven.Results[:0]}
+	w.layout = regalloc.Layout{Scratch: headerSlots + operands, From: w.layout.From[:0], To: w.layout.To[:0]}
+	w.copies = slices.Grow(w.copies[:0], len(f.Code))[:len(f.Code)]
+	isSum := func(v lane.Value) bool { return f.Code[v].Op == lane.Param && from[f.Code[v].A].kind == x86.Sums }
+	for v, in := range f.Code {
+		copies := &w.copies[v]
+		for i := range vectors {
+			switch {
+			case i > 0 && (in.Op == lane.Const || in.Op == lane.Param && from[in.A].kind != x86.Rows):
+				copies[i] = copies[0]
+			case in.Op == lane.Const:
+				copies[i] = w.emit(in)
+			case in.Op == lane.Param:
+				copies[i] = w.param(from[in.A].place(i))
+			default:
+				woven := lane.Instr{Op: in.Op, A: w.copies[in.A][i], B: w.copies[in.B][i], C: w.copies[in.C][i]}
+				// Each vector adds to the sum that the one before it has left.
+				if i > 0 && isSum(in.A) {
+					woven.A = copies[i-1]
+				} else if i > 0 && in.Op.Operands() == 2 && isSum(in.B) {
+					woven.B = copies[i-1]
+				}
+				copies[i] = w.emit(woven)
+			}
+		}
+	}
+	for n, o := range to {
+		results := w.copies[f.Results[n]][:vectors]
+		if o.kind == x86.Sums {
+			results = results[vectors-1:]
+		}
+		for i, result := range results {
+			if o.kind == x86.Sums && vectors == 1 {
+				result = w.emit(lane.Instr{Op: lane.Select, A: w.param(regalloc.Rows.Of(operands, 0)), B: result, C: w.param(o.place(0))})
+			}
+			w.woven.Results, w.layout.To = append(w.woven.Results, result), append(w.layout.To, o.place(i))
+		}
+	}
+	return &w.woven, w.layout
+}
+
+func (w *weaver) emit(in lane.Instr) lane.Value {
+	w.woven.Code = append(w.woven.Code, in)
+	return lane.Value(len(w.woven.Code) - 1)
+}
+
+func (w *weaver) param(at regalloc.Place) lane.Value {
+	w.layout.From = append(w.layout.From, at)
+	return w.emit(lane.Instr{Op: lane.Param, A: lane.Value(len(w.layout.From) - 1)})
+}
+
+// place returns where a numbered operand has a vector of rows.
+func (o Operand) place(vector int) regalloc.Place {
+	switch o.kind {
+	case x86.Scalar:
+		return regalloc.Frame.At(headerSlots + int(o.word))
+	case x86.Sums:
+		return regalloc.Sums.Of(int(o.word), o.sum)
+	default:
+		return regalloc.Rows.Of(int(o.word), vector)
+	}
+}

@@ -1,0 +1,48 @@
+package vm
+
+import (
+	"fmt"
+	"reflect"
+
+	"github.com/pounce-gp/pounce/bytecode"
+	"github.com/pounce-gp/pounce/codegen/lane"
+)
+
+// A Word is what the columns of a table hold.
+type Word interface{ ~float32 | ~int32 | ~uint32 }
+
+// A Table is what pounce gen writes for a package that works on rows.
+type Table[V Word] struct {
+	// Set is empty for a package of kernels alone.
+	Set bytecode.Set
+	// Kernels has one for each primitive and then the tally, or else those
+	// that the package marks. That of a random constant is empty.
+	Kernels []Kernel[V]
+
+	// NotLifted says why the kernels have no lanes, if they have none.
+	NotLifted string
+	// Unrounded is as in [lane.Module].
+	Unrounded string
+}
+
+// A Kernel is a pure function applied to every row of a block.
+type Kernel[V Word] struct {
+	Name                  string
+	Sums, Inputs, Results int
+	// Run takes the inputs and then the results, all of one length. Row i adds
+	// to place i % [lane.Width] of each sum.
+	Run func(sums []V, rows [][]V)
+	// Lanes takes the inputs and then the sums, and returns the results and then
+	// the sums. It is all arithmetic, and only its own new value uses a sum.
+	Lanes *lane.Func
+}
+
+// TableOf returns the generated code of the package that declares T, the type
+// with the methods marked //pounce:tally or //pounce:kernel.
+func TableOf[T any, V Word]() (*Table[V], error) {
+	generated, ok := any(new(T)).(interface{ PounceTable() *Table[V] })
+	if !ok {
+		return nil, fmt.Errorf("%s has no generated code for %s; run pounce gen on its package", reflect.TypeFor[T](), reflect.TypeFor[V]())
+	}
+	return generated.PounceTable(), nil
+}
