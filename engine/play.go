@@ -38,7 +38,8 @@ type referee[C, W any] struct {
 	known      scoreCache[C]
 	world      W
 
-	own    []C // one program's own cases
+	own    []C // the cases that programs have drawn for themselves
+	round  round[C]
 	scores []Score
 	// spared says that the latest scores came from a cache.
 	spared    bool
@@ -115,12 +116,21 @@ func (r *referee[C, W]) inContext(err error) error {
 
 // A round is some of a batch's programs on one block of cases.
 type round[C any] struct {
+	batch    *Batch
 	from, to int // the programs
-	first    int // where the block starts among the cases
+	first    int // where the block starts among a program's cases
 	block    []C
-	inLanes  bool
+	// each is how many cases a program plays: the whole block, or its own part.
+	each int
 	// recurs says that later programs will meet the same cases.
 	recurs bool
+}
+
+func (r *round[C]) casesOf(program int) []C {
+	if r.each == len(r.block) {
+		return r.block
+	}
+	return r.block[(program-r.from)*r.each:][:r.each]
 }
 
 func (r *referee[C, W]) playSharedCases(ctx context.Context, b *Batch) error {
@@ -134,7 +144,7 @@ func (r *referee[C, W]) playSharedCases(ctx context.Context, b *Batch) error {
 	for first := 0; first < len(cases); first += casesPerBlock {
 		block := cases[first:min(first+casesPerBlock, len(cases))]
 		err := r.timed(len(b.Programs), len(block), func(inLanes bool) error {
-			return r.play(ctx, b, round[C]{0, len(b.Programs), first, block, inLanes, b.Newborn})
+			return r.play(ctx, round[C]{b, 0, len(b.Programs), first, block, len(block), b.Newborn}, inLanes)
 		})
 		if err != nil {
 			return err
@@ -143,15 +153,20 @@ func (r *referee[C, W]) playSharedCases(ctx context.Context, b *Batch) error {
 	return nil
 }
 
+// playOwnCases puts the cases of as many programs in a block as fit.
 func (r *referee[C, W]) playOwnCases(ctx context.Context, b *Batch) error {
-	r.own = slices.Grow(r.own[:0], b.Count)[:b.Count]
+	together := max(casesPerBlock/b.Count, 1)
 	return r.timed(len(b.Programs), b.Count, func(inLanes bool) error {
-		for i := range b.Programs {
+		for from := 0; from < len(b.Programs); from += together {
+			to := min(from+together, len(b.Programs))
+			r.own = slices.Grow(r.own[:0], (to-from)*b.Count)[:(to-from)*b.Count]
 			clear(r.own)
-			r.problem.Draw(r.own, &b.Streams[i])
+			for i := range to - from {
+				r.problem.Draw(r.own[i*b.Count:][:b.Count:b.Count], &b.Streams[from+i])
+			}
 			for first := 0; first < b.Count; first += casesPerBlock {
-				block := r.own[first:min(first+casesPerBlock, b.Count)]
-				if err := r.play(ctx, b, round[C]{i, i + 1, first, block, inLanes, false}); err != nil {
+				each := min(casesPerBlock, b.Count-first)
+				if err := r.play(ctx, round[C]{b, from, to, first, r.own[first:][:(to-from)*each], each, false}, inLanes); err != nil {
 					return err
 				}
 			}
@@ -173,36 +188,41 @@ func (r *referee[C, W]) timed(programs, cases int, work func(inLanes bool) error
 	return err
 }
 
-// play adds a round's scores to the batch's. Each sum runs in the order of the cases.
-func (r *referee[C, W]) play(ctx context.Context, b *Batch, round round[C]) error {
-	r.scores = slices.Grow(r.scores[:0], len(round.block))[:len(round.block)]
-	if round.inLanes && r.player != nil {
-		if err := r.load(round.block); err != nil {
+// play adds a round's scores to the batch's.
+func (r *referee[C, W]) play(ctx context.Context, round round[C], inLanes bool) error {
+	r.round, r.scores = round, slices.Grow(r.scores[:0], round.each)[:round.each]
+	if inLanes && r.player != nil {
+		if err := r.load(); err != nil {
 			return err
 		}
+	}
+	if inLanes && r.player != nil {
+		return r.player.Play(ctx, round.batch.Programs[round.from:round.to], MaxSteps, r)
 	}
 	for i := round.from; i < round.to; i++ {
-		err := ctx.Err()
-		switch r.playing = b.Programs[i]; {
-		case err != nil:
-		case round.inLanes && r.player != nil && r.player.Field(r.playing) == nil:
-			err = r.playInLanes(ctx, round.block)
-		default:
-			err = r.playSingly(ctx, &round)
-		}
-		if err != nil {
+		if err := ctx.Err(); err != nil {
 			return err
 		}
-		if r.spared && b.Newborn && round.first == 0 {
-			r.usage.Spared += int64(r.setup.Grammar.Size(r.playing...))
+		r.playing = round.batch.Programs[i]
+		if err := r.playSingly(ctx, round.casesOf(i)); err != nil {
+			return err
 		}
-		sum := b.Scores[i]
-		for _, s := range r.scores {
-			sum = Score{sum.Fitness + s.Fitness, sum.Extra + s.Extra, sum.Hits + s.Hits}
-		}
-		if b.Scores[i] = sum; b.PerCase != nil {
-			copy(b.PerCase[i][round.first:], r.scores)
-		}
+		r.credit(i)
 	}
 	return nil
+}
+
+// credit adds the latest scores to a program's. Each sum runs in the order of the cases.
+func (r *referee[C, W]) credit(program int) {
+	b := r.round.batch
+	if r.spared && b.Newborn && r.round.first == 0 {
+		r.usage.Spared += int64(r.setup.Grammar.Size(r.playing...))
+	}
+	sum := b.Scores[program]
+	for _, s := range r.scores {
+		sum = Score{sum.Fitness + s.Fitness, sum.Extra + s.Extra, sum.Hits + s.Hits}
+	}
+	if b.Scores[program] = sum; b.PerCase != nil {
+		copy(b.PerCase[program][r.round.first:], r.scores)
+	}
 }

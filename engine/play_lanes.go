@@ -35,40 +35,39 @@ func (r *referee[C, W]) closeJIT() error {
 	return player.Close()
 }
 
-func (r *referee[C, W]) load(block []C) error {
+func (r *referee[C, W]) load() error {
+	block := r.round.block
 	r.worlds = slices.Grow(r.worlds[:0], len(block))[:len(block)]
 	for i := range block {
 		r.playingOn = &block[i]
 		r.problem.Start(&r.worlds[i], &block[i])
 	}
-	if err := r.player.Load(r.worlds); err != nil {
+	if err := r.player.Load(r.worlds, r.round.each); err != nil {
 		return r.giveUpJIT(err)
 	}
 	return nil
 }
 
-// playInLanes sets scores to the fielded program's results on the loaded block.
-// The VM takes over whatever the jit cannot finish.
-func (r *referee[C, W]) playInLanes(ctx context.Context, block []C) error {
-	outcome, err := r.player.Play(ctx, r.worlds, MaxSteps)
-	if err != nil {
-		return err
-	}
-	r.usage.JIT, r.spared = r.usage.JIT+outcome.Executions, outcome.Remembered
-	unfinished := outcome.Unfinished
+// Judge scores a program's episodes from the jit. The VM takes over whatever the jit could not finish.
+func (r *referee[C, W]) Judge(ctx context.Context, outcome jit.Outcome[W]) (err error) {
+	program := r.round.from + outcome.Program
+	r.playing, r.spared = r.round.batch.Programs[program], outcome.Remembered
+	r.usage.JIT += outcome.Executions
+	cases, unfinished := r.round.casesOf(program), outcome.Unfinished
 	if len(unfinished) > 0 {
 		r.fieldOnVM(r.playing)
 	}
-	for i := range block {
-		r.playingOn = &block[i]
+	for i := range cases {
+		r.playingOn = &cases[i]
 		if len(unfinished) == 0 || unfinished[0] != i {
-			r.scores[i] = r.problem.Score(&r.worlds[i], &block[i])
+			r.scores[i] = r.problem.Score(&outcome.Worlds[i], &cases[i])
 			continue
 		}
 		unfinished = unfinished[1:]
-		if r.scores[i], err = r.playEpisode(ctx, r.machine, &block[i]); err != nil {
+		if r.scores[i], err = r.playEpisode(ctx, r.machine, &cases[i]); err != nil {
 			return err
 		}
 	}
+	r.credit(program)
 	return nil
 }

@@ -29,13 +29,13 @@ func (r *referee[C, W]) fieldOnVM(program bytecode.Program) {
 }
 
 // playSingly sets scores to the current program's results, a case at a time.
-func (r *referee[C, W]) playSingly(ctx context.Context, round *round[C]) error {
-	program := r.simplified(r.playing)
+func (r *referee[C, W]) playSingly(ctx context.Context, cases []C) error {
+	round, program := &r.round, r.simplified(r.playing)
 	if r.spared = round.recurs && r.known.find(program, round.first, r.scores); r.spared {
 		return nil
 	}
 	r.fieldOnVM(program)
-	err := r.playBlock(ctx, r.machine, round.block)
+	err := r.playBlock(ctx, r.machine, cases)
 	if err == nil && round.recurs {
 		r.known.keep(r.scores)
 	}

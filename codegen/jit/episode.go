@@ -3,6 +3,7 @@ package jit
 import (
 	"slices"
 
+	"github.com/pounce-gp/pounce/bytecode"
 	"github.com/pounce-gp/pounce/codegen/lane"
 )
 
@@ -38,19 +39,13 @@ const (
 // value that it has in the given world.
 func newEpisode(step *lane.Func, world []lane.Vector) *episode {
 	e := &episode{step: step}
-	used, picked := make([]bool, len(step.Code)), make([]bool, len(step.Code))
+	used, picked := operandsOf(step), make([]bool, len(step.Code))
 	for _, in := range step.Code {
-		for _, operand := range []lane.Value{in.A, in.B, in.C}[:in.Op.Operands()] {
-			used[operand] = true
-		}
 		if in.Op == lane.Pick {
 			for _, element := range step.List(in.B) {
 				picked[element] = true
 			}
 		}
-	}
-	for _, element := range step.Lists {
-		used[element] = true
 	}
 	// The step's code starts with its parameters, so a word's position is its value.
 	for i, result := range step.Results {
@@ -67,6 +62,42 @@ func newEpisode(step *lane.Func, world []lane.Vector) *episode {
 		}
 	}
 	return e
+}
+
+// operandsOf returns, for each value of a function, whether an instruction reads it.
+func operandsOf(f *lane.Func) []bool {
+	used := make([]bool, len(f.Code))
+	for _, in := range f.Code {
+		for _, operand := range []lane.Value{in.A, in.B, in.C}[:in.Op.Operands()] {
+			used[operand] = true
+		}
+	}
+	for _, element := range f.Lists {
+		used[element] = true
+	}
+	return used
+}
+
+// sensesUsed returns, for the state and each sense, whether a program of the grammar can read it.
+func sensesUsed(module *lane.Module, grammar *bytecode.Grammar) []bool {
+	used := make([]bool, module.State+module.Senses)
+	for i := range module.State {
+		used[i] = true
+	}
+	for op, s := range grammar.Symbols() {
+		if s.Kind != bytecode.FromSet || !grammar.Allows(bytecode.Op(op)) {
+			continue
+		}
+		f := &module.Primitives[s.Index].Func
+		read := operandsOf(f)
+		for _, result := range f.Results {
+			read[result] = true
+		}
+		for i := range used {
+			used[i] = used[i] || read[f.Params-len(used)+i]
+		}
+	}
+	return used
 }
 
 // positions returns the words of the world that the loop takes, and then the settled ones.
@@ -93,7 +124,23 @@ func (e *episode) unsettle(words []lane.Vector) bool {
 	return len(kept) < len(words)
 }
 
-func (e *episode) loop(tables [][]uint32) *lane.Func {
+// A thriftyCallee leaves a call as it is, but passes 0 for what no program reads.
+type thriftyCallee struct {
+	graph *lane.Graph
+	used  []bool
+}
+
+func (c thriftyCallee) Call(agent int, mask, args lane.Value) lane.Value {
+	passed := slices.Clone(c.graph.Elements(args))
+	for i, used := range c.used {
+		if !used {
+			passed[i] = lane.False
+		}
+	}
+	return c.graph.Emit(lane.Call, mask, c.graph.List(passed), lane.Value(agent))
+}
+
+func (e *episode) loop(tables [][]uint32, used []bool) *lane.Func {
 	g := lane.NewGraph(tables)
 	params := make([]lane.Value, controlSlots+len(e.changed)+len(e.read))
 	for i := range params {
@@ -106,7 +153,7 @@ func (e *episode) loop(tables [][]uint32) *lane.Func {
 	for _, s := range e.settled {
 		before[s.position] = g.Const(s.word)
 	}
-	after := g.Inline(nil, e.step, before, nil)
+	after := g.Inline(nil, e.step, before, thriftyCallee{g, used})
 	done, fault, executions := after[len(before)], after[len(before)+1], after[len(before)+2]
 
 	active := params[activeSlot]

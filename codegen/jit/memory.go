@@ -15,9 +15,10 @@ type memory struct {
 	starts []lane.Vector // the worlds that the records are for
 	worlds int
 	// Each record is a team's entries, and the vectors that its episodes ended with.
-	teams []native.Entry
-	ends  []lane.Vector
-	index []int32 // the latest record with each hash, plus 1
+	teams   []native.Entry
+	ends    []lane.Vector
+	vectors int     // in a record
+	index   []int32 // the latest record with each hash, plus 1
 }
 
 const (
@@ -46,29 +47,29 @@ func (m *memory) slot(team []native.Entry) *int32 {
 	return &m.index[hash>>(64-indexBits)]
 }
 
-// find returns a team's record if there is one. Otherwise it returns room to
-// write one before calling keep, or nil if records of this size are not kept.
-func (m *memory) find(team []native.Entry, vectors int) (ends []lane.Vector, known bool) {
-	room := min(m.limit, mostRemembered)/vectorBytes - vectors
+// find returns a team's record, or nil.
+func (m *memory) find(team []native.Entry) []lane.Vector {
+	if len(m.teams) == 0 {
+		return nil
+	}
+	record := int(*m.slot(team)) - 1
+	if from := record * len(team); record < 0 || from >= len(m.teams) || !slices.Equal(m.teams[from:from+len(team)], team) {
+		return nil
+	}
+	return m.ends[record*m.vectors:][:m.vectors]
+}
+
+func (m *memory) keep(team []native.Entry, ends []lane.Vector) {
+	room := min(m.limit, mostRemembered)/vectorBytes - len(ends)
 	if room < 0 {
-		return nil, false
+		return
 	}
 	if m.index == nil {
 		m.index = make([]int32, 1<<indexBits)
 	}
-	record := int(*m.slot(team)) - 1
-	if from := record * len(team); record >= 0 && from < len(m.teams) && slices.Equal(m.teams[from:from+len(team)], team) {
-		return m.ends[record*vectors:][:vectors], true
-	}
-	if len(m.teams)/len(team)*vectors > room {
+	if len(m.ends) > room {
 		m.forget()
 	}
-	used := len(m.teams) / len(team) * vectors
-	m.ends = slices.Grow(m.ends[:used], vectors)[:used+vectors]
-	return m.ends[used:], false
-}
-
-func (m *memory) keep(team []native.Entry) {
-	m.teams = append(m.teams, team...)
+	m.teams, m.ends, m.vectors = append(m.teams, team...), append(m.ends, ends...), len(ends)
 	*m.slot(team) = int32(len(m.teams) / len(team))
 }

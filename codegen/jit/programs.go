@@ -11,6 +11,9 @@ import (
 )
 
 const (
+	// codeLimit is when code is thrown away to make room. Past it, new code costs
+	// more in cache misses and page faults than the old code saves.
+	codeLimit = 1 << 20
 	textLimit = 1 << 20
 	textBits  = 12
 )
@@ -20,6 +23,7 @@ const (
 // matches are exact.
 type programs struct {
 	machine  *machine
+	grammar  *bytecode.Grammar
 	expander *expand.Expander
 	function lane.Func
 
@@ -35,7 +39,7 @@ type knownText struct {
 }
 
 func newPrograms(m *machine, grammar *bytecode.Grammar) *programs {
-	return &programs{machine: m, expander: expand.New(m.module, grammar), seed: maphash.MakeSeed()}
+	return &programs{machine: m, grammar: grammar, expander: expand.New(m.module, grammar), seed: maphash.MakeSeed()}
 }
 
 // forget discards the code of every program.
@@ -50,7 +54,19 @@ func (p *programs) forgetTexts() {
 	clear(p.byText[:])
 }
 
-// entry returns the code of a member, which is valid until forget is called.
+// crowded reports whether it is time to forget.
+func (p *programs) crowded() bool { return p.machine.memory.Used()-p.machine.code > codeLimit }
+
+// field finds the code of each member of a program, which is valid until forget is called.
+func (p *programs) field(members []native.Entry, program bytecode.Program) (err error) {
+	for i := range members {
+		if members[i], err = p.entry(p.grammar.Member(program, i)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func (p *programs) entry(member bytecode.Program) (native.Entry, error) {
 	if len(p.texts) > textLimit {
 		p.forgetTexts()

@@ -69,20 +69,3 @@ type Team struct {
 	Members []int
 	Program bytecode.Program
 }
-
-// A Decoder makes the teams of one experiment.
-type Decoder struct{ team Team }
-
-// NewDecoder returns a decoder for teams in which agent i runs member members[i].
-func NewDecoder(grammar *bytecode.Grammar, members []int) *Decoder {
-	return &Decoder{Team{Grammar: grammar, Members: members}}
-}
-
-// Decode returns the team that runs a program.
-func (d *Decoder) Decode(program bytecode.Program) Team {
-	return Team{d.team.Grammar, d.team.Members, program}
-}
-
-// Read returns a register. It stands for the call of a lazy argument: as a call
-// it can be a statement, and it happens before the next call reuses the register.
-func Read[T any](registers []T, register uint32) T { return registers[register] }
