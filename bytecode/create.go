@@ -40,6 +40,8 @@ const (
 	Full
 	// Grow has a function at the root, and any primitive below it.
 	Grow
+	// PTC2 draws a size up to [Breeder.TargetSize], and grows to it at random places.
+	PTC2
 )
 
 // A Breeder creates and varies trees. It holds scratch memory, so each
@@ -51,11 +53,15 @@ type Breeder struct {
 	// FunctionBias is the chance that a point is a function and not a terminal.
 	// With 0, every node is as likely as any other.
 	FunctionBias float64
+	// TargetSize is the greatest size that [PTC2] aims at.
+	TargetSize int
 
 	grammar       *Grammar
 	limits        Limits
 	mother, donor shape
-	grown         Tree
+	fresh         growth
+	buds          []bud
+	open          []int
 }
 
 // NewBreeder returns a breeder, or an error if no program fits the limits.
@@ -95,6 +101,9 @@ const drawsPerDepth = 20
 func (b *Breeder) Create(out Tree, place, used int, method Method, depth int, r *random.Stream) (Tree, int) {
 	role := b.grammar.roleOf(place)
 	room := min(b.limits.TreeSize, b.limits.ProgramSize-used-b.leastSizeFrom(place+1))
+	if method == PTC2 {
+		return b.ptc2(out, role, room, r)
+	}
 	shallowest := role.leastDepth(role.result)
 	for depth = min(max(depth, shallowest), b.limits.Depth); depth >= shallowest; depth-- {
 		for range drawsPerDepth {

@@ -22,26 +22,6 @@ func (b *Breeder) Cross(out, mother, donor Tree, others int, r *random.Stream) (
 	return append(out, mother...), len(b.mother.ops)
 }
 
-// Mutate is like [Breeder.Cross], but the new subtree is grown at random to at
-// most the given depth, for the tree at the given place in a program.
-func (b *Breeder) Mutate(out, mother Tree, place, others, depth int, r *random.Stream) (Tree, int) {
-	g := b.grammar
-	b.mother.read(g, mother)
-	for range b.Tries {
-		cut := b.point(b.mother.ops, anyType, r)
-		fresh := growth{g, g.roleOf(place), r, b.grown[:0], b.limits.TreeSize}
-		fits := fresh.grow(g.result[b.mother.ops[cut]], depth, 0)
-		if b.grown = fresh.tree; !fits {
-			continue
-		}
-		b.donor.read(g, b.grown)
-		if child, size := b.splice(out, cut, 0, others); size > 0 {
-			return child, size
-		}
-	}
-	return append(out, mother...), len(b.mother.ops)
-}
-
 // splice appends the mother with the donor's subtree at graft in place of hers
 // at cut. The size is 0 if that would break a limit.
 func (b *Breeder) splice(out Tree, cut, graft, others int) (Tree, int) {
@@ -99,13 +79,5 @@ func (b *Breeder) pick(ops []Op, c class, r *random.Stream) int {
 			return node
 		}
 	}
-	picked, seen := -1, 0
-	for node, op := range ops {
-		if c.holds(b.grammar, op) {
-			if seen++; r.Below(seen) == 0 {
-				picked = node
-			}
-		}
-	}
-	return picked
+	return choose(ops, r, func(op Op) bool { return c.holds(b.grammar, op) })
 }
