@@ -1,77 +1,110 @@
 package engine
 
 import (
+	"encoding/binary"
+
 	"github.com/pounce-gp/pounce/bytecode"
 	"github.com/pounce-gp/pounce/bytecode/random"
 )
 
-// A nursery makes individuals for one worker, and appends them to a brood.
+// A nursery makes a brood for one worker.
 type nursery struct {
 	settings       *Settings
 	grammar        *bytecode.Grammar
 	breeder        *bytecode.Breeder
 	mother, father bytecode.Program
+
+	records record // of the brood so far, end to end
+	touched byte   // keeps the compiler from dropping the loads of touch
 }
 
-func newNursery(grammar *bytecode.Grammar, s *Settings) (*nursery, error) {
+func newNursery(grammar *bytecode.Grammar, s *Settings) (nursery, error) {
 	breeder, err := bytecode.NewBreeder(grammar, s.limits())
 	if err != nil {
-		return nil, err
+		return nursery{}, err
 	}
-	breeder.Tries, breeder.FunctionBias = s.Tries, s.FunctionBias/100
-	return &nursery{s, grammar, breeder, make(bytecode.Program, grammar.Trees()), make(bytecode.Program, grammar.Trees())}, nil
+	breeder.Tries, breeder.FunctionBias, breeder.TargetSize = s.Tries, s.FunctionBias/100, s.InitSize
+	// Spare room keeps another worker's views off these cache lines.
+	views := make(bytecode.Program, 2*grammar.Trees(), 2*grammar.Trees()+broodSize)
+	return nursery{settings: s, grammar: grammar, breeder: breeder, mother: views[:grammar.Trees()], father: views[grammar.Trees():]}, nil
 }
 
 func (s *Settings) limits() bytecode.Limits {
 	return bytecode.Limits{Depth: s.MaxDepth, TreeSize: s.MaxTree, ProgramSize: s.MaxTotal}
 }
 
-func (n *nursery) create(b *brood, r *random.Stream) {
-	used := 0
-	for place := range n.grammar.Trees() {
-		genomes, nodes := n.breeder.Create(b.genomes, place, used, n.settings.Creation, n.settings.InitDepth, r)
-		b.close(genomes, nodes)
-		used += nodes
-	}
+// open returns the records with room for the length of a new tree, which is to be appended and given to close.
+func (n *nursery) open() bytecode.Tree { return bytecode.Tree(append(n.records, 0, 0, 0, 0)) }
+
+func (n *nursery) close(records bytecode.Tree) {
+	binary.LittleEndian.PutUint32(records[len(n.records):], uint32(len(records)-len(n.records)-lengthBytes))
+	n.records = record(records)
 }
 
-func (n *nursery) copy(b *brood, program bytecode.Program) {
-	for _, tree := range program {
-		b.close(append(b.genomes, tree...), n.grammar.Size(tree))
+// create appends a random program, and returns its size.
+func (n *nursery) create(r *random.Stream) int {
+	size := 0
+	for place := range n.mother {
+		records, nodes := n.breeder.Create(n.open(), place, size, n.settings.Creation, n.settings.InitDepth, r)
+		n.close(records)
+		size += nodes
 	}
+	return size
 }
 
-// breed makes the child for a slot: an elite, a copy, a mutant or a cross.
-func (n *nursery) breed(b *brood, slot int, parents *population, selector *selector, r *random.Stream) {
-	if slot < len(selector.elites) {
-		n.copy(b, parents.program(n.mother, int(selector.elites[slot])))
-		return
+// touch reads from every parent of a brood at once, so that the cache misses overlap.
+func (n *nursery) touch(parents *population, plans []plan) {
+	const line = 64
+	var places [2 * broodSize]place
+	var touched byte
+	for i, p := range plans {
+		places[2*i], places[2*i+1] = parents.places[p.mother()], parents.places[p.father()]
+		touched += byte(parents.sizes[p.mother()])
 	}
-	s, mother := n.settings, parents.program(n.mother, selector.pick(r))
-	roll := r.Float64() * 100
-	if roll < s.Reproduction {
-		n.copy(b, mother)
-		return
+	for _, at := range places[:2*len(plans)] {
+		r := parents.at(at)
+		touched += r[0] + r[min(line, len(r)-1)]
 	}
-	crossing := roll >= s.Reproduction+s.Mutation
-	if crossing {
-		parents.program(n.father, selector.pick(r))
+	n.touched = touched
+}
+
+// breed appends the child of a plan, and returns its size.
+func (n *nursery) breed(p plan, parents *population, r *random.Stream) int {
+	s, operator := n.settings, p.operator()
+	whole, size := parents.program(n.mother, p.mother()), int(parents.sizes[p.mother()])
+	if operator.copies() {
+		n.records = append(n.records, whole...)
+		return size
 	}
-	chosen, total := r.Below(len(mother)), n.grammar.Size(mother...)
-	for place, tree := range mother {
-		genomes, nodes := b.genomes, n.grammar.Size(tree)
-		others := total - nodes
-		switch {
-		case crossing && (s.CrossAll || place == chosen):
-			genomes, nodes = n.breeder.Cross(genomes, tree, n.donor(place, r), others, r)
-		case place == chosen:
-			genomes, nodes = n.breeder.Mutate(genomes, tree, place, others, s.MutationDepth, r)
-		default:
-			genomes = append(genomes, tree...)
+	if operator == Crossover {
+		parents.program(n.father, p.father())
+	}
+	all, chosen := len(n.mother) == 1 || operator == Crossover && s.CrossAll, 0
+	if !all {
+		chosen = r.Below(len(n.mother))
+	}
+	for place, tree := range n.mother {
+		records, nodes := n.open(), size
+		if !all && place != chosen {
+			n.close(append(records, tree...))
+			continue
 		}
-		b.close(genomes, nodes)
-		total = others + nodes
+		if len(n.mother) > 1 {
+			nodes = n.grammar.Size(tree)
+		}
+		others := size - nodes
+		switch operator {
+		case Crossover:
+			records, nodes = n.breeder.Cross(records, tree, n.donor(place, r), others, r)
+		case SubtreeMutation:
+			records, nodes = n.breeder.Mutate(records, tree, place, others, s.MutationDepth, r)
+		default:
+			records, nodes = n.breeder.Tweak(records, tree, place, others, operators[operator].tweak, r)
+		}
+		n.close(records)
+		size = others + nodes
 	}
+	return size
 }
 
 // donor returns the father's matching tree or, with free breeding, the tree

@@ -5,22 +5,21 @@ import (
 	"context"
 	"errors"
 	"runtime"
-	"sync"
-	"sync/atomic"
 
 	"github.com/pounce-gp/pounce/bytecode"
 )
 
-// cacheBytes is what the caches of all workers may hold together.
-const cacheBytes = 256 << 20
-
 // A crew is an evaluator for each worker.
 type crew []Evaluator
 
-// newCrew makes as many evaluators as the settings ask for, but no more than there are tasks.
-func newCrew(e *Experiment, grammar *bytecode.Grammar, tasks int, o *options) (crew, error) {
-	workers := max(1, min(cmp.Or(e.Settings.Workers, runtime.GOMAXPROCS(0)), tasks))
-	setup := Setup{Grammar: grammar, Team: e.team(), Backend: e.Settings.Backend, Cache: e.Settings.Cache, CacheBytes: cacheBytes / workers}
+// workers returns as many as the settings ask for, but no more than there are tasks.
+func (s *Settings) workers(tasks int) int {
+	return max(1, min(cmp.Or(s.Workers, runtime.GOMAXPROCS(0)), tasks))
+}
+
+// newCrew makes evaluators whose caches may hold some bytes together.
+func newCrew(e *Experiment, grammar *bytecode.Grammar, workers int, cacheBytes int64, o *options) (crew, error) {
+	setup := Setup{Grammar: grammar, Team: e.team(), Backend: e.Settings.Backend, Cache: e.Settings.Cache, CacheBytes: int(cacheBytes) / workers}
 	for _, adjust := range o.setups {
 		adjust(&setup)
 	}
@@ -35,40 +34,10 @@ func newCrew(e *Experiment, grammar *bytecode.Grammar, tasks int, o *options) (c
 	return c, nil
 }
 
-// each shares out tasks among the workers. After a failure no more are begun,
-// and the error is that of the earliest task, whichever worker had it.
-func (c crew) each(tasks int, do func(worker, task int) error) error {
-	var (
-		next     atomic.Int64
-		running  sync.WaitGroup
-		mutex    sync.Mutex
-		earliest = tasks
-		failure  error
-	)
-	work := func(worker int) {
-		for task := int(next.Add(1) - 1); task < tasks; task = int(next.Add(1) - 1) {
-			if err := do(worker, task); err != nil {
-				next.Store(int64(tasks))
-				mutex.Lock()
-				if task < earliest {
-					earliest, failure = task, err
-				}
-				mutex.Unlock()
-			}
-		}
-	}
-	for worker := 1; worker < len(c); worker++ {
-		running.Go(func() { work(worker) })
-	}
-	work(0)
-	running.Wait()
-	return failure
-}
-
 // score returns one program's score.
-func (c crew) score(ctx context.Context, program bytecode.Program, cases Cases) (Score, error) {
+func (c crew) score(ctx context.Context, worker int, program bytecode.Program, cases Cases) (Score, error) {
 	b := Batch{Programs: []bytecode.Program{program}, Cases: cases, Scores: make([]Score, 1)}
-	err := c[0].Evaluate(ctx, &b)
+	err := c[worker].Evaluate(ctx, &b)
 	return b.Scores[0], err
 }
 

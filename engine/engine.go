@@ -8,6 +8,7 @@ package engine
 
 import (
 	"context"
+	"encoding/hex"
 	"errors"
 	"time"
 
@@ -19,6 +20,7 @@ type Option func(*options)
 
 type options struct {
 	observers []func(Progress)
+	births    func(*Birth) error
 	setups    []func(*Setup) // applied to what every evaluator of the run gets
 }
 
@@ -42,12 +44,14 @@ type Progress struct {
 	// Individuals and Nodes count all that have been given a fitness so far.
 	Individuals, Nodes int64
 
-	// These describe the latest generation, on its own cases. Average leaves out
-	// any fitness that is not finite.
+	// These describe the children of the latest generation, on its own cases. Average
+	// leaves out any fitness that is not finite.
 	Best              Score
 	Average, MeanSize float64
 
-	// Train is the score of the run's best program: on the whole training set
+	// Program is the best of the run. The caller may keep it, but not change it.
+	Program bytecode.Program
+	// Train is its score: on the whole training set
 	// if there is one, and otherwise on the cases that it was given.
 	Train Score
 }
@@ -61,63 +65,76 @@ const (
 	OutOfTime      Stop = "time"
 	Solved         Stop = "solved"
 	Interrupted    Stop = "interrupted"
+	OutOfMemory    Stop = "memory"
 )
 
 // A Result is a finished run.
 type Result struct {
 	Progress
 	Stop Stop
+	// Notice explains a stop for [OutOfMemory].
+	Notice string
 
-	// Program is the best of the run, and Text is its text form.
-	Program bytecode.Program
-	Text    string
-	Size    int
+	// Text and Size are those of the best program.
+	Text string
+	Size int
 	// Test is its score in the generality test, if Tested.
 	Test   Score
 	Tested bool
 
+	// Front is the run's best programs for their size, from small to large, with
+	// scores like Train. If generations see samples, it is drawn from the best of
+	// each, and from the fronts of every sixteenth and the last.
+	Front []Solution
+
 	// Digest is a hash of the last generation's programs and fitness values.
-	// It is empty if no generation was completed.
+	// It is empty if there is no complete generation.
 	Digest string
 	Usage  Usage
 }
 
-// grace is how long an interrupted run may spend on scoring its best program.
+// grace is how long an interrupted run may spend on scoring its best programs.
 const grace = 500 * time.Millisecond
 
 // Run evolves programs for an experiment. If the context is cancelled, it drops
 // the generation under way and returns the best so far, with [Interrupted].
 func Run(ctx context.Context, e *Experiment, opts ...Option) (_ *Result, err error) {
-	start := time.Now()
 	o := gather(opts)
 	v, err := newEvolution(e, o)
 	if err != nil {
 		return nil, err
 	}
-	defer func() { err = errors.Join(err, v.crew.close()) }()
-	stop, err := v.evolve(ctx, func() {
-		for _, observer := range o.observers {
-			observer(v.progress(start))
-		}
-	})
-	if err != nil {
+	defer func() { err = errors.Join(err, v.close()) }()
+	r := new(Result)
+	if r.Stop, err = v.evolve(ctx, o); errors.Is(err, errOutOfMemory) {
+		r.Stop, r.Notice = OutOfMemory, err.Error()
+	} else if err != nil {
 		return nil, err
 	}
 	finishing, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	defer cancel()
 	defer context.AfterFunc(ctx, func() { time.AfterFunc(grace, cancel) })()
-	return v.finish(finishing, stop, start)
+	if err := v.finish(finishing, r); err != nil {
+		return nil, err
+	}
+	return r, nil
 }
 
-func (v *evolution) evolve(ctx context.Context, observe func()) (Stop, error) {
+func (v *evolution) evolve(ctx context.Context, o *options) (Stop, error) {
 	timed := ctx
 	if v.Settings.Time > 0 {
 		var cancel context.CancelFunc
 		timed, cancel = context.WithTimeout(ctx, v.Settings.Time)
 		defer cancel()
 	}
-	for v.generations < v.Settings.Generations {
-		switch err := v.advance(timed); {
+	for {
+		if v.Settings.StopWhenSolved && v.solved() {
+			return Solved, nil
+		}
+		if v.generations >= v.Settings.Generations {
+			return AllGenerations, nil
+		}
+		switch err := v.step(ctx, timed, o); {
 		case err != nil && errors.Is(err, ctx.Err()):
 			return Interrupted, nil
 		case err != nil && errors.Is(err, timed.Err()):
@@ -125,42 +142,81 @@ func (v *evolution) evolve(ctx context.Context, observe func()) (Stop, error) {
 		case err != nil:
 			return "", err
 		}
-		if observe(); v.Settings.StopWhenSolved && v.solved() {
-			return Solved, nil
-		}
 	}
-	return AllGenerations, nil
 }
 
-func (v *evolution) progress(start time.Time) Progress {
+// step makes a generation and reports it. One that consumes its parents cannot be
+// dropped without losing the population, so it runs on past the time limit.
+func (v *evolution) step(ctx, timed context.Context, o *options) error {
+	g, err := v.begin(timed)
+	if err != nil {
+		return err
+	}
+	if g.consuming {
+		timed = ctx
+	}
+	if err := v.advance(timed, g); err != nil {
+		return err
+	}
+	if o.births != nil {
+		if err := v.reportBirths(o.births); err != nil {
+			return err
+		}
+	}
+	for _, observer := range o.observers {
+		observer(v.progress())
+	}
+	return nil
+}
+
+func (v *evolution) progress() Progress {
 	return Progress{
-		Generations: v.generations, Elapsed: time.Since(start),
-		Individuals: v.total.individuals, Nodes: v.total.nodes,
-		Best: v.latest.bestScore, Train: v.championScore,
+		Generations: v.generations, Elapsed: time.Since(v.started),
+		Individuals: v.individuals, Nodes: v.nodes,
+		Best: v.latest.best.score, Program: v.bestProgram, Train: v.champion.score,
 		Average:  v.latest.fitness / float64(v.latest.finite),
 		MeanSize: float64(v.latest.nodes) / float64(v.latest.individuals),
 	}
 }
 
-func (v *evolution) finish(ctx context.Context, stop Stop, start time.Time) (*Result, error) {
-	r := &Result{Stop: stop}
-	if v.generations > 0 {
-		r.Digest = v.current.digest()
-	} else if err := v.salvage(ctx); err != nil {
-		return nil, err
-	}
-	if cases := v.TestCases(); cases != nil {
-		test, err := v.crew.score(ctx, v.champion, cases)
-		switch {
-		case err == nil:
-			r.Test, r.Tested = test, true
-		case errors.Is(err, ctx.Err()):
-			r.Stop = Interrupted
-		default:
-			return nil, err
+// intact reports whether there is a complete generation.
+func (v *evolution) intact() bool { return v.generations > 0 && !v.lost }
+
+func (v *evolution) finish(ctx context.Context, r *Result) error {
+	if v.intact() {
+		r.Digest = hex.EncodeToString(v.digest())
+	} else if v.generations == 0 {
+		if err := v.conclude(ctx); err != nil {
+			return err
 		}
 	}
-	r.Program, r.Text, r.Size = v.champion, v.grammar.Format(v.champion), v.grammar.Size(v.champion...)
-	r.Progress, r.Usage = v.progress(start), v.crew.usage()
-	return r, nil
+	switch err := v.assess(ctx, r); {
+	case err == nil:
+	case errors.Is(err, ctx.Err()):
+		r.Stop = Interrupted
+	default:
+		return err
+	}
+	r.Text, r.Size, r.Front = v.grammar.Format(v.bestProgram), v.champion.size, v.front.solutions(v.grammar)
+	r.Progress, r.Usage = v.progress(), v.earlier.plus(v.crew.usage())
+	return nil
+}
+
+// assess does the scoring that an interrupted run may have to leave out.
+func (v *evolution) assess(ctx context.Context, r *Result) error {
+	if cases := v.TestCases(); cases != nil {
+		test, err := v.crew.score(ctx, 0, v.bestProgram, cases)
+		if err != nil {
+			return err
+		}
+		r.Test, r.Tested = test, true
+	}
+	if !v.intact() || !v.sampler.samplesTraining() {
+		return nil
+	}
+	judged, err := v.judgeFront(ctx, v.current, v.Settings.Population)
+	if err == nil {
+		v.front.merge(&front{steps: judged})
+	}
+	return err
 }

@@ -25,17 +25,19 @@ func Evaluate(ctx context.Context, e *Experiment, programs []bytecode.Program, c
 	if cases == nil || cases.Len() == 0 {
 		return nil, errors.New("there are no cases to score programs on")
 	}
-	tasks := (len(programs) + broodSize - 1) / broodSize
-	c, err := newCrew(e, grammar, tasks, gather(opts))
+	tasks := broods(len(programs))
+	c, err := newCrew(e, grammar, e.Settings.workers(tasks), min(mostCacheBytes, e.Settings.memory()/2), gather(opts))
 	if err != nil {
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, c.close()) }()
+	gang := newGang(len(c))
+	defer gang.dismiss()
 	result := &Evaluation{Scores: make([]Score, len(programs))}
 	for i := 0; perCase && i < len(programs); i++ {
 		result.PerCase = append(result.PerCase, make([]Score, cases.Len()))
 	}
-	err = c.each(tasks, func(worker, task int) error {
+	err = gang.each(tasks, func(worker, task int) error {
 		from, to := task*broodSize, min((task+1)*broodSize, len(programs))
 		b := Batch{Programs: programs[from:to], Cases: cases, Scores: result.Scores[from:to]}
 		if perCase {

@@ -3,7 +3,6 @@ package engine
 import (
 	"flag"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/pounce-gp/pounce/bytecode"
@@ -40,34 +39,6 @@ type Measures struct {
 	Minimise bool
 	// ExtraBreaksTies ranks the greater Extra first where Fitness is equal.
 	ExtraBreaksTies bool
-}
-
-// A rank orders individuals: the greater is the better.
-type rank struct{ first, second float64 }
-
-func (r rank) beats(other rank) bool {
-	return r.first > other.first || r.first == other.first && r.second > other.second
-}
-
-// last is the rank of a fitness that is not finite.
-var last = rank{math.Inf(-1), math.Inf(-1)}
-
-func isFinite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }
-
-func (m *Measures) rank(s Score) rank {
-	if !isFinite(s.Fitness) {
-		return last
-	}
-	r := rank{first: s.Fitness}
-	if m.Minimise {
-		r.first = -s.Fitness
-	}
-	if m.ExtraBreaksTies {
-		if r.second = s.Extra; !isFinite(s.Extra) {
-			r.second = last.second
-		}
-	}
-	return r
 }
 
 func (e *Experiment) team() []int {

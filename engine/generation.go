@@ -4,7 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
+	"slices"
+	"time"
 
 	"github.com/pounce-gp/pounce/bytecode"
 	"github.com/pounce-gp/pounce/bytecode/random"
@@ -17,160 +18,223 @@ type evolution struct {
 	seeds    []bytecode.Program
 	sampler  sampler
 	selector selector
+	budget   budget
 	crew     crew
+	gang     *gang
 	workers  []*worker
 
-	generations int // that are complete
+	pool pool
 	// current is the last complete generation, and next the one being made.
 	current, next *population
-	latest, total tally // of the current generation, and of the whole run
+	litter        *population // for a steady state
+	register      *register   // nil unless births are reported
+	sums          []float64   // of each brood's fitness
+	counts        []int32     // for sorting plans
+	// lost is whether a generation that was not completed has used up the current one.
+	lost bool
 
-	champion      bytecode.Program
-	championScore Score
+	started time.Time
+	outcome
+	bestProgram bytecode.Program // the champion's
 }
 
-// A worker is the scratch memory of one goroutine.
-type worker struct {
-	*nursery
-	programs [broodSize]bytecode.Program
-	streams  [broodSize]random.Stream
-	scores   [broodSize]Score
-	batch    Batch
+// An outcome is what a run has achieved, apart from its population.
+type outcome struct {
+	generations        int // that are complete
+	individuals, nodes int64
+	latest             tally
+	champion           contender
+	front              front
+	earlier            Usage // before the run was resumed
 }
 
 func newEvolution(e *Experiment, o *options) (*evolution, error) {
-	if err := e.Settings.Check(); err != nil {
+	s := &e.Settings
+	if err := s.Check(); err != nil {
 		return nil, err
 	}
 	grammar, err := e.Grammar()
 	if err != nil {
 		return nil, err
 	}
-	v := &evolution{Experiment: e, grammar: grammar, sampler: newSampler(e)}
-	for i, text := range e.Seeds {
-		seed, err := grammar.Parse(text)
-		if err == nil {
-			err = e.Settings.limits().Check(grammar, seed)
-		}
-		if err != nil {
-			return nil, fmt.Errorf("seed program %d: %w", i+1, err)
-		}
-		v.seeds = append(v.seeds, seed)
-	}
-	v.current, v.next = newPopulation(e.Settings.Population, grammar.Trees()), newPopulation(e.Settings.Population, grammar.Trees())
-	if v.crew, err = newCrew(e, grammar, len(v.next.broods), o); err != nil {
+	v := &evolution{Experiment: e, grammar: grammar, started: time.Now(), sampler: newSampler(e)}
+	v.selector = selector{Settings: s, menu: s.menu(), demes: newDemes(s)}
+	if err := v.parseSeeds(); err != nil {
 		return nil, err
 	}
-	for range v.crew {
-		w := new(worker)
-		if w.nursery, err = newNursery(grammar, &e.Settings); err != nil {
-			return nil, errors.Join(err, v.crew.close())
-		}
-		for i := range w.programs {
-			w.programs[i] = make(bytecode.Program, grammar.Trees())
+	for number := range s.workers(broods(s.Population)) {
+		w, err := newWorker(number, grammar, s)
+		if err != nil {
+			return nil, err
 		}
 		v.workers = append(v.workers, w)
 	}
+	if o.births != nil {
+		v.register = &register{arena: arena{pool: &v.pool, pens: make([]pen, len(v.workers))}}
+	}
+	if err := v.admit(); err != nil {
+		return nil, err
+	}
+	if v.crew, err = newCrew(e, grammar, len(v.workers), v.budget.caches, o); err != nil {
+		return nil, err
+	}
+	v.allocate()
+	v.gang = newGang(len(v.workers))
 	return v, nil
+}
+
+func (v *evolution) parseSeeds() error {
+	for i, text := range v.Seeds {
+		seed, err := v.grammar.Parse(text)
+		if err == nil {
+			err = v.Settings.limits().Check(v.grammar, seed)
+		}
+		if err != nil {
+			return fmt.Errorf("seed program %d: %w", i+1, err)
+		}
+		v.seeds = append(v.seeds, seed)
+	}
+	return nil
+}
+
+func (v *evolution) allocate() {
+	s := &v.Settings
+	v.current, v.sums = v.newPopulation(s.Population), make([]float64, broods(s.Population))
+	if s.Selection == NSGA2 {
+		v.next = v.newPopulation(2 * s.Population)
+	} else {
+		v.next = v.newPopulation(s.Population)
+	}
+	if s.SteadyState {
+		v.litter = v.newPopulation(broods(min(s.Litter, s.Population)) * broodSize)
+	}
+	if v.register != nil {
+		v.register.entries = make([]entry, s.Population)
+	}
+}
+
+func (v *evolution) close() error {
+	v.gang.dismiss()
+	return v.crew.close()
 }
 
 // The streams of a generation.
 const (
 	sampleStream = iota
-	slotStreams
+	childStreams
+	selectionStreams
+	survivorStreams
+	replacementStream
+	lexicaseStream
 )
 
-// advance makes and scores the next generation. If it fails, the last one stands.
-func (v *evolution) advance(ctx context.Context) error {
-	streams := random.New(v.Settings.Seed).Fork(uint64(v.generations))
-	cases, slots := v.sampler.sample(streams.Fork(sampleStream)), streams.Fork(slotStreams)
-	if v.generations > 0 {
-		v.selector.prepare(v.current.ranks, &v.Settings, v.Measures.Minimise)
+// A round is what holds throughout one generation.
+type round struct {
+	streams random.Stream
+	cases   Cases // nil if each individual draws its own
+	// consuming frees the parents as their children are born, which changes no result.
+	consuming bool
+}
+
+func (v *evolution) streams() random.Stream {
+	return random.New(v.Settings.Seed).Fork(uint64(v.generations))
+}
+
+// begin readies the next generation, and leaves the last as it is.
+func (v *evolution) begin(ctx context.Context) (*round, error) {
+	g := &round{streams: v.streams()}
+	g.cases = v.sampler.sample(g.streams.Fork(sampleStream))
+	if v.generations == 0 {
+		return g, nil
 	}
-	err := v.crew.each(len(v.next.broods), func(worker, brood int) error {
-		v.fill(v.workers[worker], brood, slots)
-		return v.score(ctx, worker, brood, cases)
-	})
-	if err != nil {
+	if v.Settings.Selection == Lexicase {
+		if err := v.measureErrors(ctx, g); err != nil {
+			return nil, err
+		}
+	}
+	v.prepare()
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	return g, v.makeRoom(g)
+}
+
+// advance makes and scores the next generation. If it fails, the last one stands unless it is lost.
+func (v *evolution) advance(ctx context.Context, g *round) error {
+	for _, w := range v.workers {
+		w.tally = tally{best: w.tally.best}
+	}
+	clear(v.sums)
+	if err := v.breed(ctx, g); err != nil {
 		return err
 	}
-	latest := v.next.tally()
-	if err := v.challenge(ctx, &latest); err != nil {
+	var judged []contender
+	if v.sampler.samplesTraining() && (v.generations+1)%judgingEvery == 0 {
+		var err error
+		if judged, err = v.judgeFront(ctx, v.next, len(v.next.places)); err != nil {
+			return err
+		}
+	}
+	if err := v.conclude(ctx); err != nil {
 		return err
 	}
-	v.current, v.next, v.latest = v.next, v.current, latest
-	v.total.add(&latest)
+	v.front.merge(&front{steps: judged})
+	if v.Settings.Selection == NSGA2 {
+		v.survive()
+	} else {
+		v.current, v.next = v.next, v.current
+	}
+	v.next.empty()
+	v.lost = false
 	v.generations++
 	return nil
 }
 
-// fill makes the individuals of a brood, each from its slot's own stream.
-func (v *evolution) fill(w *worker, brood int, streams random.Stream) {
-	b := &v.next.broods[brood]
-	b.reset()
-	from, to := v.next.slots(brood)
-	seeded := max(len(v.seeds), int(math.Ceil(v.Settings.Seeded/100*float64(v.Settings.Population))))
-	for slot := from; slot < to; slot++ {
-		r := &w.streams[slot-from]
-		switch *r = streams.Fork(uint64(slot)); {
-		case v.generations > 0:
-			w.breed(b, slot, v.current, &v.selector, r)
-		case slot < seeded && len(v.seeds) > 0:
-			w.copy(b, v.seeds[slot%len(v.seeds)])
-		default:
-			w.create(b, r)
-		}
-	}
-}
-
-// score evaluates a brood while its genomes are still in the CPU's cache.
-func (v *evolution) score(ctx context.Context, worker, brood int, cases Cases) error {
-	w, b := v.workers[worker], &v.next.broods[brood]
-	from, to := v.next.slots(brood)
-	for slot := from; slot < to; slot++ {
-		v.next.program(w.programs[slot-from], slot)
-	}
-	w.batch = Batch{Programs: w.programs[:to-from], Cases: cases, Count: v.Settings.Sample, Streams: w.streams[:], Newborn: true, Scores: w.scores[:to-from]}
-	if err := v.crew[worker].Evaluate(ctx, &w.batch); err != nil {
-		return err
-	}
-	for i, s := range w.batch.Scores {
-		one := tally{individuals: 1, best: from + i, bestRank: v.Measures.rank(s), bestScore: s}
-		if one.bestRank != last {
-			one.finite, one.fitness = 1, s.Fitness
-		}
-		v.next.ranks[from+i] = one.bestRank
-		b.add(&one)
-	}
-	return nil
-}
-
-// challenge lets the best of the next generation become the run's champion. If
-// it saw only a sample, it is first judged on the whole training set.
-func (v *evolution) challenge(ctx context.Context, generation *tally) (err error) {
-	best, score := v.next.program(make(bytecode.Program, v.grammar.Trees()), generation.best), generation.bestScore
-	if v.sampler.samplesTraining() {
-		if score, err = v.crew.score(ctx, best, v.sampler.training); err != nil {
+func (v *evolution) breed(ctx context.Context, g *round) error {
+	switch {
+	case v.generations == 0:
+	case v.Settings.SteadyState:
+		return v.breedSteadily(ctx, g)
+	case v.Settings.Selection == NSGA2:
+		if err := v.carryOver(ctx, g, v.Settings.Population, v.sampler.varies()); err != nil {
 			return err
 		}
 	}
-	if v.champion == nil || v.Measures.rank(score).beats(v.Measures.rank(v.championScore)) {
-		v.champion, v.championScore = best.Clone(), score
-	}
-	return nil
+	return v.breedGeneration(ctx, g)
 }
 
-// salvage makes a champion from the finished broods of an interrupted first generation.
-func (v *evolution) salvage(ctx context.Context) error {
-	for i := range v.next.broods {
-		if b := &v.next.broods[i]; b.individuals > 0 {
-			v.latest.add(&b.tally)
+// conclude adds the children that the workers have scored to the outcome. If they
+// saw only a sample, the best of them is first judged on the whole training set.
+func (v *evolution) conclude(ctx context.Context) error {
+	var all tally
+	for _, w := range v.workers {
+		if t := &w.tally; t.individuals > 0 {
+			all.offer(&t.best)
+			all.individuals, all.nodes, all.finite = all.individuals+t.individuals, all.nodes+t.nodes, all.finite+t.finite
 		}
 	}
-	if v.total = v.latest; v.latest.individuals == 0 {
+	if all.individuals == 0 {
 		return errors.New("the run was stopped before any program had been scored")
 	}
-	return v.challenge(ctx, &v.latest)
+	for _, sum := range v.sums {
+		all.fitness += sum
+	}
+	best := all.best
+	if v.sampler.samplesTraining() {
+		if err := v.judge(ctx, 0, &best); err != nil {
+			return err
+		}
+		v.front.offer(best)
+	}
+	if v.bestProgram == nil || best.rank.beats(v.champion.rank) {
+		best.record = slices.Clone(best.record)
+		v.champion, v.bestProgram = best, best.record.program(v.grammar)
+	}
+	for _, w := range v.workers {
+		v.front.merge(&w.front)
+	}
+	v.latest, v.individuals, v.nodes = all, v.individuals+all.individuals, v.nodes+all.nodes
+	return nil
 }
 
 func (v *evolution) solved() bool {
@@ -178,5 +242,5 @@ func (v *evolution) solved() bool {
 	if v.sampler.training != nil {
 		cases = v.sampler.training.Len()
 	}
-	return v.championScore.Hits >= cases
+	return v.generations > 0 && v.champion.score.Hits >= cases
 }

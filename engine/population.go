@@ -3,101 +3,116 @@ package engine
 import (
 	"crypto/sha256"
 	"encoding/binary"
-	"encoding/hex"
 	"math"
 
 	"github.com/pounce-gp/pounce/bytecode"
+	"github.com/pounce-gp/pounce/engine/internal/huge"
 )
 
-// broodSize is how many individuals a worker breeds and scores at a time. It is
-// fixed, so that sums over a population have one order at any worker count.
-const broodSize = 32
+const (
+	// broodSize is how many individuals a worker breeds and scores at a time. It is
+	// fixed, so that sums over a population have one order at any worker count.
+	broodSize = 32
+	// lastSlot is beyond the slots of any population.
+	lastSlot = math.MaxInt32 - 1
+)
 
-// A population is one generation, in slots. Nothing in it holds a pointer for
-// each individual, and its memory is used again two generations later.
+func broods(slots int) int { return (slots + broodSize - 1) / broodSize }
+
+// A span is a range of slots.
+type span struct{ from, to int }
+
+func (s span) len() int { return s.to - s.from }
+
+// piece returns the nth piece of the span, in pieces of a length.
+func (s span) piece(n, length int) span {
+	return span{min(s.from+n*length, s.to), min(s.from+(n+1)*length, s.to)}
+}
+
+// A population is individuals in slots. Each property has an array of its own,
+// so that a tournament reads no more memory than it must.
 type population struct {
-	trees  int // in a program
-	ranks  []rank
-	broods []brood
+	arena
+	places []place
+	sizes  []uint32
+	// firsts and seconds are the parts of a rank. Seconds is nil if nothing breaks ties.
+	firsts, seconds []uint64
+	// ids is nil if all are of one generation and in order of birth.
+	ids []int64
 }
 
-// A brood is the genomes of some consecutive slots, and a summary of them.
-type brood struct {
-	genomes []byte
-	starts  []uint32 // of each tree of each individual, and then the end
-	tally
-}
-
-// A tally sums up some individuals.
-type tally struct {
-	individuals, nodes int64
-	finite             int64 // how many have a finite fitness
-	fitness            float64
-	best               int // the first slot with the best rank
-	bestRank           rank
-	bestScore          Score
-}
-
-func (t *tally) add(other *tally) {
-	if other.individuals > 0 && (t.individuals == 0 || other.bestRank.beats(t.bestRank)) {
-		t.best, t.bestRank, t.bestScore = other.best, other.bestRank, other.bestScore
+func (v *evolution) newPopulation(slots int) *population {
+	p := &population{
+		arena:  arena{pool: &v.pool, pens: make([]pen, len(v.workers))},
+		places: huge.Make[place](slots), sizes: huge.Make[uint32](slots), firsts: huge.Make[uint64](slots),
 	}
-	t.individuals += other.individuals
-	t.nodes += other.nodes
-	t.finite += other.finite
-	t.fitness += other.fitness
-}
-
-func newPopulation(size, trees int) *population {
-	return &population{trees, make([]rank, size), make([]brood, (size+broodSize-1)/broodSize)}
-}
-
-// slots returns the range of slots in a brood.
-func (p *population) slots(brood int) (from, to int) {
-	return brood * broodSize, min((brood+1)*broodSize, len(p.ranks))
-}
-
-// program fills view with the trees in a slot, and returns it.
-func (p *population) program(view bytecode.Program, slot int) bytecode.Program {
-	b := &p.broods[slot/broodSize]
-	starts := b.starts[slot%broodSize*p.trees:]
-	for i := range view {
-		view[i] = b.genomes[starts[i]:starts[i+1]]
+	if v.Measures.ExtraBreaksTies {
+		p.seconds = huge.Make[uint64](slots)
 	}
-	return view
-}
-
-func (p *population) tally() tally {
-	var all tally
-	for i := range p.broods {
-		all.add(&p.broods[i].tally)
+	if v.Settings.overlaps() {
+		p.ids = huge.Make[int64](slots)
 	}
-	return all
+	return p
 }
 
-// digest hashes the programs and their ranks.
-func (p *population) digest() string {
-	hash := sha256.New()
-	var ranks []byte
-	for i := range p.broods {
-		from, to := p.slots(i)
-		ranks = ranks[:0]
-		for _, r := range p.ranks[from:to] {
-			ranks = binary.LittleEndian.AppendUint64(ranks, math.Float64bits(r.first))
-			ranks = binary.LittleEndian.AppendUint64(ranks, math.Float64bits(r.second))
+// slotBytes is what newPopulation allocates for each slot.
+func (v *evolution) slotBytes() int64 {
+	bytes := int64(8 + 4 + 8)
+	if v.Measures.ExtraBreaksTies {
+		bytes += 8
+	}
+	if v.Settings.overlaps() {
+		bytes += 8
+	}
+	return bytes
+}
+
+// program fills a view with the trees in a slot, and returns their record.
+func (p *population) program(view bytecode.Program, slot int) record {
+	return p.at(p.places[slot]).trees(view)
+}
+
+func (p *population) rank(slot int) rank {
+	if p.seconds == nil {
+		return rank{first: p.firsts[slot]}
+	}
+	return rank{p.firsts[slot], p.seconds[slot]}
+}
+
+func (p *population) setRank(slot int, r rank) {
+	if p.firsts[slot] = r.first; p.seconds != nil {
+		p.seconds[slot] = r.second
+	}
+}
+
+// adopt copies an individual from another population of the same run.
+func (p *population) adopt(w *worker, slot int, from *population, source int) {
+	p.places[slot], p.sizes[slot] = p.put(w.number, slot, from.program(w.mother, source)), from.sizes[source]
+	p.setRank(slot, from.rank(source))
+	p.ids[slot] = from.ids[source]
+}
+
+// digestSlots is how many individuals are hashed as one task.
+const digestSlots = 1 << 14
+
+// digest hashes the programs and ranks of the current population.
+func (v *evolution) digest() []byte {
+	p, all := v.current, span{0, v.Settings.Population}
+	hashes := make([]byte, (all.to+digestSlots-1)/digestSlots*sha256.Size)
+	v.gang.do(len(hashes)/sha256.Size, func(worker, task int) {
+		hash, piece := sha256.New(), all.piece(task, digestSlots)
+		var bytes []byte
+		for slot := piece.from; slot < piece.to; slot++ {
+			bytes = append(bytes, p.program(v.workers[worker].mother, slot)...)
+			bytes = binary.LittleEndian.AppendUint64(bytes, p.rank(slot).first)
+			bytes = binary.LittleEndian.AppendUint64(bytes, p.rank(slot).second)
+			if len(bytes) > longRecord || slot == piece.to-1 {
+				hash.Write(bytes)
+				bytes = bytes[:0]
+			}
 		}
-		hash.Write(p.broods[i].genomes)
-		hash.Write(ranks)
-	}
-	return hex.EncodeToString(hash.Sum(nil)[:16])
-}
-
-func (b *brood) reset() {
-	b.genomes, b.starts, b.tally = b.genomes[:0], append(b.starts[:0], 0), tally{}
-}
-
-// close ends a tree that has been appended to the genomes.
-func (b *brood) close(genomes []byte, nodes int) {
-	b.genomes, b.starts = genomes, append(b.starts, uint32(len(genomes)))
-	b.nodes += int64(nodes)
+		copy(hashes[task*sha256.Size:], hash.Sum(nil))
+	})
+	sum := sha256.Sum256(hashes)
+	return sum[:16]
 }

@@ -44,6 +44,9 @@ func (s *sampler) samplesTraining() bool {
 	return s.training != nil && s.size > 0 && s.size < s.training.Len()
 }
 
+// varies reports whether the cases change from one generation to the next.
+func (s *sampler) varies() bool { return s.training == nil || s.samplesTraining() }
+
 // sample returns nil if each individual is to draw its own cases. It depends on
 // the stream alone, and not on earlier generations.
 func (s *sampler) sample(r random.Stream) Cases {

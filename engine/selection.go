@@ -2,95 +2,219 @@ package engine
 
 import (
 	"cmp"
+	"math/bits"
 	"slices"
 	"sort"
 
 	"github.com/pounce-gp/pounce/bytecode/random"
 )
 
-// A selector picks parents. Once prepared, workers share it.
+// A Selection is a way to choose parents.
+type Selection string
+
+// The selections.
+const (
+	// ByTournament takes the best of a few, or with a tournament of 0 selects in proportion to fitness.
+	ByTournament Selection = "tournament"
+	// DoubleTournament prefers the smaller of two such winners.
+	DoubleTournament Selection = "double"
+	// Lexicase filters the population by one case after another, within a tolerance for each.
+	Lexicase Selection = "lexicase"
+	// NSGA2 lets parents and children compete on both fitness and size.
+	NSGA2 Selection = "nsga2"
+)
+
+// A selector plans children. Once prepared, workers share it.
 type selector struct {
-	ranks      []rank
-	tournament int
-	wheel      []float64 // running sums of the weights, for proportionate selection
-	elites     []int32
+	*Settings
+	menu     menu
+	demes    []deme
+	parents  *population
+	migrants int
+	wheel    []float64 // running sums of each deme's weights, for proportionate selection
+	errors   errorTable
 }
 
-func (s *selector) prepare(ranks []rank, settings *Settings, minimise bool) {
-	s.ranks, s.tournament = ranks, settings.Tournament
-	if s.tournament == 0 {
-		s.prepareWheel(minimise)
+// prepare readies the selector for the current population.
+func (v *evolution) prepare() {
+	s := &v.selector
+	s.parents, s.migrants = v.current, s.Settings.migrants(v.generations)
+	if s.proportionate() && s.wheel == nil {
+		s.wheel = make([]float64, s.Population)
 	}
-	if s.elites = s.elites[:0]; settings.Elites > 0 {
-		s.findElites(settings.Elites)
-	}
+	v.gang.do(len(s.demes), func(_, i int) {
+		d := &s.demes[i]
+		if s.proportionate() {
+			s.prepareWheel(d.span, v.Measures.Minimise)
+		}
+		if s.Elites > 0 && !s.overlaps() {
+			s.findElites(d)
+		}
+	})
 }
+
+func (s *Settings) proportionate() bool { return s.Tournament == 0 && s.Selection != Lexicase }
 
 // prepareWheel weighs a fitness as it is or, if lower is better, as Koza's
 // 1 / (1 + fitness). If some are negative, all are first raised to make the least 0.
-func (s *selector) prepareWheel(minimise bool) {
-	fitness := func(r rank) float64 {
+func (s *selector) prepareWheel(d span, minimise bool) {
+	fitness := func(first uint64) float64 {
 		if minimise {
-			return -r.first
+			return -merit(first)
 		}
-		return r.first
+		return merit(first)
 	}
-	least, sum := 0.0, 0.0
-	for _, r := range s.ranks {
-		if r != last {
-			least = min(least, fitness(r))
+	least, sum, firsts := 0.0, 0.0, s.parents.firsts[d.from:d.to]
+	for _, first := range firsts {
+		if first != last.first {
+			least = min(least, fitness(first))
 		}
 	}
-	s.wheel = s.wheel[:0]
-	for _, r := range s.ranks {
+	for i, first := range firsts {
 		switch {
-		case r == last:
+		case first == last.first:
 		case minimise:
-			sum += 1 / (1 + (fitness(r) - least))
+			sum += 1 / (1 + (fitness(first) - least))
 		default:
-			sum += fitness(r) - least
+			sum += fitness(first) - least
 		}
-		s.wheel = append(s.wheel, sum)
+		s.wheel[d.from+i] = sum
 	}
 }
 
 // findElites keeps twice as many candidates as it needs, so that it sorts seldom.
-func (s *selector) findElites(count int) {
+func (s *selector) findElites(d *deme) {
 	prune := func() {
-		slices.SortFunc(s.elites, func(a, b int32) int {
-			return cmp.Or(cmp.Compare(s.ranks[b].first, s.ranks[a].first), cmp.Compare(s.ranks[b].second, s.ranks[a].second), int(a-b))
+		slices.SortFunc(d.elites, func(a, b int32) int {
+			return cmp.Or(int(s.outranks(int(b), int(a)))-int(s.outranks(int(a), int(b))), int(a-b))
 		})
-		s.elites = s.elites[:count]
+		d.elites = d.elites[:s.Elites]
 	}
-	for slot, r := range s.ranks {
-		if slot >= 2*count && !r.beats(s.ranks[s.elites[count-1]]) {
+	d.elites = d.elites[:0]
+	for slot := d.from; slot < d.to; slot++ {
+		if slot-d.from >= 2*s.Elites && s.outranks(slot, int(d.elites[s.Elites-1])) == 0 {
 			continue
 		}
-		if s.elites = append(s.elites, int32(slot)); len(s.elites) == 2*count {
+		if d.elites = append(d.elites, int32(slot)); len(d.elites) == 2*s.Elites {
 			prune()
 		}
 	}
 	prune()
 }
 
-func (s *selector) pick(r *random.Stream) int {
-	if s.tournament == 0 {
-		return s.spin(r)
+// home returns the deme of a generation's nth child, and how many it has had before.
+// A steady state takes the demes in turn, so that they all advance together.
+func (s *selector) home(nth int) (*deme, int) {
+	if s.SteadyState {
+		return &s.demes[nth%len(s.demes)], nth / len(s.demes)
 	}
-	best := r.Below(len(s.ranks))
-	for range s.tournament - 1 {
-		if rival := r.Below(len(s.ranks)); s.ranks[rival].beats(s.ranks[best]) {
-			best = rival
+	d := &s.demes[s.demeOf(nth)]
+	return d, nth - d.from
+}
+
+// plan chooses the operator and parents of a generation's nth child.
+func (s *selector) plan(w *worker, nth int, r *random.Stream) plan {
+	d, nth := s.home(nth)
+	if nth < len(d.elites) {
+		return newPlan(Elitism, int(d.elites[nth]), int(d.elites[nth]))
+	}
+	operator := s.menu.draw(r)
+	if nth -= len(d.elites); nth < s.migrants {
+		operator, d = Migration, d.neighbours[r.Below(len(d.neighbours))]
+	}
+	mother := s.pick(w, d, r)
+	if operator != Crossover {
+		return newPlan(operator, mother, mother)
+	}
+	return newPlan(operator, mother, s.pick(w, d, r))
+}
+
+func (s *selector) pick(w *worker, d *deme, r *random.Stream) int {
+	switch s.Selection {
+	case Lexicase:
+		return s.errors.pick(&w.sieve, d, r)
+	case NSGA2: // survivors are in order of merit
+		best := d.len()
+		for range s.Tournament {
+			best = min(best, r.Below(d.len()))
 		}
+		return d.from + best
+	case DoubleTournament:
+		smaller, larger := s.fittest(d.span, r), s.fittest(d.span, r)
+		if s.parents.sizes[larger] < s.parents.sizes[smaller] {
+			smaller, larger = larger, smaller
+		}
+		if float64(r.Float64()*100) < s.SizePressure {
+			return smaller
+		}
+		return larger
+	default:
+		return s.fittest(d.span, r)
+	}
+}
+
+// outranks returns 1 if one slot is better than another, and otherwise 0.
+func (s *selector) outranks(a, b int) uint64 {
+	var borrow uint64
+	p := s.parents
+	if s.Parsimony {
+		_, borrow = bits.Sub64(uint64(p.sizes[a]), uint64(p.sizes[b]), 0)
+	}
+	if p.seconds != nil {
+		_, borrow = bits.Sub64(p.seconds[b], p.seconds[a], borrow)
+	}
+	_, borrow = bits.Sub64(p.firsts[b], p.firsts[a], borrow)
+	return borrow
+}
+
+// fittest holds a tournament. No branch depends on a rank, so that the CPU
+// never guesses wrong and has the cache misses of many entrants under way at once.
+func (s *selector) fittest(d span, r *random.Stream) int {
+	switch {
+	case s.Tournament == 0:
+		return d.from + spin(s.wheel[d.from:d.to], r)
+	case !s.Parsimony && s.parents.seconds == nil:
+		return d.from + tournament(s.parents.firsts[d.from:d.to], s.Tournament, r)
+	}
+	best := d.from + r.Below(d.len())
+	for range s.Tournament - 1 {
+		rival := d.from + r.Below(d.len())
+		best ^= (best ^ rival) & -int(s.outranks(rival, best))
 	}
 	return best
 }
 
-func (s *selector) spin(r *random.Stream) int {
-	total := s.wheel[len(s.wheel)-1]
-	if total == 0 || !isFinite(total) {
-		return r.Below(len(s.wheel))
+func tournament(firsts []uint64, entrants int, stream *random.Stream) int {
+	r := *stream
+	best := r.Below(len(firsts))
+	top := firsts[best]
+	for range entrants - 1 {
+		rival := r.Below(len(firsts))
+		first := firsts[rival]
+		if first > top {
+			best = rival
+		}
+		top = max(top, first)
 	}
-	target := r.Float64() * total
-	return sort.Search(len(s.wheel)-1, func(i int) bool { return s.wheel[i] > target })
+	*stream = r
+	return best
+}
+
+// weakest holds a tournament that the worst wins.
+func (s *selector) weakest(d span, r *random.Stream) int {
+	worst := d.from + r.Below(d.len())
+	for range s.Tournament - 1 {
+		rival := d.from + r.Below(d.len())
+		worst ^= (worst ^ rival) & -int(s.outranks(worst, rival))
+	}
+	return worst
+}
+
+func spin(wheel []float64, r *random.Stream) int {
+	total := wheel[len(wheel)-1]
+	if total == 0 || !isFinite(total) {
+		return r.Below(len(wheel))
+	}
+	target := float64(r.Float64() * total)
+	return sort.Search(len(wheel)-1, func(i int) bool { return wheel[i] > target })
 }

@@ -26,18 +26,30 @@ type Settings struct {
 	Workers int
 	Backend Backend
 	Cache   CacheMode
+	Memory  int64 // in bytes; 0 is a share of the machine's
 
-	Tournament int // 0 selects in proportion to fitness
-	Elites     int
-	// These four are percentages. Crossover makes the children that are neither
-	// mutants nor copies.
-	Mutation, Reproduction, FunctionBias, Seeded float64
+	Selection     Selection
+	Tournament    int // 0 selects in proportion to fitness
+	Elites        int
+	Parsimony     bool
+	LexicaseCases int
+	SteadyState   bool
+	Litter        int
 
-	Creation                    bytecode.Method
-	InitDepth, MutationDepth    int
-	MaxDepth, MaxTree, MaxTotal int
-	Tries                       int
-	CrossAll, FreeBreeding      bool
+	Demes, MigrationEvery int
+	Topology              Topology
+
+	// These are percentages of the children. Crossover makes the rest.
+	Mutation, Reproduction                                                         float64
+	PointMutation, ConstantMutation, InsertMutation, HoistMutation, ShrinkMutation float64
+	// These are percentages too.
+	FunctionBias, Seeded, SizePressure, Migration float64
+
+	Creation                           bytecode.Method
+	InitDepth, InitSize, MutationDepth int
+	MaxDepth, MaxTree, MaxTotal        int
+	Tries                              int
+	CrossAll, FreeBreeding             bool
 
 	// Training is the size of the fixed training set; with 0, cases are always drawn anew.
 	Training, Sample, Testing int
@@ -48,8 +60,10 @@ type Settings struct {
 func Defaults() Settings {
 	return Settings{
 		Seed: 1, Population: 1000, Generations: 100, Backend: Auto, Cache: CacheAuto,
-		Tournament: 7, Mutation: 4, Reproduction: 1,
-		InitDepth: 5, MutationDepth: 3, MaxDepth: 8, MaxTree: bytecode.MaxNodes, MaxTotal: maxTotal, Tries: 20, CrossAll: true,
+		Selection: ByTournament, Tournament: 7, SizePressure: 70, LexicaseCases: 256, Litter: 128,
+		Demes: 1, Topology: Ring, Migration: 2, MigrationEvery: 5,
+		Mutation: 4, Reproduction: 1,
+		InitSize: 30, InitDepth: 5, MutationDepth: 3, MaxDepth: 8, MaxTree: bytecode.MaxNodes, MaxTotal: maxTotal, Tries: 20, CrossAll: true,
 		Training: 100, Sample: 10, Testing: 1000, Shared: true,
 	}
 }
@@ -75,18 +89,35 @@ func (s *Settings) table() []setting {
 		{"time", "the longest time to evolve; 0 is no limit", duration{&s.Time}},
 		{"stop-when-solved", "stop when a program hits every training case", toggle{&s.StopWhenSolved}},
 		{"workers", "goroutines; 0 is one for each core", number[int]{&s.Workers, 0, 1024}},
-		{"backend", "how programs run", choice[Backend]{&s.Backend, []Backend{Auto, VM, JIT, Plugin}, []string{"auto", "vm", "jit", "plugin"}}},
-		{"cache", "keep results and use them again", choice[CacheMode]{&s.Cache, []CacheMode{CacheAuto, CacheOn, CacheOff}, []string{"auto", "on", "off"}}},
+		{"backend", "how programs run", oneOf(&s.Backend, Auto, VM, JIT, Plugin)},
+		{"cache", "keep results and use them again", oneOf(&s.Cache, CacheAuto, CacheOn, CacheOff)},
+		{"memory", "the most for population, caches and code; 0 is three quarters of the machine's", byteCount{&s.Memory}},
+		{"selection", "how parents are chosen", oneOf(&s.Selection, ByTournament, DoubleTournament, Lexicase, NSGA2)},
 		{"tournament", "its size; 0 selects in proportion to fitness", number[int]{&s.Tournament, 0, 1000}},
-		{"elites", "how many of the best pass on unchanged", number[int]{&s.Elites, 0, maxPopulation}},
-		{"mutation", "% of children that are mutants", number[float64]{&s.Mutation, 0, 100}},
+		{"elites", "how many of each deme's best pass on unchanged", number[int]{&s.Elites, 0, maxPopulation}},
+		{"parsimony", "of two that are equally fit, the smaller wins", toggle{&s.Parsimony}},
+		{"size-pressure", "% of double tournaments that the smaller wins", number[float64]{&s.SizePressure, 50, 100}},
+		{"lexicase-cases", "the most cases that lexicase selection looks at", number[int]{&s.LexicaseCases, 1, 1 << 16}},
+		{"steady-state", "children replace weak individuals as they are born", toggle{&s.SteadyState}},
+		{"litter", "children that a steady state breeds at a time, rounded up to a multiple of 32", number[int]{&s.Litter, 1, 1 << 14}},
+		{"demes", "parts of the population that breed apart", number[int]{&s.Demes, 1, 1 << 12}},
+		{"topology", "which demes are neighbours", oneOf(&s.Topology, Ring, Torus)},
+		{"migration", "% of a deme's children that are copies from its neighbours, when they migrate", number[float64]{&s.Migration, 0, 50}},
+		{"migration-every", "generations from one migration to the next", number[int]{&s.MigrationEvery, 1, math.MaxInt32}},
+		{"mutation", "% of children that get a new subtree", number[float64]{&s.Mutation, 0, 100}},
+		{"point-mutation", "% of children that have one node replaced", number[float64]{&s.PointMutation, 0, 100}},
+		{"constant-mutation", "% of children that have a constant moved", number[float64]{&s.ConstantMutation, 0, 100}},
+		{"insert-mutation", "% of children that get a function above a node", number[float64]{&s.InsertMutation, 0, 100}},
+		{"hoist-mutation", "% of children that have a subtree replaced by a part of itself", number[float64]{&s.HoistMutation, 0, 100}},
+		{"shrink-mutation", "% of children that have a subtree replaced by a terminal", number[float64]{&s.ShrinkMutation, 0, 100}},
 		{"reproduction", "% of children that are copies; crossover makes the rest", number[float64]{&s.Reproduction, 0, 100}},
 		{"function-bias", "% of points that are functions; 0 picks any node alike", number[float64]{&s.FunctionBias, 0, 100}},
 		{"seeded", "% of the first generation that the seed programs fill; each gets a slot at least", number[float64]{&s.Seeded, 0, 100}},
 		{"creation", "how the first trees are made", choice[bytecode.Method]{
-			&s.Creation, []bytecode.Method{bytecode.Ramped, bytecode.Full, bytecode.Grow}, []string{"ramped", "full", "grow"},
+			&s.Creation, []bytecode.Method{bytecode.Ramped, bytecode.Full, bytecode.Grow, bytecode.PTC2}, []string{"ramped", "full", "grow", "ptc2"},
 		}},
 		{"init-depth", "the greatest depth of a first tree", number[int]{&s.InitDepth, 0, 20}},
+		{"init-size", "the greatest size that ptc2 aims at for a first tree", number[int]{&s.InitSize, 1, bytecode.MaxNodes}},
 		{"mutation-depth", "the greatest depth of a mutation's subtree", number[int]{&s.MutationDepth, 0, 20}},
 		{"max-depth", "the greatest depth of a tree; a lone terminal has 0", number[int]{&s.MaxDepth, 0, bytecode.MaxDepth}},
 		{"max-tree", "the most nodes in a tree", number[int]{&s.MaxTree, 1, bytecode.MaxNodes}},
@@ -146,9 +177,18 @@ func (s Settings) Check() error {
 			return fmt.Errorf("%s cannot be %q: %w", field.name, field.value, err)
 		}
 	}
-	switch {
-	case s.Mutation+s.Reproduction > 100:
-		return fmt.Errorf("mutation (%g%%) and reproduction (%g%%) come to more than 100%%", s.Mutation, s.Reproduction)
+	const rounding = 1e-9
+	switch menu := s.menu(); {
+	case menu.total() > 100+rounding:
+		return fmt.Errorf("mutation (%g%%) and reproduction (%g%%) come to more than 100%%", menu.total()-s.Reproduction, s.Reproduction)
+	case s.Demes > s.Population:
+		return fmt.Errorf("demes (%d) cannot exceed the population (%d)", s.Demes, s.Population)
+	case s.Demes > 1 && s.Elites > s.Population/s.Demes:
+		return fmt.Errorf("elites (%d) cannot exceed the size of a deme (%d)", s.Elites, s.Population/s.Demes)
+	case s.SteadyState && (s.Selection == Lexicase || s.Selection == NSGA2):
+		return fmt.Errorf("a steady state needs tournament or double selection, not %s", s.Selection)
+	case s.overlaps() && s.Tournament == 0:
+		return errors.New("a steady state and nsga2 need a tournament of at least 1")
 	case s.Elites > s.Population:
 		return fmt.Errorf("elites (%d) cannot exceed the population (%d)", s.Elites, s.Population)
 	case s.Training == 0 && s.Sample == 0:
@@ -156,3 +196,6 @@ func (s Settings) Check() error {
 	}
 	return nil
 }
+
+// overlaps reports whether an individual can outlive its generation.
+func (s *Settings) overlaps() bool { return s.SteadyState || s.Selection == NSGA2 }

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/dustin/go-humanize"
 )
 
 // These are the kinds of setting, as values that check their own range.
@@ -57,6 +59,35 @@ func (d duration) Set(text string) (err error) {
 		return errors.New("it must be a length of time such as 90s, 5m or 1h30m")
 	}
 	return nil
+}
+
+type byteCount struct{ field *int64 }
+
+// String gives the short form only if it reads back as the same number.
+func (b byteCount) String() string {
+	short := strings.ReplaceAll(bytesText(*b.field), " ", "")
+	if bytes, err := humanize.ParseBytes(short); err == nil && *b.field > 0 && bytes == uint64(*b.field) {
+		return short
+	}
+	return strconv.FormatInt(*b.field, 10)
+}
+
+func (b byteCount) Set(text string) error {
+	bytes, err := humanize.ParseBytes(text)
+	if err != nil || bytes > 1<<50 {
+		return errors.New("it must be an amount of memory such as 500MB or 2GiB")
+	}
+	*b.field = int64(bytes)
+	return nil
+}
+
+// oneOf is a choice among values that are their own names.
+func oneOf[T ~string](field *T, values ...T) choice[T] {
+	c := choice[T]{field: field, values: values}
+	for _, value := range values {
+		c.names = append(c.names, string(value))
+	}
+	return c
 }
 
 type choice[T comparable] struct {

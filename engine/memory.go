@@ -1,0 +1,167 @@
+package engine
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"sync"
+
+	"github.com/KimMachineGun/automemlimit/memlimit"
+	"github.com/dustin/go-humanize"
+)
+
+const (
+	// memoryShare is the part of the machine, or of its cgroup, that a run may fill by default.
+	memoryShare = 0.75
+	// mostCacheBytes is what the caches of all workers may hold together.
+	mostCacheBytes = 256 << 20
+	// workerBytes allows for a worker's scratch memory, open pages and machine code.
+	workerBytes = 4 << 20
+	// A generation with more bytes of genomes than this is not kept while the next is bred.
+	consumeAbove = 48 << 20
+	// These are the most genomes held at once, in generations, with some slack for the ends of pages.
+	keepingLoad, consumingLoad, paretoLoad = 2.1, 1.35, 3.15
+	// trialBroods is how many are bred to learn how large the children will be.
+	trialBroods = 16
+)
+
+var machineBytes = sync.OnceValue(func() int64 {
+	least := uint64(math.MaxInt64)
+	for _, provider := range []memlimit.Provider{memlimit.FromCgroup, memlimit.FromSystem} {
+		if bytes, err := provider(); err == nil {
+			least = min(least, bytes)
+		}
+	}
+	return int64(least)
+})
+
+func (s *Settings) memory() int64 {
+	return cmp.Or(s.Memory, int64(memoryShare*float64(machineBytes())))
+}
+
+// A budget divides a run's memory, in bytes.
+type budget struct {
+	total  int64
+	fixed  int64 // for workers and slots
+	caches int64
+}
+
+// errOutOfMemory stops a run whose genomes have outgrown the budget.
+var errOutOfMemory = errors.New("the population has outgrown the memory")
+
+func (b *budget) check(genomes int64) error {
+	if b.fixed+genomes > b.total {
+		return b.shortOf(genomes)
+	}
+	return nil
+}
+
+func (b *budget) shortOf(genomes int64) error {
+	return fmt.Errorf("%w: it needs %s or more, and memory is %s; raise memory, or lower max-total or max-depth in a new run",
+		errOutOfMemory, bytesText(b.fixed+genomes), bytesText(b.total))
+}
+
+func bytesText(bytes int64) string { return humanize.IBytes(uint64(bytes)) }
+
+// individualBytes is what a run allocates for each individual, apart from its genome.
+func (v *evolution) individualBytes() int64 {
+	s, bytes := &v.Settings, 2*v.slotBytes()+1
+	switch {
+	case s.Selection == NSGA2:
+		bytes += v.slotBytes() + 2*paretoBytes
+	case s.Selection == Lexicase:
+		const grouping = 64
+		bytes += 4*int64(s.lexicaseCases()) + grouping
+	case s.proportionate():
+		bytes += 8
+	}
+	if v.register != nil {
+		bytes += entryBytes
+	}
+	return bytes
+}
+
+func (v *evolution) canConsume() bool {
+	return v.Settings.Population > orderedAbove && v.Settings.Selection != NSGA2
+}
+
+// genomeBytes returns the most that is held while generations of some bytes are bred.
+func (v *evolution) genomeBytes(generation float64, consuming bool) int64 {
+	load := keepingLoad
+	if consuming {
+		load = consumingLoad
+	} else if v.Settings.Selection == NSGA2 {
+		load = paretoLoad
+	}
+	if v.register != nil {
+		load++
+	}
+	return int64(generation * load)
+}
+
+// trial breeds some of the generation's children without scoring them, and returns the bytes that all will need.
+func (v *evolution) trial(g *round) float64 {
+	w, all := v.workers[0], span{0, v.Settings.Population}
+	bytes, count := 0, 0
+	for brood := 0; brood < broods(all.to); brood += 1 + broods(all.to)/trialBroods {
+		children := all.piece(brood, broodSize)
+		v.plan(w, g, children)
+		v.conceive(w, g, children)
+		bytes, count = bytes+len(w.records), count+children.len()
+	}
+	return float64(bytes) / float64(count) * float64(all.to)
+}
+
+// admit sets the budget, or refuses a run whose first generations cannot fit.
+func (v *evolution) admit() error {
+	b, population := &v.budget, int64(v.Settings.Population)
+	b.total = v.Settings.memory()
+	workers := int64(len(v.workers)) * workerBytes
+	b.fixed = workers + population*v.individualBytes()
+	need := b.fixed + v.genomeBytes(v.trial(&round{streams: v.streams()}), v.canConsume())
+	if need <= b.total {
+		b.caches = min(mostCacheBytes, (b.total-need)/2)
+		return nil
+	}
+	refusal := fmt.Sprintf("a population of %d needs about %s of memory, and there is %s", population, bytesText(need), bytesText(b.total))
+	// The margin allows for the error of the trial, which would breed other slots.
+	const margin = 0.95
+	fitting := func(load int64) int64 {
+		return int64(margin * float64(b.total-workers) / float64(load-workers) * float64(population))
+	}
+	fits := fitting(need)
+	if v.canConsume() && fits <= orderedAbove {
+		fits = min(orderedAbove, fitting(b.fixed+int64(float64(need-b.fixed)*keepingLoad/consumingLoad)))
+	}
+	if fits < 1 {
+		return fmt.Errorf("%s; raise memory", refusal)
+	}
+	return fmt.Errorf("%s; raise memory, or use a population of at most %d", refusal, fits)
+}
+
+// makeRoom decides whether a generation consumes its parents, sheds the caches if
+// they are in the way, and fails if even that is not enough.
+func (v *evolution) makeRoom(g *round) error {
+	const growth = 8 // more than this in one generation is left to the check after each brood
+	b, parents := &v.budget, float64(v.current.written())
+	g.consuming = v.canConsume() && parents > consumeAbove
+	if b.fixed+b.caches+v.genomeBytes(growth*parents, false) <= b.total {
+		return nil
+	}
+	generation := v.trial(g)
+	if !v.Settings.SteadyState { // whose arena also holds the dead
+		generation = max(generation, parents)
+	}
+	if v.canConsume() && b.fixed+b.caches+v.genomeBytes(generation, false) > b.total {
+		g.consuming = true
+	}
+	need := v.genomeBytes(generation, g.consuming)
+	if spare := b.total - b.fixed - max(need, v.pool.held.Load()); spare < b.caches {
+		b.caches = max(0, spare/2)
+		for _, evaluator := range v.crew {
+			evaluator.LimitCache(int(b.caches) / len(v.crew))
+		}
+	}
+	return b.check(need)
+}

@@ -1,0 +1,45 @@
+package engine
+
+import "context"
+
+// breedSteadily copies the current population into the next, and there replaces
+// as many individuals as it has. Each litter is bred in parallel from the
+// population as it stands, and then its children take their places in order of birth.
+func (v *evolution) breedSteadily(ctx context.Context, g *round) error {
+	if err := v.carryOver(ctx, g, 0, v.sampler.varies()); err != nil {
+		return err
+	}
+	all, r := span{0, v.Settings.Population}, g.streams.Fork(replacementStream)
+	alive := v.next.written()
+	for n, length := 0, len(v.litter.places); n*length < all.to; n++ {
+		// The dead stay in the arena until it is copied.
+		if g.consuming && v.next.written() > alive+alive/8+pageBytes {
+			v.current, v.next = v.next, v.current
+			v.next.empty()
+			if err := v.carryOver(ctx, g, 0, false); err != nil {
+				return err
+			}
+			alive = v.next.written()
+		}
+		if g.consuming {
+			v.lost = true
+			v.current.empty()
+		}
+		litter := all.piece(n, length)
+		v.selector.parents = v.next
+		v.litter.empty()
+		err := v.gang.each(broods(litter.len()), func(worker, brood int) error {
+			w, children := v.workers[worker], litter.piece(brood, broodSize)
+			v.plan(w, g, children)
+			return v.bear(ctx, w, g, children, v.litter, children.from-litter.from)
+		})
+		if err != nil {
+			return err
+		}
+		for i := range litter.len() {
+			d, _ := v.selector.home(litter.from + i)
+			v.next.adopt(v.workers[0], v.selector.weakest(d.span, &r), v.litter, i)
+		}
+	}
+	return nil
+}

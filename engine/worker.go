@@ -1,0 +1,160 @@
+package engine
+
+import (
+	"context"
+	"math"
+
+	"github.com/pounce-gp/pounce/bytecode"
+	"github.com/pounce-gp/pounce/bytecode/random"
+)
+
+// A worker is the scratch memory of one goroutine, and what it has seen.
+type worker struct {
+	number int
+	nursery
+	sieve  sieve
+	pareto paretoSort
+
+	plans    [broodSize]plan
+	sizes    [broodSize]int
+	children [broodSize]record
+	programs [broodSize]bytecode.Program
+	streams  [broodSize]random.Stream
+	scores   [broodSize]Score
+	batch    Batch
+
+	tally tally // of this generation
+	front front // of the whole run, unless generations see samples
+}
+
+func newWorker(number int, grammar *bytecode.Grammar, s *Settings) (w *worker, err error) {
+	w = &worker{number: number}
+	views := make(bytecode.Program, broodSize*grammar.Trees())
+	for i := range w.programs {
+		w.programs[i] = views[i*grammar.Trees():][:grammar.Trees():grammar.Trees()]
+	}
+	w.nursery, err = newNursery(grammar, s)
+	return w, err
+}
+
+// A tally sums up some individuals.
+type tally struct {
+	individuals, nodes int64
+	finite             int64 // how many have a finite fitness
+	fitness            float64
+	best               contender // the first born with the best rank
+}
+
+// offer must come before the contender is counted.
+func (t *tally) offer(c *contender) {
+	if t.individuals == 0 || c.rank.beats(t.best.rank) || c.rank == t.best.rank && c.id < t.best.id {
+		own := append(t.best.record[:0], c.record...)
+		t.best, t.best.record = *c, own
+	}
+}
+
+// view returns a batch of individuals that exist already.
+func (w *worker) view(p *population, slots span, cases Cases) *Batch {
+	for i := range slots.len() {
+		p.program(w.programs[i], slots.from+i)
+	}
+	w.batch = Batch{Programs: w.programs[:slots.len()], Cases: cases, Scores: w.scores[:slots.len()]}
+	return &w.batch
+}
+
+// plan chooses the operators and parents for a brood of the generation's children.
+func (v *evolution) plan(w *worker, g *round, children span) []plan {
+	plans := w.plans[:children.len()]
+	if v.generations == 0 {
+		seeded := max(len(v.seeds), int(math.Ceil(float64(v.Settings.Seeded/100*float64(v.Settings.Population)))))
+		for i := range plans {
+			if plans[i] = newPlan(Creation, 0, 0); len(v.seeds) > 0 && children.from+i < seeded {
+				plans[i] = newPlan(Seeding, 0, 0)
+			}
+		}
+		return plans
+	}
+	r := &w.streams[0]
+	*r = g.streams.Fork(selectionStreams).Fork(uint64(children.from))
+	for i := range plans {
+		plans[i] = v.selector.plan(w, children.from+i, r)
+	}
+	return plans
+}
+
+// conceive makes the records for the worker's plans, each from its child's own stream.
+func (v *evolution) conceive(w *worker, g *round, children span) {
+	plans, streams := w.plans[:children.len()], g.streams.Fork(childStreams)
+	if w.records = w.records[:0]; v.generations > 0 {
+		w.touch(v.selector.parents, plans)
+	}
+	for i, p := range plans {
+		r := &w.streams[i]
+		switch *r = streams.Fork(uint64(children.from + i)); p.operator() {
+		case Creation:
+			w.sizes[i] = w.create(r)
+		case Seeding:
+			seed := v.seeds[(children.from+i)%len(v.seeds)]
+			w.records, w.sizes[i] = w.records.appendProgram(seed), v.grammar.Size(seed...)
+		default:
+			w.sizes[i] = w.breed(p, v.selector.parents, r)
+		}
+	}
+}
+
+// bear makes the children of the worker's plans, scores them while their genomes
+// are still in the CPU's cache, and stores them in a population from a slot onwards.
+func (v *evolution) bear(ctx context.Context, w *worker, g *round, children span, into *population, slot int) error {
+	v.conceive(w, g, children)
+	n, rest := children.len(), w.records
+	for i := range n {
+		w.children[i] = rest.trees(w.programs[i])
+		rest = rest[len(w.children[i]):]
+	}
+	w.batch = Batch{Programs: w.programs[:n], Cases: g.cases, Count: v.Settings.Sample, Streams: w.streams[:n], Newborn: true, Scores: w.scores[:n]}
+	if err := v.crew[w.number].Evaluate(ctx, &w.batch); err != nil {
+		return err
+	}
+	sum, sampled := 0.0, v.sampler.samplesTraining()
+	var child contender
+	for i, score := range w.batch.Scores {
+		child.record, child.id, child.size, child.rank, child.score = w.children[i], v.id(children.from+i), w.sizes[i], v.Measures.rank(score), score
+		into.places[slot+i], into.sizes[slot+i] = into.put(w.number, slot+i, child.record), uint32(child.size)
+		if into.setRank(slot+i, child.rank); into.ids != nil {
+			into.ids[slot+i] = child.id
+		}
+		if w.tally.individuals == 0 || child.rank.first >= w.tally.best.rank.first {
+			w.tally.offer(&child)
+		}
+		w.tally.individuals++
+		w.tally.nodes += int64(child.size)
+		if child.rank != last {
+			w.tally.finite++
+			sum += score.Fitness
+		}
+		if !sampled && w.front.improvedBy(child.size, child.rank) {
+			w.front.offer(child)
+		}
+		if v.register != nil {
+			v.enter(w, children.from+i, w.plans[i], &child)
+		}
+	}
+	v.sums[children.from/broodSize] = sum
+	return v.budget.check(v.pool.held.Load())
+}
+
+// rescore scores some survivors on the generation's cases, so that luck with an earlier sample does not keep them alive.
+func (v *evolution) rescore(ctx context.Context, w *worker, g *round, p *population, slots span) error {
+	b, streams := w.view(p, slots, g.cases), g.streams.Fork(survivorStreams)
+	b.Count, b.Streams = v.Settings.Sample, w.streams[:slots.len()]
+	for i := range b.Streams {
+		b.Streams[i] = streams.Fork(uint64(slots.from + i))
+	}
+	if err := v.crew[w.number].Evaluate(ctx, b); err != nil {
+		return err
+	}
+	for i, score := range b.Scores {
+		p.setRank(slots.from+i, v.Measures.rank(score))
+	}
+	return nil
+}
