@@ -2,6 +2,7 @@ package engine
 
 import (
 	"encoding/binary"
+	"fmt"
 
 	"github.com/pounce-gp/pounce/bytecode"
 	"github.com/pounce-gp/pounce/bytecode/random"
@@ -12,13 +13,15 @@ type nursery struct {
 	settings       *Settings
 	grammar        *bytecode.Grammar
 	breeder        *bytecode.Breeder
+	variator       Variator // or nil
 	mother, father bytecode.Program
 
 	records record // of the brood so far, end to end
 	touched byte   // keeps the compiler from dropping the loads of touch
 }
 
-func newNursery(grammar *bytecode.Grammar, s *Settings) (nursery, error) {
+func newNursery(grammar *bytecode.Grammar, e *Experiment) (nursery, error) {
+	s := &e.Settings
 	breeder, err := bytecode.NewBreeder(grammar, s.limits())
 	if err != nil {
 		return nursery{}, err
@@ -26,7 +29,14 @@ func newNursery(grammar *bytecode.Grammar, s *Settings) (nursery, error) {
 	breeder.Tries, breeder.FunctionBias, breeder.TargetSize = s.Tries, s.FunctionBias/100, s.InitSize
 	// Spare room keeps another worker's views off these cache lines.
 	views := make(bytecode.Program, 2*grammar.Trees(), 2*grammar.Trees()+broodSize)
-	return nursery{settings: s, grammar: grammar, breeder: breeder, mother: views[:grammar.Trees()], father: views[grammar.Trees():]}, nil
+	n := nursery{settings: s, grammar: grammar, breeder: breeder, mother: views[:grammar.Trees()], father: views[grammar.Trees():]}
+	if e.NewVariator != nil {
+		if grammar.Trees() > 1 {
+			return n, fmt.Errorf("a variator needs programs of one tree, and these have %d", grammar.Trees())
+		}
+		n.variator = e.NewVariator(grammar, breeder)
+	}
+	return n, nil
 }
 
 func (s *Settings) limits() bytecode.Limits {
@@ -41,8 +51,18 @@ func (n *nursery) close(records bytecode.Tree) {
 	n.records = record(records)
 }
 
+// closeCustom closes a program of one tree, and returns its size.
+func (n *nursery) closeCustom(records bytecode.Tree) int {
+	size := n.grammar.Size(records[len(n.records)+lengthBytes:])
+	n.close(records)
+	return size
+}
+
 // create appends a random program, and returns its size.
 func (n *nursery) create(r *random.Stream) int {
+	if n.variator != nil {
+		return n.closeCustom(n.variator.Create(n.open(), r))
+	}
 	size := 0
 	for place := range n.mother {
 		records, nodes := n.breeder.Create(n.open(), place, size, n.settings.Creation, n.settings.InitDepth, r)
@@ -76,8 +96,11 @@ func (n *nursery) breed(p plan, parents *population, r *random.Stream) int {
 		n.records = append(n.records, whole...)
 		return size
 	}
-	if operator == Crossover {
+	if operator.mates() {
 		parents.program(n.father, p.father())
+	}
+	if operator == Variation {
+		return n.closeCustom(n.variator.Vary(n.open(), n.mother[0], n.father[0], r))
 	}
 	all, chosen := len(n.mother) == 1 || operator == Crossover && s.CrossAll, 0
 	if !all {

@@ -10,6 +10,7 @@ import (
 	"context"
 	"encoding/hex"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/pounce-gp/pounce/bytecode"
@@ -20,6 +21,7 @@ type Option func(*options)
 
 type options struct {
 	observers []func(Progress)
+	goals     []func(Progress) bool
 	births    func(*Birth) error
 	setups    []func(*Setup) // applied to what every evaluator of the run gets
 }
@@ -35,6 +37,11 @@ func gather(opts []Option) *options {
 // Observe calls a function after each generation, on the goroutine that called [Run].
 func Observe(observer func(Progress)) Option {
 	return func(o *options) { o.observers = append(o.observers, observer) }
+}
+
+// Until ends a run as [Solved] after the first generation that meets a goal.
+func Until(goal func(Progress) bool) Option {
+	return func(o *options) { o.goals = append(o.goals, goal) }
 }
 
 // Progress describes a run after a generation.
@@ -66,13 +73,14 @@ const (
 	Solved         Stop = "solved"
 	Interrupted    Stop = "interrupted"
 	OutOfMemory    Stop = "memory"
+	OutOfPlugins   Stop = "plugins"
 )
 
 // A Result is a finished run.
 type Result struct {
 	Progress
 	Stop Stop
-	// Notice explains a stop for [OutOfMemory].
+	// Notice explains a stop for [OutOfMemory] or [OutOfPlugins].
 	Notice string
 
 	// Text and Size are those of the best program.
@@ -106,9 +114,12 @@ func Run(ctx context.Context, e *Experiment, opts ...Option) (_ *Result, err err
 	}
 	defer func() { err = errors.Join(err, v.close()) }()
 	r := new(Result)
-	if r.Stop, err = v.evolve(ctx, o); errors.Is(err, errOutOfMemory) {
+	switch r.Stop, err = v.evolve(ctx, o); {
+	case errors.Is(err, errOutOfMemory):
 		r.Stop, r.Notice = OutOfMemory, err.Error()
-	} else if err != nil {
+	case errors.Is(err, ErrPluginLimit) && v.generations > 0:
+		r.Stop, r.Notice = OutOfPlugins, err.Error()
+	case err != nil:
 		return nil, err
 	}
 	finishing, cancel := context.WithCancel(context.WithoutCancel(ctx))
@@ -128,7 +139,8 @@ func (v *evolution) evolve(ctx context.Context, o *options) (Stop, error) {
 		defer cancel()
 	}
 	for {
-		if v.Settings.StopWhenSolved && v.solved() {
+		met := func(goal func(Progress) bool) bool { return goal(v.progress()) }
+		if v.generations > 0 && (v.Settings.StopWhenSolved && v.solved() || slices.ContainsFunc(o.goals, met)) {
 			return Solved, nil
 		}
 		if v.generations >= v.Settings.Generations {
@@ -191,7 +203,7 @@ func (v *evolution) finish(ctx context.Context, r *Result) error {
 		}
 	}
 	switch err := v.assess(ctx, r); {
-	case err == nil:
+	case err == nil, r.Stop == OutOfPlugins && errors.Is(err, ErrPluginLimit):
 	case errors.Is(err, ctx.Err()):
 		r.Stop = Interrupted
 	default:

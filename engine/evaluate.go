@@ -31,6 +31,11 @@ func Evaluate(ctx context.Context, e *Experiment, programs []bytecode.Program, c
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, c.close()) }()
+	if p := c.previewer(len(programs), cases.Len()); p != nil {
+		if err := p.Preview(ctx, programs, cases.Len()); err != nil {
+			return nil, err
+		}
+	}
 	gang := newGang(len(c))
 	defer gang.dismiss()
 	result := &Evaluation{Scores: make([]Score, len(programs))}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/pounce-gp/pounce/bytecode"
+	"github.com/pounce-gp/pounce/bytecode/random"
 )
 
 // An Experiment is a problem, the shape of the programs that solve it, and how
@@ -26,9 +27,20 @@ type Experiment struct {
 	// TrainingCases and TestingCases, if set, are used in place of drawn sets.
 	TrainingCases, TestingCases Cases
 
+	// NewVariator, which is optional, is called for each worker. Its result takes the
+	// place of creation, crossover and every mutation, for programs of one tree.
+	NewVariator func(*bytecode.Grammar, *bytecode.Breeder) Variator
+
 	Settings Settings
 	// Options, which is optional, declares the domain's own settings to [Experiment.Set].
 	Options func(*flag.FlagSet)
+}
+
+// A Variator is an experiment's own way to make trees. Its methods append a well-typed
+// tree within the limits to out. The tree must depend on their arguments alone.
+type Variator interface {
+	Create(out bytecode.Tree, r *random.Stream) bytecode.Tree
+	Vary(out, mother, father bytecode.Tree, r *random.Stream) bytecode.Tree
 }
 
 // Measures says what the parts of a [Score] are called, and which way is better.

@@ -59,11 +59,12 @@ func newEvolution(e *Experiment, o *options) (*evolution, error) {
 	}
 	v := &evolution{Experiment: e, grammar: grammar, started: time.Now(), sampler: newSampler(e)}
 	v.selector = selector{Settings: s, menu: s.menu(), demes: newDemes(s)}
+	v.selector.custom = e.NewVariator != nil
 	if err := v.parseSeeds(); err != nil {
 		return nil, err
 	}
 	for number := range s.workers(broods(s.Population)) {
-		w, err := newWorker(number, grammar, s)
+		w, err := newWorker(number, grammar, e)
 		if err != nil {
 			return nil, err
 		}
@@ -131,7 +132,8 @@ const (
 // A round is what holds throughout one generation.
 type round struct {
 	streams random.Stream
-	cases   Cases // nil if each individual draws its own
+	cases   Cases    // nil if each individual draws its own
+	plans   []uint64 // nil unless all the children have been planned
 	// consuming frees the parents as their children are born, which changes no result.
 	consuming bool
 }
@@ -242,5 +244,5 @@ func (v *evolution) solved() bool {
 	if v.sampler.training != nil {
 		cases = v.sampler.training.Len()
 	}
-	return v.generations > 0 && v.champion.score.Hits >= cases
+	return v.champion.score.Hits >= cases
 }

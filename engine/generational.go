@@ -23,27 +23,22 @@ const (
 // generations never come to more than 1.25 times one.
 func (v *evolution) breedGeneration(ctx context.Context, g *round) error {
 	all := span{0, v.Settings.Population}
-	if v.generations == 0 || all.to <= orderedAbove {
-		return v.gang.each(broods(all.to), func(worker, brood int) error {
-			w, children := v.workers[worker], all.piece(brood, broodSize)
-			v.plan(w, g, children)
-			return v.bear(ctx, w, g, children, v.next, children.from)
-		})
+	if v.generations > 0 && all.to > orderedAbove {
+		var err error
+		if g.plans, err = v.planInOrder(ctx, g); err != nil {
+			return err
+		}
 	}
-	plans, err := v.planInOrder(ctx, g)
-	if err != nil {
+	if err := v.preview(ctx, g, all); err != nil {
 		return err
 	}
 	if g.consuming {
-		v.setMigrantsAside(plans)
+		v.setMigrantsAside(g.plans)
 	}
 	return v.inWaves(g, func(w *worker, children span) error {
-		for i := range children.len() {
-			w.plans[i] = plan(plans[children.from+i])
-		}
 		return v.bear(ctx, w, g, children, v.next, children.from)
 	}, func(nth int) int {
-		_, block := v.blockOf(nth, plan(plans[nth]))
+		_, block := v.blockOf(nth, plan(g.plans[nth]))
 		return block << v.blockShift()
 	})
 }

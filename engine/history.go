@@ -52,7 +52,7 @@ func (v *evolution) enter(w *worker, nth int, p plan, child *contender) {
 	if v.generations > 0 {
 		e.mother = v.parentID(p.mother())
 	}
-	if e.operator == Crossover {
+	if e.operator.mates() {
 		e.father = v.parentID(p.father())
 	}
 	v.register.entries[nth] = e

@@ -22,6 +22,7 @@ const (
 	InsertMutation
 	HoistMutation
 	ShrinkMutation
+	Variation // by the experiment's [Variator]
 )
 
 var operators = [...]struct {
@@ -35,11 +36,14 @@ var operators = [...]struct {
 	InsertMutation:   {"insert-mutation", bytecode.Insert},
 	HoistMutation:    {"hoist-mutation", bytecode.Hoist},
 	ShrinkMutation:   {"shrink-mutation", bytecode.Shrink},
+	Variation:        {name: "variation"},
 }
 
 func (o Operator) String() string { return operators[o].name }
 
 func (o Operator) copies() bool { return o <= Reproduction }
+
+func (o Operator) mates() bool { return o == Crossover || o == Variation }
 
 // A menu has the running sums of the operators' percentages. Crossover takes the rest.
 type menu [len(operators)]float64

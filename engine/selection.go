@@ -28,6 +28,7 @@ const (
 type selector struct {
 	*Settings
 	menu     menu
+	custom   bool // whether the experiment has a Variator
 	demes    []deme
 	parents  *population
 	migrants int
@@ -119,11 +120,14 @@ func (s *selector) plan(w *worker, nth int, r *random.Stream) plan {
 		return newPlan(Elitism, int(d.elites[nth]), int(d.elites[nth]))
 	}
 	operator := s.menu.draw(r)
+	if s.custom && !operator.copies() {
+		operator = Variation
+	}
 	if nth -= len(d.elites); nth < s.migrants {
 		operator, d = Migration, d.neighbours[r.Below(len(d.neighbours))]
 	}
 	mother := s.pick(w, d, r)
-	if operator != Crossover {
+	if !operator.mates() {
 		return newPlan(operator, mother, mother)
 	}
 	return newPlan(operator, mother, s.pick(w, d, r))

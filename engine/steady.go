@@ -28,9 +28,11 @@ func (v *evolution) breedSteadily(ctx context.Context, g *round) error {
 		litter := all.piece(n, length)
 		v.selector.parents = v.next
 		v.litter.empty()
+		if err := v.preview(ctx, g, litter); err != nil {
+			return err
+		}
 		err := v.gang.each(broods(litter.len()), func(worker, brood int) error {
 			w, children := v.workers[worker], litter.piece(brood, broodSize)
-			v.plan(w, g, children)
 			return v.bear(ctx, w, g, children, v.litter, children.from-litter.from)
 		})
 		if err != nil {

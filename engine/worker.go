@@ -27,13 +27,13 @@ type worker struct {
 	front front // of the whole run, unless generations see samples
 }
 
-func newWorker(number int, grammar *bytecode.Grammar, s *Settings) (w *worker, err error) {
+func newWorker(number int, grammar *bytecode.Grammar, e *Experiment) (w *worker, err error) {
 	w = &worker{number: number}
 	views := make(bytecode.Program, broodSize*grammar.Trees())
 	for i := range w.programs {
 		w.programs[i] = views[i*grammar.Trees():][:grammar.Trees():grammar.Trees()]
 	}
-	w.nursery, err = newNursery(grammar, s)
+	w.nursery, err = newNursery(grammar, e)
 	return w, err
 }
 
@@ -65,6 +65,12 @@ func (w *worker) view(p *population, slots span, cases Cases) *Batch {
 // plan chooses the operators and parents for a brood of the generation's children.
 func (v *evolution) plan(w *worker, g *round, children span) []plan {
 	plans := w.plans[:children.len()]
+	if g.plans != nil {
+		for i := range plans {
+			plans[i] = plan(g.plans[children.from+i])
+		}
+		return plans
+	}
 	if v.generations == 0 {
 		seeded := max(len(v.seeds), int(math.Ceil(float64(v.Settings.Seeded/100*float64(v.Settings.Population)))))
 		for i := range plans {
@@ -82,7 +88,7 @@ func (v *evolution) plan(w *worker, g *round, children span) []plan {
 	return plans
 }
 
-// conceive makes the records for the worker's plans, each from its child's own stream.
+// conceive makes the children of the worker's plans, each from its own stream.
 func (v *evolution) conceive(w *worker, g *round, children span) {
 	plans, streams := w.plans[:children.len()], g.streams.Fork(childStreams)
 	if w.records = w.records[:0]; v.generations > 0 {
@@ -100,17 +106,19 @@ func (v *evolution) conceive(w *worker, g *round, children span) {
 			w.sizes[i] = w.breed(p, v.selector.parents, r)
 		}
 	}
-}
-
-// bear makes the children of the worker's plans, scores them while their genomes
-// are still in the CPU's cache, and stores them in a population from a slot onwards.
-func (v *evolution) bear(ctx context.Context, w *worker, g *round, children span, into *population, slot int) error {
-	v.conceive(w, g, children)
-	n, rest := children.len(), w.records
-	for i := range n {
+	rest := w.records
+	for i := range plans {
 		w.children[i] = rest.trees(w.programs[i])
 		rest = rest[len(w.children[i]):]
 	}
+}
+
+// bear makes a brood of children, scores them while their genomes
+// are still in the CPU's cache, and stores them in a population from a slot onwards.
+func (v *evolution) bear(ctx context.Context, w *worker, g *round, children span, into *population, slot int) error {
+	v.plan(w, g, children)
+	v.conceive(w, g, children)
+	n := children.len()
 	w.batch = Batch{Programs: w.programs[:n], Cases: g.cases, Count: v.Settings.Sample, Streams: w.streams[:n], Newborn: true, Scores: w.scores[:n]}
 	if err := v.crew[w.number].Evaluate(ctx, &w.batch); err != nil {
 		return err

@@ -1,0 +1,42 @@
+package engine
+
+import (
+	"context"
+
+	"github.com/pounce-gp/pounce/bytecode"
+)
+
+// previewBytes bounds the genomes that are held for a preview.
+const previewBytes = 64 << 20
+
+func (c crew) previewer(programs, cases int) Previewer {
+	if p, ok := c[0].(Previewer); ok && p.WantsPreview(programs, cases) {
+		return p
+	}
+	return nil
+}
+
+// preview shows some children to an evaluator that wants to see them first. They
+// are bred again to be scored, which costs little beside such an evaluation.
+func (v *evolution) preview(ctx context.Context, g *round, children span) error {
+	cases := v.Settings.Sample
+	if g.cases != nil {
+		cases = g.cases.Len()
+	}
+	p := v.crew.previewer(children.len(), cases)
+	if p == nil {
+		return nil
+	}
+	var programs []bytecode.Program
+	w, bytes := v.workers[0], 0
+	for n := 0; n < broods(children.len()) && bytes < previewBytes; n++ {
+		brood := children.piece(n, broodSize)
+		v.plan(w, g, brood)
+		v.conceive(w, g, brood)
+		for _, program := range w.programs[:brood.len()] {
+			programs = append(programs, program.Clone())
+		}
+		bytes += len(w.records)
+	}
+	return p.Preview(ctx, programs, cases)
+}
