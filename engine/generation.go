@@ -129,8 +129,8 @@ const (
 	lexicaseStream
 )
 
-// A round is what holds throughout one generation.
-type round struct {
+// A season is what holds throughout one generation.
+type season struct {
 	streams random.Stream
 	cases   Cases    // nil if each individual draws its own
 	plans   []uint64 // nil unless all the children have been planned
@@ -143,8 +143,8 @@ func (v *evolution) streams() random.Stream {
 }
 
 // begin readies the next generation, and leaves the last as it is.
-func (v *evolution) begin(ctx context.Context) (*round, error) {
-	g := &round{streams: v.streams()}
+func (v *evolution) begin(ctx context.Context) (*season, error) {
+	g := &season{streams: v.streams()}
 	g.cases = v.sampler.sample(g.streams.Fork(sampleStream))
 	if v.generations == 0 {
 		return g, nil
@@ -162,7 +162,7 @@ func (v *evolution) begin(ctx context.Context) (*round, error) {
 }
 
 // advance makes and scores the next generation. If it fails, the last one stands unless it is lost.
-func (v *evolution) advance(ctx context.Context, g *round) error {
+func (v *evolution) advance(ctx context.Context, g *season) error {
 	for _, w := range v.workers {
 		w.tally = tally{best: w.tally.best}
 	}
@@ -192,7 +192,7 @@ func (v *evolution) advance(ctx context.Context, g *round) error {
 	return nil
 }
 
-func (v *evolution) breed(ctx context.Context, g *round) error {
+func (v *evolution) breed(ctx context.Context, g *season) error {
 	switch {
 	case v.generations == 0:
 	case v.Settings.SteadyState:

@@ -21,7 +21,7 @@ const (
 // the earlier of their two parents. Once a share x of the parents is behind it,
 // those can be freed and 1 - (1-x)² of the children exist, so that the two
 // generations never come to more than 1.25 times one.
-func (v *evolution) breedGeneration(ctx context.Context, g *round) error {
+func (v *evolution) breedGeneration(ctx context.Context, g *season) error {
 	all := span{0, v.Settings.Population}
 	if v.generations > 0 && all.to > orderedAbove {
 		var err error
@@ -45,7 +45,7 @@ func (v *evolution) breedGeneration(ctx context.Context, g *round) error {
 
 // inWaves does a task for each brood of slots. If the generation is consuming, it
 // frees between waves the current slots below the first that is needed from some slot on.
-func (v *evolution) inWaves(g *round, do func(*worker, span) error, needed func(slot int) int) error {
+func (v *evolution) inWaves(g *season, do func(*worker, span) error, needed func(slot int) int) error {
 	all := span{0, v.Settings.Population}
 	length := all.to
 	if g.consuming {
@@ -80,7 +80,7 @@ func (v *evolution) blockOf(nth int, p plan) (deme, block int) {
 // planInOrder plans every child, and sorts the plans by deme and block. The sort
 // is stable, so how the work is cut up makes no difference. The plans lie in the
 // next population's arrays, where each is read just before its child overwrites it.
-func (v *evolution) planInOrder(ctx context.Context, g *round) ([]uint64, error) {
+func (v *evolution) planInOrder(ctx context.Context, g *season) ([]uint64, error) {
 	all, unsorted, sorted := span{0, v.Settings.Population}, v.next.firsts, v.next.places
 	pieces, buckets := min(8*len(v.workers), 256), 1<<blockBits+v.Settings.Demes
 	length := broods(all.to/pieces+1) * broodSize
@@ -132,7 +132,7 @@ func (v *evolution) setMigrantsAside(plans []uint64) {
 
 // carryOver copies the current population into the next from a slot onwards, and
 // scores it again if asked to.
-func (v *evolution) carryOver(ctx context.Context, g *round, offset int, rescore bool) error {
+func (v *evolution) carryOver(ctx context.Context, g *season, offset int, rescore bool) error {
 	return v.inWaves(g, func(w *worker, slots span) error {
 		for slot := slots.from; slot < slots.to; slot++ {
 			v.next.adopt(w, offset+slot, v.current, slot)

@@ -44,7 +44,7 @@ type entry struct {
 	operator       Operator
 }
 
-const entryBytes = 56
+const birthBytes = 56
 
 // enter registers the nth child of the generation.
 func (v *evolution) enter(w *worker, nth int, p plan, child *contender) {

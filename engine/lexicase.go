@@ -51,7 +51,7 @@ type sieve struct {
 func (*Episodes[C, W]) scoresEachCase() {}
 
 // measureErrors fills the table for the current population, on some of the cases that its children will face.
-func (v *evolution) measureErrors(ctx context.Context, g *round) error {
+func (v *evolution) measureErrors(ctx context.Context, g *season) error {
 	t, cases, r := &v.selector.errors, g.cases, g.streams.Fork(lexicaseStream)
 	if cases == nil {
 		cases = v.Problem.DrawCases(v.Settings.Sample, &r)

@@ -77,7 +77,7 @@ func (v *evolution) individualBytes() int64 {
 		bytes += 8
 	}
 	if v.register != nil {
-		bytes += entryBytes
+		bytes += birthBytes
 	}
 	return bytes
 }
@@ -101,7 +101,7 @@ func (v *evolution) genomeBytes(generation float64, consuming bool) int64 {
 }
 
 // trial breeds some of the generation's children without scoring them, and returns the bytes that all will need.
-func (v *evolution) trial(g *round) float64 {
+func (v *evolution) trial(g *season) float64 {
 	w, all := v.workers[0], span{0, v.Settings.Population}
 	bytes, count := 0, 0
 	for brood := 0; brood < broods(all.to); brood += 1 + broods(all.to)/trialBroods {
@@ -119,7 +119,7 @@ func (v *evolution) admit() error {
 	b.total = v.Settings.memory()
 	workers := int64(len(v.workers)) * workerBytes
 	b.fixed = workers + population*v.individualBytes()
-	need := b.fixed + v.genomeBytes(v.trial(&round{streams: v.streams()}), v.canConsume())
+	need := b.fixed + v.genomeBytes(v.trial(&season{streams: v.streams()}), v.canConsume())
 	if need <= b.total {
 		b.caches = min(mostCacheBytes, (b.total-need)/2)
 		return nil
@@ -142,7 +142,7 @@ func (v *evolution) admit() error {
 
 // makeRoom decides whether a generation consumes its parents, sheds the caches if
 // they are in the way, and fails if even that is not enough.
-func (v *evolution) makeRoom(g *round) error {
+func (v *evolution) makeRoom(g *season) error {
 	const growth = 8 // more than this in one generation is left to the check after each brood
 	b, parents := &v.budget, float64(v.current.written())
 	g.consuming = v.canConsume() && parents > consumeAbove

@@ -5,7 +5,7 @@ import "context"
 // breedSteadily copies the current population into the next, and there replaces
 // as many individuals as it has. Each litter is bred in parallel from the
 // population as it stands, and then its children take their places in order of birth.
-func (v *evolution) breedSteadily(ctx context.Context, g *round) error {
+func (v *evolution) breedSteadily(ctx context.Context, g *season) error {
 	if err := v.carryOver(ctx, g, 0, v.sampler.varies()); err != nil {
 		return err
 	}

@@ -63,7 +63,7 @@ func (w *worker) view(p *population, slots span, cases Cases) *Batch {
 }
 
 // plan chooses the operators and parents for a brood of the generation's children.
-func (v *evolution) plan(w *worker, g *round, children span) []plan {
+func (v *evolution) plan(w *worker, g *season, children span) []plan {
 	plans := w.plans[:children.len()]
 	if g.plans != nil {
 		for i := range plans {
@@ -89,7 +89,7 @@ func (v *evolution) plan(w *worker, g *round, children span) []plan {
 }
 
 // conceive makes the children of the worker's plans, each from its own stream.
-func (v *evolution) conceive(w *worker, g *round, children span) {
+func (v *evolution) conceive(w *worker, g *season, children span) {
 	plans, streams := w.plans[:children.len()], g.streams.Fork(childStreams)
 	if w.records = w.records[:0]; v.generations > 0 {
 		w.touch(v.selector.parents, plans)
@@ -115,7 +115,7 @@ func (v *evolution) conceive(w *worker, g *round, children span) {
 
 // bear makes a brood of children, scores them while their genomes
 // are still in the CPU's cache, and stores them in a population from a slot onwards.
-func (v *evolution) bear(ctx context.Context, w *worker, g *round, children span, into *population, slot int) error {
+func (v *evolution) bear(ctx context.Context, w *worker, g *season, children span, into *population, slot int) error {
 	v.plan(w, g, children)
 	v.conceive(w, g, children)
 	n := children.len()
@@ -152,7 +152,7 @@ func (v *evolution) bear(ctx context.Context, w *worker, g *round, children span
 }
 
 // rescore scores some survivors on the generation's cases, so that luck with an earlier sample does not keep them alive.
-func (v *evolution) rescore(ctx context.Context, w *worker, g *round, p *population, slots span) error {
+func (v *evolution) rescore(ctx context.Context, w *worker, g *season, p *population, slots span) error {
 	b, streams := w.view(p, slots, g.cases), g.streams.Fork(survivorStreams)
 	b.Count, b.Streams = v.Settings.Sample, w.streams[:slots.len()]
 	for i := range b.Streams {
