@@ -1,0 +1,43 @@
+package domains_test
+
+import (
+	"testing"
+
+	"github.com/pounce-gp/pounce/domains/internal/domaintest"
+	"github.com/pounce-gp/pounce/engine"
+)
+
+func TestASeedGivesOneRun(t *testing.T) {
+	for _, name := range []string{
+		"pursuit-2", "pursuit-3c", "pursuit-4a", "rendezvous-5",
+		"serengeti-free-named", "serengeti-clones-deictic", "serengeti-one-lion",
+	} {
+		t.Run(name, func(t *testing.T) {
+			run := func(seed uint64, backend engine.Backend, workers int, cache engine.CacheMode) *engine.Result {
+				e := named(name)
+				s := &e.Settings
+				s.Population, s.Generations, s.InitDepth, s.Testing = 230, 4, 3, 50
+				s.Seed, s.Backend, s.Workers, s.Cache = seed, backend, workers, cache
+				result, err := engine.Run(t.Context(), e)
+				domaintest.Must(t, err)
+				return result
+			}
+			want := run(1, engine.VM, 1, engine.CacheOff)
+			same := func(backend engine.Backend, workers int, cache engine.CacheMode) {
+				got := run(1, backend, workers, cache)
+				if got.Digest != want.Digest || got.Text != want.Text || got.Average != want.Average || got.Train != want.Train || got.Test != want.Test {
+					t.Errorf("%s with %d workers and the cache %s gives\n%+v\nwant\n%+v", backend, workers, cache, got, want)
+				}
+			}
+			same(engine.VM, 7, engine.CacheOn)
+			fastest := domaintest.Backends()[len(domaintest.Backends())-1]
+			for _, workers := range []int{1, 2, 7} {
+				same(fastest, workers, engine.CacheOff)
+				same(fastest, workers, engine.CacheOn)
+			}
+			if run(2, engine.Auto, 1, engine.CacheAuto).Digest == want.Digest {
+				t.Error("another seed gives the same digest")
+			}
+		})
+	}
+}
