@@ -1,0 +1,91 @@
+package gen_test
+
+import (
+	"bytes"
+	"flag"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+
+	"github.com/pounce-gp/pounce/codegen/gen"
+)
+
+var (
+	functions = flag.Int("functions", 40, "how many random Go functions to hold the back ends to")
+	firstSeed = flag.Uint64("seed", 1, "the seed of the first package of random functions")
+)
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func writeFile(t *testing.T, path, text string) {
+	t.Helper()
+	must(t, os.MkdirAll(filepath.Dir(path), 0o700))
+	must(t, os.WriteFile(path, []byte(text), 0o600))
+}
+
+// newModule returns a user's module with a copy of testdata. Its path lets it import domaintest.
+func newModule(t *testing.T) string {
+	t.Helper()
+	root, err := filepath.Abs("../..")
+	must(t, err)
+	dir := t.TempDir()
+	must(t, os.CopyFS(dir, os.DirFS("testdata")))
+	writeFile(t, filepath.Join(dir, "go.mod"), "module github.com/pounce-gp/pounce/domains/fixtures\ngo 1.26.0\n")
+	writeFile(t, filepath.Join(dir, "go.work"), fmt.Sprintf("go 1.26.0\nuse .\nuse %q\n", root))
+	return dir
+}
+
+func runGo(t *testing.T, dir string, args ...string) {
+	t.Helper()
+	command := exec.CommandContext(t.Context(), "go", args...)
+	command.Dir = dir
+	output, err := command.CombinedOutput()
+	if t.Logf("%.6000s", output); err != nil {
+		t.Fatalf("%s: %v", command, err)
+	}
+}
+
+// Each fixture has tests of its own, which need its generated file.
+func TestFixtures(t *testing.T) {
+	module := newModule(t)
+	for name, liftable := range map[string]bool{"everything": true, "scored": false, "unliftable": false} {
+		t.Run(name, func(t *testing.T) {
+			dir := filepath.Join(module, name)
+			writeFile(t, filepath.Join(dir, "pounce_gen.go"), "package "+name+"\nvar stale = gone(")
+			result, err := gen.Write(dir)
+			must(t, err)
+			if (result.NotLifted == nil) != liftable || result.Unrounded != "" {
+				t.Fatal(result)
+			}
+			again, err := gen.Generate(filepath.Join(newModule(t), name))
+			if must(t, err); !bytes.Equal(again.Source, result.Source) {
+				t.Error("the same source in another folder gives other code")
+			}
+			runGo(t, dir, "test", "-vet=all")
+		})
+	}
+}
+
+func TestRandomGo(t *testing.T) {
+	const perPackage = 100
+	dir := filepath.Join(newModule(t), "generated")
+	for done, seed := 0, *firstSeed; done < *functions; done, seed = done+perPackage, seed+1 {
+		t.Run(fmt.Sprint("seed=", seed), func(t *testing.T) {
+			primitives, list := randomPrimitives(seed, min(perPackage, *functions-done))
+			writeFile(t, filepath.Join(dir, "written.go"), primitives)
+			writeFile(t, filepath.Join(dir, "written_test.go"), list)
+			result, err := gen.Write(dir)
+			if must(t, err); result.NotLifted != nil {
+				t.Fatal(result)
+			}
+			runGo(t, dir, "test", "-v", "-vet=off")
+		})
+	}
+}

@@ -1,0 +1,55 @@
+package generated
+
+import (
+	"maps"
+	"math"
+	"slices"
+	"testing"
+
+	"github.com/pounce-gp/pounce/bytecode"
+	"github.com/pounce-gp/pounce/bytecode/random"
+	"github.com/pounce-gp/pounce/domains/fixtures/hash"
+	"github.com/pounce-gp/pounce/domains/internal/domaintest"
+	"github.com/pounce-gp/pounce/engine"
+)
+
+func draw(cases []Agent, r *random.Stream) {
+	whole := func() int64 { // at or near a power of two, small, or anything
+		near := int64(1)<<r.Below(64) + int64(r.Below(3)-1)
+		return []int64{near, -near, int64(r.Below(17) - 8), int64(r.Uint64())}[r.Below(4)]
+	}
+	float := func() float32 {
+		special := []float64{0, math.Copysign(0, -1), math.NaN(), math.Inf(1), math.Inf(-1), 1e-42, 2.5, -0.5}
+		return float32([]float64{special[r.Below(len(special))], float64(whole()), r.Float64()*20 - 10}[r.Below(3)])
+	}
+	for k := range cases {
+		a := Agent{
+			I8: int8(whole()), U8: uint8(whole()), I16: int16(whole()), U16: uint16(whole()), I32: int32(whole()), U32: uint32(whole()),
+			I64: whole(), U64: uint64(whole()), I: int(whole()), F: float(), B: r.Below(2) == 0,
+		}
+		for i := range a.Many {
+			a.Many[i], a.Few[i%4], a.Pairs[i%3] = uint32(whole()), int32(whole()), Pair{int16(whole()), float()}
+		}
+		cases[k] = a
+	}
+}
+
+func TestMatchesGo(t *testing.T) {
+	terminals := domaintest.Primitives{"Whole": Whole, "Real": Real, "Zero": Zero, "Three": Three, "MinusOne": MinusOne, "Least": Least, "Tenth": Tenth}
+	reference := domaintest.Reference[Agent, World, Agent, int32]{Step: (*World).Step, Primitives: maps.Clone(terminals)}
+	maps.Copy(reference.Primitives, written)
+	e := &engine.Experiment{
+		Problem:  &engine.Episodes[Agent, World]{Draw: draw, Start: func(w *World, a *Agent) { *w = World{Agent: *a} }, Score: hash.Score[Agent, World]},
+		Settings: engine.Defaults(),
+	}
+	cases := e.DrawCases(40, 1)
+	var usage engine.Usage
+	for name := range written {
+		e.Trees = []bytecode.TreeSpec{{Primitives: append(slices.Collect(maps.Keys(terminals)), name)}}
+		tally := reference.Check(t, e, domaintest.RandomPrograms(t, e, 5, 2), cases)
+		usage.VM, usage.JIT = usage.VM+tally.Usage.VM, usage.JIT+tally.Usage.JIT
+	}
+	if t.Logf("%+v", usage); usage.JIT > 0 && usage.VM > usage.JIT/3 {
+		t.Error("too much was left to the VM for the jit to be tested")
+	}
+}
