@@ -1,8 +1,10 @@
 package bytecode
 
 import (
+	"errors"
 	"math"
 	"strconv"
+	"strings"
 )
 
 // Format returns a program as s-expressions separated by " | ".
@@ -21,6 +23,9 @@ func (g *Grammar) Format(p Program) string {
 func (g *Grammar) appendText(text []byte, tree Tree, at int) ([]byte, int) {
 	op, operand, at := g.Node(tree, at)
 	s := &g.symbols[op]
+	if len(s.Args) == 0 && s.Operand == NoOperand && g.hasOperands && isNumber(s.Name) {
+		return strconv.AppendQuote(text, s.Name), at
+	}
 	if len(s.Args) == 0 {
 		return append(text, s.Label(operand)...), at
 	}
@@ -55,8 +60,12 @@ func (p *Primitive) Label(operand uint64) string {
 }
 
 func isNumber(text string) bool {
+	// Most names fail this first test, which spares them the allocation of an error.
+	if text == "" || !strings.ContainsRune("+-.0123456789iInN", rune(text[0])) {
+		return false
+	}
 	_, err := strconv.ParseFloat(text, 64)
-	return err == nil
+	return err == nil || errors.Is(err, strconv.ErrRange)
 }
 
 // parseConstant is the inverse of Label for the numeric operands.

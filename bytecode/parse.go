@@ -58,7 +58,7 @@ func (p *parser) subtree(want Type, depth int) error {
 		return fmt.Errorf("a tree can have at most %d nodes and a depth of %d", MaxNodes, MaxDepth)
 	}
 	open := p.accept('(')
-	w, length, err := p.word(want)
+	w, length, err := p.word(want, open)
 	if err != nil {
 		return err
 	}
@@ -97,7 +97,7 @@ func arguments(n int) string {
 func endsName(r rune) bool { return r == '(' || r == ')' || r == '|' || unicode.IsSpace(r) }
 
 // word looks up the name or constant that comes next, and returns its length too.
-func (p *parser) word(want Type) (word, int, error) {
+func (p *parser) word(want Type, open bool) (word, int, error) {
 	p.skipSpace()
 	length := strings.IndexFunc(p.rest, endsName)
 	if length < 0 {
@@ -114,31 +114,41 @@ func (p *parser) word(want Type) (word, int, error) {
 		}
 		length = len(quoted)
 		name, _ = strconv.Unquote(quoted) // QuotedPrefix has vouched for it
-	default:
-		if w, ok := p.constant(name, want); ok {
-			return w, length, nil
+	case !open && isNumber(name):
+		if w, isConstant, err := p.constant(name, want); isConstant {
+			return w, length, err
 		}
 	}
 	if w, ok := p.role.named[name]; ok {
 		return w, length, nil
 	}
-	if slices.ContainsFunc(p.grammar.symbols, func(s Symbol) bool { return s.Name == name }) {
-		return word{}, 0, fmt.Errorf("%s is not allowed in this tree", name)
-	}
-	return word{}, 0, spelling.Unknown("primitive", name, slices.Sorted(maps.Keys(p.role.named)))
+	return word{}, 0, p.unknown(name, want)
 }
 
-func (p *parser) constant(text string, want Type) (word, bool) {
-	if w, named := p.role.named[text]; named && p.grammar.symbols[w.op].Operand == NoOperand {
-		return w, true
-	}
+// constant reads a number, if the tree has constants of the wanted type.
+func (p *parser) constant(text string, want Type) (_ word, isConstant bool, _ error) {
 	for _, op := range p.role.ops {
 		if s := &p.grammar.symbols[op]; s.Operand > Choice && s.Result == want {
 			operand, err := s.Operand.parseConstant(text)
-			return word{op, operand}, err == nil
+			if err != nil {
+				err = fmt.Errorf("%.40s is not a constant of type %s", text, p.grammar.types[want])
+			}
+			return word{op, operand}, true, err
 		}
 	}
-	return word{}, false
+	return word{}, false, nil
+}
+
+func (p *parser) unknown(name string, want Type) error {
+	elsewhere := func(r role) bool { _, ok := r.named[name]; return ok }
+	isFixed := func(s Symbol) bool { return s.Name == name && s.Operand == NoOperand }
+	switch {
+	case slices.ContainsFunc(p.grammar.roles, elsewhere) || slices.ContainsFunc(p.grammar.symbols, isFixed):
+		return fmt.Errorf("%s is not allowed in this tree", name)
+	case isNumber(name):
+		return fmt.Errorf("wrong type: %.40s is a number where %s is needed", name, p.grammar.types[want])
+	}
+	return spelling.Unknown("primitive", name, slices.Sorted(maps.Keys(p.role.named)))
 }
 
 func (p *parser) skipSpace() { p.rest = strings.TrimLeftFunc(p.rest, unicode.IsSpace) }

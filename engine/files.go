@@ -13,16 +13,20 @@ import (
 // longestLine has room for the largest program that a run can make.
 const longestLine = 64 << 20
 
+// byteOrderMark is what some editors put at the start of a file.
+const byteOrderMark = "\ufeff"
+
 // eachLine calls a function with every line that is neither blank nor a # comment.
 func eachLine(r io.Reader, do func(number int, line string) error) error {
 	lines := bufio.NewScanner(r)
 	lines.Buffer(nil, longestLine)
 	number := 1
 	for ; lines.Scan(); number++ {
-		if text := strings.TrimSpace(lines.Text()); text == "" || text[0] == '#' {
+		line := strings.TrimPrefix(lines.Text(), byteOrderMark)
+		if text := strings.TrimSpace(line); text == "" || text[0] == '#' {
 			continue
 		}
-		if err := do(number, lines.Text()); err != nil {
+		if err := do(number, line); err != nil {
 			return fmt.Errorf("line %d: %w", number, err)
 		}
 	}
