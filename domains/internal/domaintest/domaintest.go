@@ -84,26 +84,34 @@ func (ref Reference[C, W, A, R]) Check(t *testing.T, e *engine.Experiment, progr
 		ref.Backends = Backends()
 	}
 	var tally Tally
+	together := batch{cases: cases} // the programs that finish every case
 	for _, program := range programs {
 		var finished []int
 		var want []engine.Score
-		play, text, panics := ref.player(e, grammar, program), grammar.Format(program), 0
+		play, panics := ref.player(e, grammar, program), 0
 		for k, c := range cases.(engine.CaseList[C]) {
 			score, cause := play(&c)
 			if cause == "" {
 				finished, want = append(finished, k), append(want, score)
 			} else if panics++; panics <= panicsChecked {
-				ref.checkPanic(t, e, program, cases.Subset([]int{k}), cause, text)
+				ref.checkPanic(t, e, program, cases.Subset([]int{k}), cause, grammar.Format(program))
 			}
 		}
 		tally.Finished, tally.Panicked = tally.Finished+len(finished), tally.Panicked+panics
-		if len(finished) > 0 {
-			usage := ref.checkScores(t, e, program, cases.Subset(finished), want, text)
-			tally.Usage.VM += usage.VM
-			tally.Usage.JIT += usage.JIT
+		if panics == 0 {
+			together.programs, together.want = append(together.programs, program), append(together.want, want)
+		} else {
+			ref.checkScores(t, e, grammar, batch{[]bytecode.Program{program}, cases.Subset(finished), [][]engine.Score{want}}, &tally)
 		}
 	}
+	ref.checkScores(t, e, grammar, together, &tally)
 	return tally
+}
+
+type batch struct {
+	programs []bytecode.Program
+	cases    engine.Cases
+	want     [][]engine.Score
 }
 
 // panicsChecked bounds a program's panics that are tried, since each needs an evaluation of its own.
@@ -118,26 +126,32 @@ func (ref Reference[C, W, A, R]) checkPanic(t *testing.T, e *engine.Experiment, 
 	}
 }
 
-func (ref Reference[C, W, A, R]) checkScores(t *testing.T, e *engine.Experiment, program bytecode.Program, cases engine.Cases, want []engine.Score, text string) (usage engine.Usage) {
+func (ref Reference[C, W, A, R]) checkScores(t *testing.T, e *engine.Experiment, grammar *bytecode.Grammar, b batch, tally *Tally) {
 	t.Helper()
+	if len(b.programs) == 0 || b.cases.Len() == 0 {
+		return
+	}
+	var usage engine.Usage
 	for _, backend := range ref.Backends {
-		result, err := Evaluate(t, *e, backend, []bytecode.Program{program}, cases)
+		result, err := Evaluate(t, *e, backend, b.programs, b.cases)
 		if err != nil {
-			t.Fatalf("%s: %v\nprogram: %s", backend, err, text)
+			t.Fatalf("%s: %v", backend, err)
 		}
-		for k, got := range result.PerCase[0] {
-			if !SameScore(got, want[k]) {
-				t.Errorf("%s gives %v, but Go gives %v\nprogram: %s\ncase: %+v", backend, got, want[k], text, cases.Subset([]int{k}))
-				break
+		for i, want := range b.want {
+			for k, got := range result.PerCase[i] {
+				if !sameScore(got, want[k]) {
+					t.Fatalf("%s gives %v, but Go gives %v\nprogram: %s\ncase: %+v", backend, got, want[k], grammar.Format(b.programs[i]), b.cases.Subset([]int{k}))
+				}
 			}
 		}
 		usage = result.Usage
 	}
-	return usage
+	tally.Usage.VM += usage.VM
+	tally.Usage.JIT += usage.JIT
 }
 
-// SameScore compares bits, but takes any NaN for any other.
-func SameScore(a, b engine.Score) bool {
+// sameScore compares bits, but takes any NaN for any other.
+func sameScore(a, b engine.Score) bool {
 	same := func(x, y float64) bool {
 		return math.Float64bits(x) == math.Float64bits(y) || math.IsNaN(x) && math.IsNaN(y)
 	}
