@@ -39,9 +39,9 @@ func TestSamplingAndRescoring(t *testing.T) {
 				t.Fatalf("%v is not a sample of %v", sample, training)
 			}
 		}
-		again := p.rescored[g]
-		if again.text != best.text || !slices.Equal(again.cases, training) {
-			t.Fatalf("the best of generation %d is %s, but %v was scored again", g, best.text, again)
+		again := asked{best.text, training}
+		if !slices.ContainsFunc(p.rescored, func(a asked) bool { return a.text == best.text && slices.Equal(a.cases, training) }) {
+			t.Fatalf("%s, the best of generation %d, is not scored on the training set", best.text, g)
 		}
 		if p.mean(again).Fitness > p.mean(champion).Fitness {
 			champion = again
