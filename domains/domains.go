@@ -5,6 +5,8 @@ package domains
 import (
 	"slices"
 
+	"github.com/pounce-gp/pounce/domains/ant"
+	"github.com/pounce-gp/pounce/domains/boolean"
 	"github.com/pounce-gp/pounce/domains/pursuit"
 	"github.com/pounce-gp/pounce/domains/rendezvous"
 	"github.com/pounce-gp/pounce/domains/serengeti"
@@ -13,5 +15,5 @@ import (
 
 // Experiments returns a fresh copy of every built-in experiment.
 func Experiments() []*engine.Experiment {
-	return slices.Concat(pursuit.Experiments(), rendezvous.Experiments(), serengeti.Experiments())
+	return slices.Concat(pursuit.Experiments(), rendezvous.Experiments(), serengeti.Experiments(), ant.Experiments(), boolean.Experiments())
 }
