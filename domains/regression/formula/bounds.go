@@ -89,7 +89,7 @@ func (e *Expr) enclose(box []Interval) (bounds Interval, suspect *Expr) {
 	default:
 		bounds = descriptions[e.fn].bound(args[0], args[1])
 	}
-	if !bounds.finite() {
+	if !bounds.Finite() {
 		return undefined, e
 	}
 	return bounds, nil

@@ -44,8 +44,15 @@ func (e *Expr) evalBlock(columns [][]float64, start, end int, scratch []float64)
 	if len(e.args) == 2 {
 		y = e.args[1].evalBlock(columns, start, end, scratch[len(out):])
 	}
+	e.fn.ApplyToRows(out, x, y)
+	return out
+}
+
+// ApplyToRows stores in out[i] the function of x[i] and y[i]. For one of a
+// single argument, y must be x.
+func (fn Func) ApplyToRows(out, x, y []float64) {
 	// Naming the cheap functions lets the compiler inline them into the loop.
-	switch e.fn {
+	switch fn {
 	case Add:
 		applyToBlock(add, out, x, y)
 	case Sub:
@@ -55,9 +62,8 @@ func (e *Expr) evalBlock(columns [][]float64, start, end int, scratch []float64)
 	case Div:
 		applyToBlock(div, out, x, y)
 	default:
-		applyToBlock(descriptions[e.fn].apply, out, x, y)
+		applyToBlock(descriptions[fn].apply, out, x, y)
 	}
-	return out
 }
 
 func applyToBlock(apply func(x, y float64) float64, out, x, y []float64) {

@@ -107,3 +107,10 @@ func (fn Func) arityMismatch(given int) string {
 	takes := [...]string{1: "one argument", 2: "two arguments"}[fn.Arity()]
 	return fmt.Sprintf("%s takes %s, not %d", fn, takes, given)
 }
+
+// Apply returns the function's value. One of a single argument ignores y.
+func (fn Func) Apply(x, y float64) float64 { return descriptions[fn].apply(x, y) }
+
+// Bound encloses the function's values over two intervals. The result is not
+// [Interval.Finite] if a pole or an undefined point lies within them.
+func (fn Func) Bound(x, y Interval) Interval { return descriptions[fn].bound(x, y) }

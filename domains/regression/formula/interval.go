@@ -15,7 +15,8 @@ var undefined = Interval{math.NaN(), math.NaN()}
 
 func (x Interval) contains(value float64) bool { return x.Low <= value && value <= x.High }
 
-func (x Interval) finite() bool { return finite(x.Low) && finite(x.High) }
+// Finite reports whether both ends are.
+func (x Interval) Finite() bool { return finite(x.Low) && finite(x.High) }
 
 func (x Interval) width() float64 { return x.High - x.Low }
 

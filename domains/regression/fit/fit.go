@@ -1,0 +1,134 @@
+// Package fit finds a formula for a column of a table. [Run] is its front door.
+//
+// The search runs in float32 on rescaled columns, and never sees a share of the
+// rows, by which the model is then chosen. Every figure of a [Result] is
+// computed in float64 from a formula exactly as it prints. The data, the options
+// and the seed fix every bit of a result; the back end and the workers do not.
+package fit
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/pounce-gp/pounce/domains/regression/formula"
+	"github.com/pounce-gp/pounce/engine"
+)
+
+// Data is a table of finite numbers, column by column. It is never changed.
+type Data struct {
+	Names  []string // of the inputs
+	Inputs [][]float64
+	Target []float64
+}
+
+// Options says which formulas are sought, and on which rows. Start from [Defaults].
+type Options struct {
+	Functions []formula.Func
+	// MaxSize is the most functions, variables and constants in a printed formula.
+	MaxSize int
+	// Tune fits constants by their derivatives, and lets these guide the breeding.
+	Tune bool
+	// AllowPoles admits formulas that may be infinite or undefined within the ranges of the columns.
+	AllowPoles bool
+	// Validation is the share of the rows that is kept from the search.
+	Validation float64
+	// SearchRows is the most rows that the search sees. With 0 it sees a
+	// sample that is ample for tuning or, without Tune, all of them.
+	SearchRows int
+	// Starts are formulas for the first generation. Their functions join the others.
+	Starts []*formula.Expr
+}
+
+// LargestSize is the limit of [Options.MaxSize].
+const LargestSize = 1000
+
+// Defaults returns options that suit most tables.
+func Defaults() Options {
+	return Options{
+		Functions: []formula.Func{
+			formula.Add, formula.Sub, formula.Mul, formula.Div, formula.Square,
+			formula.Sqrt, formula.Exp, formula.Log, formula.Sin, formula.Cos,
+		},
+		MaxSize: 60, Tune: true, Validation: 0.2,
+	}
+}
+
+// Check returns an error if the options make no sense.
+func (o *Options) Check() error {
+	switch {
+	case len(o.Functions) == 0:
+		return errors.New("at least one function is needed")
+	case o.MaxSize < 1 || o.MaxSize > LargestSize:
+		return fmt.Errorf("the greatest size must be from 1 to %d, not %d", LargestSize, o.MaxSize)
+	case !(o.Validation >= 0 && o.Validation <= 0.5):
+		return fmt.Errorf("the share of rows for validation must be from 0 to 0.5, not %g", o.Validation)
+	case o.SearchRows < 0 || o.SearchRows == 1:
+		return fmt.Errorf("the search needs at least 2 rows, not %d", o.SearchRows)
+	}
+	return nil
+}
+
+// A Candidate is a formula and how well it fits.
+type Candidate struct {
+	Formula formula.Formula
+	Accuracy
+}
+
+// A Result is the outcome of a search.
+type Result struct {
+	// Chosen is the formula expected to do best on new rows. Its accuracy is over all rows.
+	Chosen Candidate
+	// Front holds formulas from the smallest on, each better than those before
+	// it, and the chosen one. Their accuracy is over FrontRows rows.
+	Front     []Candidate
+	FrontRows int
+	Run       *engine.Result
+}
+
+// Run searches with the default settings, as changed by adjust unless that is
+// nil. If the context is cancelled it returns the best so far.
+func Run(ctx context.Context, data Data, options Options, adjust func(*engine.Settings)) (*Result, error) {
+	s, err := NewSearch(data, options)
+	if err != nil {
+		return nil, err
+	}
+	if adjust != nil {
+		adjust(&s.Experiment.Settings)
+	}
+	run, err := engine.Run(ctx, s.Experiment, s.Begin()...)
+	if err != nil {
+		return nil, err
+	}
+	return s.Finish(run), nil
+}
+
+func (d Data) check() error {
+	if len(d.Inputs) == 0 || len(d.Names) != len(d.Inputs) {
+		return fmt.Errorf("the data need an input, and a name for each: there are %d inputs and %d names", len(d.Inputs), len(d.Names))
+	}
+	for i, column := range slices.Concat(d.Inputs, [][]float64{d.Target}) {
+		name := "the target"
+		if i < len(d.Names) {
+			name = fmt.Sprintf("column %q", d.Names[i])
+		}
+		if len(column) != len(d.Target) {
+			return fmt.Errorf("%s has %d rows, but the target has %d", name, len(column), len(d.Target))
+		}
+		if row := slices.IndexFunc(column, func(x float64) bool { return !finite(x) }); row >= 0 {
+			return fmt.Errorf("%s holds %v in row %d", name, column[row], row+1)
+		}
+	}
+	if !varies(d.Target) {
+		return errors.New("the target needs at least two different values")
+	}
+	return nil
+}
+
+func finite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }
+
+func varies(column []float64) bool {
+	return slices.ContainsFunc(column, func(x float64) bool { return x != column[0] })
+}

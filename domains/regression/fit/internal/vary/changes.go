@@ -1,0 +1,184 @@
+package vary
+
+import (
+	"math"
+
+	"github.com/pounce-gp/pounce/domains/regression/fit/internal/draft"
+	"github.com/pounce-gp/pounce/domains/regression/fit/internal/tune"
+	"github.com/pounce-gp/pounce/domains/regression/formula"
+)
+
+// Each change here returns None if it finds nothing to do.
+
+const (
+	// The draws that a change picks from. So many cost about as much as tuning the child.
+	growDraws   = 16
+	refillDraws = 12
+	// atRoot is the extra chance that a change is to the whole formula.
+	atRoot = 0.15
+	// costBase is added to the nodes that growth costs, so that the smallest do not always win.
+	costBase = 4
+	// unweighted is the chance that a filler comes without constants.
+	unweighted = 0.15
+)
+
+func (v *Variator) site(root draft.ID) draft.ID {
+	if v.chance(atRoot) {
+		return root
+	}
+	return v.part(root)
+}
+
+// grow adds a term or a factor somewhere: of many drawn, the one that gains most for its size.
+func (v *Variator) grow(root draft.ID) draft.ID {
+	if !v.tuner.Study(root) {
+		return draft.None
+	}
+	p := v.pad
+	var best struct {
+		worth                 float64
+		site, feature, addend draft.ID
+	}
+	for range growDraws {
+		site, feature, cost := v.site(root), draft.None, 2
+		var addend draft.ID
+		switch {
+		case v.chance(0.08):
+			addend = p.Const(1)
+		case v.chance(0.08):
+			addend = site
+		default:
+			feature = v.feature()
+			if addend, cost = feature, p.Size(feature)+3; v.chance(0.4) {
+				addend = p.Call(formula.Mul, site, feature)
+			}
+		}
+		worth := v.tuner.Gain(site, addend) / (float64(cost) + costBase)
+		if worth > best.worth && cost < v.MaxSize && v.tuner.Safe(addend) {
+			best.worth, best.site, best.feature, best.addend = worth, site, feature, addend
+		}
+	}
+	if best.worth == 0 {
+		return draft.None
+	}
+	// Parts of the mother that the feature holds must not move with her constants.
+	feature := p.Copy(best.feature)
+	weight := v.tuner.Admit(best.site, best.addend)
+	var grown draft.ID
+	switch {
+	case feature == draft.None && best.addend == best.site:
+		grown = p.Line(1+weight, best.site, 0)
+	case feature == draft.None:
+		grown = p.Line(1, best.site, weight)
+	case best.addend == best.feature:
+		grown = p.Call(formula.Add, best.site, p.Line(weight, feature, 0))
+	case p.Allowed.Has(formula.Div) && v.chance(0.3):
+		grown = p.Call(formula.Div, best.site, p.Line(-weight, feature, 1))
+	case p.Allowed.Has(formula.Exp) && v.chance(0.2):
+		grown = p.Call(formula.Mul, best.site, p.Call(formula.Exp, p.Line(weight, feature, 0), draft.None))
+	default:
+		grown = p.Call(formula.Mul, best.site, p.Line(weight, feature, 1))
+	}
+	return p.Replace(root, best.site, grown)
+}
+
+// refill replaces a part by the one of many drawn that best does its job.
+func (v *Variator) refill(root draft.ID) draft.ID {
+	if !v.tuner.Study(root) {
+		return draft.None
+	}
+	p, site := v.pad, v.site(root)
+	vacancy, offset := v.tuner.Vacate(site), site == root || v.chance(0.5)
+	best, bestLine := draft.None, tune.Line{Loss: math.Inf(1)}
+	kind := v.r.Below(4)
+	for range refillDraws {
+		var filler draft.ID
+		switch kind {
+		case 0:
+			filler = v.feature()
+		case 1:
+			filler = v.multiply(site, v.feature())
+		case 2:
+			filler = v.bend(site)
+		default:
+			if filler = v.part(site); v.chance(0.5) {
+				filler = v.bend(filler)
+			} else {
+				filler = v.combine(filler, v.piece())
+			}
+		}
+		if line := v.tuner.Match(vacancy, filler, offset); line.Loss < bestLine.Loss && !p.Equal(filler, site) && v.tuner.Safe(filler) {
+			best, bestLine = filler, line
+		}
+	}
+	if best == draft.None {
+		return draft.None
+	}
+	if v.chance(unweighted) {
+		return p.Replace(root, site, best)
+	}
+	return p.Replace(root, site, p.Line(bestLine.Slope, best, bestLine.Offset))
+}
+
+// prune makes a constant 0 or ±1, so that it or its term drops out: one of those that cost least.
+func (v *Variator) prune(root draft.ID) draft.ID {
+	if !v.tuner.Study(root) {
+		return draft.None
+	}
+	cheapest, least, to := -1, math.Inf(1), 0.0
+	for i, id := range v.tuner.Constants() {
+		value, plain := v.pad.Nodes[id].Value, 0.0
+		if v.chance(0.3) && value != 1 {
+			plain = math.Copysign(1, value)
+		}
+		stiffness, _ := v.tuner.Stiffness(i)
+		if cost := float64(float64(stiffness*(value-plain))*(value-plain)) * v.magnitude(0, 4); cost < least && value != 1 {
+			cheapest, least, to = i, cost, plain
+		}
+	}
+	if cheapest < 0 {
+		return v.cut(root)
+	}
+	v.tuner.Force(cheapest, to)
+	return root
+}
+
+// cut replaces a function by one of its arguments, or by a constant.
+func (v *Variator) cut(root draft.ID) draft.ID {
+	for range tries {
+		site := v.part(root)
+		n := v.pad.Nodes[site]
+		switch {
+		case n.Kind == draft.Constant:
+		case n.Kind == draft.Column || v.chance(0.2):
+			span := v.pad.Bounds(site, v.Box)
+			return v.pad.Replace(root, site, v.pad.Const(v.between(span.Low, span.High)))
+		case n.B != draft.None && v.chance(0.5):
+			return v.pad.Replace(root, site, n.B)
+		default:
+			return v.pad.Replace(root, site, n.A)
+		}
+	}
+	return draft.None
+}
+
+// swap changes one node blindly, which can leave a valley that derivatives cannot see out of.
+func (v *Variator) swap(root draft.ID) draft.ID {
+	p, site := v.pad, v.part(root)
+	var with draft.ID
+	switch n := p.Nodes[site]; {
+	case n.Kind == draft.Constant && v.chance(0.5):
+		with = p.Const(float64(n.Value*v.sign()) * v.magnitude(-2, 2))
+	case n.Kind != draft.Call:
+		with = v.feature()
+	case n.B == draft.None && len(v.unary) > 0:
+		with = p.Call(pick(v, v.unary), n.A, draft.None)
+	case n.B == draft.None:
+		with = n.A
+	case v.chance(0.5):
+		with = v.combine(n.A, n.B)
+	default:
+		with = v.combine(n.B, n.A)
+	}
+	return p.Replace(root, site, with)
+}

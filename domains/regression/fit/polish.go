@@ -1,0 +1,152 @@
+package fit
+
+import (
+	"math"
+
+	"github.com/pounce-gp/pounce/domains/regression/fit/internal/draft"
+	"github.com/pounce-gp/pounce/domains/regression/fit/internal/tune"
+	"github.com/pounce-gp/pounce/domains/regression/formula"
+)
+
+// A polisher turns what the search found into what the user reads, in float64.
+type polisher struct {
+	*Search
+	rows   Data
+	budget tune.Budget
+	pad    *draft.Pad
+	// tuner measures in the target's unit, so that no square overflows.
+	tuner *tune.Tuner
+	// rounding is the loss that float64 cannot get below.
+	rounding float64
+}
+
+func (s *Search) newPolisher(rows, iterations int) *polisher {
+	p := &polisher{Search: s, rows: s.sample.slice(0, rows), pad: new(draft.Pad)}
+	if s.options.Tune {
+		p.budget = tune.Budget{Iterations: iterations, Failures: iterations / 2, Gain: 1e-4}
+	}
+	target := scale{unit: s.unit}.applyTo(p.rows.Target)
+	p.tuner = tune.New(p.pad, tune.NewDoubles(p.rows.Inputs, target))
+	p.tuner.Scaled = false
+	p.tuner.Box = s.guarded(s.box)
+	p.rounding = float64(float64(len(target)) * square(1e-14))
+	return p
+}
+
+// load wipes the pad and puts a formula on it. The root is the formula in the target's unit.
+func (p *polisher) load(e *formula.Expr) (root, body draft.ID) {
+	p.pad.Wipe()
+	body = p.pad.Import(e)
+	unit := p.pad.Const(p.unit)
+	p.pad.Nodes[unit].Fixed = true
+	for _, n := range p.pad.Nodes {
+		// A whole exponent is a way to write a product, and may have a negative base.
+		if n.Calls(formula.Pow) {
+			exponent := &p.pad.Nodes[n.B]
+			exponent.Fixed = exponent.Value == math.Trunc(exponent.Value)
+		}
+	}
+	return p.pad.Call(formula.Div, body, unit), body
+}
+
+// refit returns a formula with its constants tuned, and its loss.
+func (p *polisher) refit(e *formula.Expr) (*formula.Expr, float64) {
+	root, body := p.load(e)
+	loss := p.tuner.Tune(root, p.budget).Loss
+	return p.pad.Expr(body), loss
+}
+
+// slack is the rise in a loss that the noise of one row would explain.
+func (p *polisher) slack(loss float64) float64 {
+	return loss/float64(len(p.rows.Target)) + p.rounding
+}
+
+// polish refits a formula and makes it as plain as the data allow.
+func (p *polisher) polish(e *formula.Expr) *formula.Expr {
+	e, loss := p.refit(e.Simplify(p.rows.Inputs))
+	for range maxDrops {
+		plainer, plainerLoss := p.dropConstant(e, loss)
+		if plainer == nil {
+			break
+		}
+		e, loss = plainer, plainerLoss
+	}
+	if rounded := p.round(e, loss); p.admits(rounded) {
+		return rounded
+	}
+	return e
+}
+
+const (
+	maxDrops = 12
+	// evidence is the square of the number of standard errors within which a
+	// constant is taken for a plain one.
+	evidence = 9
+	// dropShare limits that to a share of the loss, for small tables where all is in doubt.
+	dropShare = 0.002
+)
+
+func (p *polisher) allowance(loss float64) float64 {
+	if p.exact(loss) {
+		return float64(evidence * p.slack(loss))
+	}
+	return min(float64(evidence*p.slack(loss)), float64(dropShare*loss))
+}
+
+func (p *polisher) exact(loss float64) bool {
+	return loss/float64(len(p.rows.Target)) < exactError*square(p.deviation/p.unit)
+}
+
+// dropConstant returns a smaller formula that fits as well, in which some
+// constant has become 0 or ±1, or else nil.
+func (p *polisher) dropConstant(e *formula.Expr, loss float64) (*formula.Expr, float64) {
+	type drop struct {
+		constant int
+		to       float64
+	}
+	var drops []drop
+	root, _ := p.load(e)
+	if !p.tuner.Study(root) {
+		return nil, 0
+	}
+	for i, id := range p.tuner.Constants() {
+		stiffness, _ := p.tuner.Stiffness(i)
+		for _, plain := range [...]float64{0, 1, -1} {
+			if miss := p.pad.Nodes[id].Value - plain; miss != 0 && stiffness*square(miss) <= p.allowance(loss) {
+				drops = append(drops, drop{i, plain})
+			}
+		}
+	}
+	for _, d := range drops[:min(len(drops), maxDrops)] {
+		root, body := p.load(e)
+		p.tuner.Study(root)
+		p.tuner.Force(d.constant, d.to)
+		if plainer := p.pad.Expr(body).Simplify(p.rows.Inputs); plainer.Size() < e.Size() {
+			if plainer, plainerLoss := p.refit(plainer); plainerLoss <= loss+p.allowance(loss) && p.admits(plainer) {
+				return plainer, plainerLoss
+			}
+		}
+	}
+	return nil, 0
+}
+
+// round leaves each constant the digits that the data support.
+func (p *polisher) round(e *formula.Expr, loss float64) *formula.Expr {
+	root, body := p.load(e)
+	if !p.tuner.Study(root) {
+		return e
+	}
+	each := p.allowance(loss) / float64(max(1, len(p.tuner.Constants())))
+	if p.exact(loss) {
+		each = p.allowance(loss)
+	}
+	for i, id := range p.tuner.Constants() {
+		_, stiffness := p.tuner.Stiffness(i)
+		value := &p.pad.Nodes[id].Value
+		*value = roundWithin(*value, min(math.Sqrt(each/stiffness), math.Abs(*value)/100))
+	}
+	if p.tuner.Measure(root) > loss+float64(evidence*p.allowance(loss)) {
+		return e
+	}
+	return p.pad.Expr(body).Simplify(nil)
+}

@@ -1,0 +1,238 @@
+package fit
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/pounce-gp/pounce/bytecode"
+	"github.com/pounce-gp/pounce/domains/regression"
+	"github.com/pounce-gp/pounce/domains/regression/fit/internal/draft"
+	"github.com/pounce-gp/pounce/domains/regression/formula"
+	"github.com/pounce-gp/pounce/engine"
+)
+
+// A Search is [Run] in steps, for a caller that runs the engine itself: change
+// the experiment's settings, run it with the options from [Search.Begin], and
+// give the result to [Search.Finish].
+type Search struct {
+	Experiment *engine.Experiment
+	// Searched and HeldOut count the rows that the search sees, and those that choose the model.
+	Searched, HeldOut int
+	// Notices are for the user, one line each.
+	Notices []string
+
+	options Options
+	data    Data
+	// sample is rows in random order: those searched, those held out, and perhaps more.
+	sample Data
+	// deviation is the target's, and unit a power of two near its largest value.
+	deviation, unit float64
+
+	scales         []scale
+	box, scaledBox []formula.Interval
+	tuning         *regression.Data
+	codec          *draft.Codec
+}
+
+const (
+	// leastToHoldOut is the fewest held-out rows that say anything about a formula.
+	leastToHoldOut = 8
+	// tunedRows are the most on which the search tunes constants, and
+	// searchedRows the most on which it then scores them by default.
+	tunedRows, searchedRows = 1024, 8192
+	// finalRows are the most that are held out, and that the chosen formula is refitted on.
+	finalRows = 16384
+)
+
+// NewSearch prepares a search. It keeps the data, which must not change.
+func NewSearch(data Data, options Options) (*Search, error) {
+	if err := cmp.Or(options.Check(), data.check()); err != nil {
+		return nil, err
+	}
+	target := spreadOf(data.Target)
+	s := &Search{options: options, data: data, deviation: target.deviation, unit: target.unit(), box: formula.Box(data.Inputs)}
+	s.split()
+	var scaled [][]float64
+	searched := s.sample.slice(0, s.Searched)
+	for i, column := range s.sample.Inputs {
+		scale := scaleOf(column[:min(len(column), finalRows)])
+		s.scales, scaled = append(s.scales, scale), append(scaled, scale.applyTo(searched.Inputs[i]))
+		s.scaledBox = append(s.scaledBox, formula.Interval{Low: scale.apply(s.box[i].Low), High: scale.apply(s.box[i].High)})
+	}
+	cases, err := regression.NewData(scaled, searched.Target)
+	if err != nil {
+		return nil, err
+	}
+	first := Data{Inputs: scaled, Target: searched.Target}.slice(0, tunedRows)
+	if s.tuning, err = regression.NewData(first.Inputs, first.Target); err != nil {
+		return nil, err
+	}
+	return s, s.design(cases)
+}
+
+func (s *Search) split() {
+	rows, most := len(s.data.Target), s.options.SearchRows
+	if s.HeldOut = min(int(s.options.Validation*float64(rows)), finalRows); s.HeldOut < leastToHoldOut {
+		s.HeldOut = 0
+	}
+	if most == 0 && s.options.Tune {
+		most = searchedRows
+	}
+	s.Searched = min(rows-s.HeldOut, cmp.Or(most, engine.MaxCases))
+	s.sample = s.data.pick(shuffledRows(s.data.Target, min(rows, max(s.Searched+s.HeldOut, finalRows))))
+}
+
+// design makes the experiment.
+func (s *Search) design(cases *regression.Data) error {
+	starts := make([]*formula.Expr, len(s.options.Starts))
+	for i, start := range s.options.Starts {
+		if err := (formula.Formula{Expr: start, Names: s.data.Names}).Check(); err != nil {
+			return fmt.Errorf("starting formula %d: %w", i+1, err)
+		}
+		starts[i] = rewrite(start, s.adopt)
+	}
+	s.options.Functions = slices.Compact(slices.Sorted(slices.Values(s.options.Functions)))
+	var functions []string
+	for _, fn := range s.options.Functions {
+		functions = append(functions, fn.String())
+	}
+	e, err := regression.NewExperiment(s.data.Names, cases, functions)
+	if err != nil {
+		return err
+	}
+	e.Name, s.Experiment = "fit", e
+	s.setDefaults(&e.Settings)
+	grammar, err := e.Grammar()
+	if err != nil {
+		return err
+	}
+	s.codec = draft.NewCodec(grammar)
+	e.Problem.(*regression.Problem).NewImprover = s.newImprover
+	if s.guided() {
+		e.NewVariator = s.newVariator
+	}
+	for i, start := range starts {
+		if err := s.seed(grammar, s.options.Starts[i], start); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// guided reports whether derivatives guide the breeding, which writes weighted sums.
+func (s *Search) guided() bool {
+	return s.options.Tune && s.allows(formula.Add) && s.allows(formula.Mul)
+}
+
+func (s *Search) allows(fn formula.Func) bool { return slices.Contains(s.options.Functions, fn) }
+
+// guarded returns the box to keep poles out of, or nil if they are allowed.
+func (s *Search) guarded(box []formula.Interval) []formula.Interval {
+	if s.options.AllowPoles {
+		return nil
+	}
+	return box
+}
+
+// scalingNodes is what linear scaling adds to a genome: two constants, a product and a sum.
+const scalingNodes = 4
+
+func (s *Search) setDefaults(settings *engine.Settings) {
+	settings.Generations = untilDecided
+	settings.Selection, settings.Tournament = engine.NSGA2, 3
+	settings.Reproduction = 0
+	// A small formula often needs no scaling, and would miss the room.
+	if settings.MaxTree = s.options.MaxSize; settings.MaxTree > 5*scalingNodes {
+		settings.MaxTree -= scalingNodes
+	}
+	settings.MaxDepth = min(settings.MaxTree, bytecode.MaxDepth)
+	if s.guided() {
+		settings.Population = 200
+		return
+	}
+	settings.Population = 1000
+	settings.Creation, settings.InitSize = bytecode.PTC2, min(20, settings.MaxTree)
+	settings.Mutation, settings.PointMutation, settings.ConstantMutation = 10, 10, 15
+	settings.InsertMutation, settings.HoistMutation, settings.ShrinkMutation = 15, 2, 5
+}
+
+const (
+	// untilDecided generations become defaultGenerations unless a time is set.
+	untilDecided       = math.MaxInt32
+	defaultGenerations = 300
+	// exactError is the share of the target's variance below which errors are float32's rounding.
+	exactError = 1e-10
+	// exactStride is how often a run that is exact may stop. Until then its formula can shrink.
+	exactStride = 25
+)
+
+// Begin completes the settings, and returns the options for [engine.Run].
+func (s *Search) Begin() []engine.Option {
+	if settings := &s.Experiment.Settings; settings.Generations == untilDecided && settings.Time == 0 {
+		settings.Generations = defaultGenerations
+	}
+	return []engine.Option{engine.Until(func(p engine.Progress) bool {
+		return p.Train.Fitness < exactError && p.Generations%exactStride == 0
+	})}
+}
+
+// maxSpelledPower is the greatest whole exponent of a starting formula that is read as a product.
+const maxSpelledPower = 8
+
+// adopt lets the search use a part of a starting formula.
+func (s *Search) adopt(e *formula.Expr) *formula.Expr {
+	fn, args, ok := e.AsCall()
+	if !ok || s.allows(fn) {
+		return e
+	}
+	switch exponent, constant := args[len(args)-1].AsConst(); {
+	case fn == formula.Neg:
+		return s.adopt(formula.Call(formula.Mul, formula.Const(-1), args[0]))
+	case fn == formula.Square:
+		return s.adopt(formula.Call(formula.Mul, args[0], args[0]))
+	case fn == formula.Pow && constant && exponent == math.Trunc(exponent) && exponent >= 1 && exponent <= maxSpelledPower &&
+		args[0].Size() <= maxSpelledPower:
+		product := args[0]
+		for range int(exponent) - 1 {
+			product = s.adopt(formula.Call(formula.Mul, product, args[0]))
+		}
+		return product
+	}
+	s.options.Functions = append(slices.Clip(s.options.Functions), fn)
+	return e
+}
+
+// seed puts a starting formula, as the user wrote it and as adopted, in the first generation.
+func (s *Search) seed(grammar *bytecode.Grammar, written, adopted *formula.Expr) error {
+	text := written.Format(s.data.Names)
+	if written.Size() > s.options.MaxSize {
+		return fmt.Errorf("the starting formula %s has %d nodes, and the greatest size is %d", text, written.Size(), s.options.MaxSize)
+	}
+	if !s.admits(written) {
+		s.Notices = append(s.Notices, fmt.Sprintf("the starting formula %s may have a pole within the ranges of the columns, and so cannot be chosen as it is", text))
+	}
+	pad := draft.Pad{Allowed: draft.SetOf(s.options.Functions...)}
+	body := pad.Import(substitute(adopted, s.scales, scale.backward))
+	if s.allows(formula.Add) && s.allows(formula.Mul) {
+		_, body, _ = pad.Tidy(body)
+	}
+	if body != draft.None {
+		program := bytecode.Program{s.codec.Append(nil, &pad, body)}
+		// One that rescaling has put beyond the grammar still competes in Finish.
+		if _, err := grammar.Parse(grammar.Format(program)); err == nil && pad.Size(body) <= s.Experiment.Settings.MaxTree {
+			s.Experiment.Seeds = append(s.Experiment.Seeds, grammar.Format(program))
+		}
+	}
+	return nil
+}
+
+// admits reports whether a formula in the user's units is free of poles, or may have them.
+func (s *Search) admits(e *formula.Expr) bool {
+	if s.options.AllowPoles {
+		return true
+	}
+	_, safe := e.Bounds(s.box)
+	return safe
+}
