@@ -83,6 +83,8 @@ func TestRefusals(t *testing.T) {
 			primitive("f := lazy\nif a.N > 0 { f = a.bump }\nreturn f() // here"), "not known until run time",
 		},
 		"agent's number": {step("\nrun(int(w.A.N), &w.A) // here"), "agent's number"},
+		"huge variable":  {primitive("var big [1 << 30]int32 // here\nreturn big[3]"), "more than 16384 words"},
+		"blank field":    {"type T struct{ X, _ int32 }\n" + primitive("if (T{1, a.N}) == (T{1, 2}) { return 1 } // here\nreturn 0"), "blank field"},
 		"string type":    {"//pounce:primitive\nfunc Word() string { return `` } // here\n", "more than numbers"},
 
 		"written variable":  {"var count int32\n" + primitive("count++ // here\nreturn 0"), "count is changed"},
@@ -125,6 +127,20 @@ func TestOrderThatGoDefinesIsLifted(t *testing.T) {
 		for i := range 3 { a.Cells[i] = same(a.N) + a.bump() }
 		if n := a.N; a.N > 0 && a.bump() > n { return a.Cells[a.bump()&3] }
 		return a.bump()`))
+	must(t, err)
+	must(t, result.NotLifted)
+}
+
+func TestRecursionToAConstantDepthIsLifted(t *testing.T) {
+	result, _, err := generate(t, newModule(t), primitive("return f(2, a.N)")+`
+		func f(depth int, n int32) (sum int32) {
+			for i := range n {
+				var pair [2]int32
+				if pair[i&1] = n; depth > 0 { pair[0] += f(depth-1, i) }
+				sum += pair[0] + pair[1]
+			}
+			return sum
+		}`)
 	must(t, err)
 	must(t, result.NotLifted)
 }

@@ -21,7 +21,7 @@ func (l *lifter) global(g *ssa.Global) *object {
 		l.refuse("any package could change the variable " + g.Name() + "; unexport it, or make it a constant")
 	}
 	l.build(g.Pkg)
-	o := &object{table: zero(pointee(g.Type()))}
+	o := &object{table: l.variable(pointee(g.Type()))}
 	for p := range packages.Postorder([]*packages.Package{l.domain.Package}) {
 		if p.Types == g.Pkg.Pkg {
 			l.requireUnchanged(g, p.TypesInfo)

@@ -41,7 +41,7 @@ func (a *activation) compute(in ssa.Value, s *state) value {
 	switch in := in.(type) {
 	case *ssa.Alloc:
 		o := a.newObject()
-		o.local, s.memory[o] = in, zero(pointee(in.Type()))
+		o.local, s.memory[o] = in, a.variable(pointee(in.Type()))
 		return pointerTo(o)
 	case *ssa.BinOp:
 		return a.binary(in, a.value(in.X, s), a.value(in.Y, s), s)
@@ -61,6 +61,9 @@ func (a *activation) compute(in ssa.Value, s *state) value {
 		from, to := span(in.Tuple.Type(), in.Index)
 		return a.value(in.Tuple, s)[from:to]
 	case *ssa.FieldAddr:
+		if pointee(in.X.Type()).Underlying().(*types.Struct).Field(in.Field).Name() == "_" {
+			a.refuse("a literal gives a value to a blank field, which Go ignores; name the fields")
+		}
 		from, _ := span(pointee(in.X.Type()), in.Field)
 		return value{{ref: a.pointer(in.X, s).plus(from)}}
 	case *ssa.IndexAddr:

@@ -1,6 +1,7 @@
 package lift
 
 import (
+	"fmt"
 	"go/constant"
 	"go/types"
 	"math"
@@ -138,6 +139,31 @@ func leavesOf(t types.Type) []leaf {
 	return []leaf{otherLeaf}
 }
 
+// mostCells bounds a variable. The jit's frame could hold no more.
+const mostCells = 1 << 14
+
+// variable returns the zero value of a type, unless it is too large to flatten.
+func (l *lifter) variable(t types.Type) value {
+	if cellsIn(t) > mostCells {
+		l.refuse(fmt.Sprintf("type %s holds more than %d words", l.domain.TypeName(t), mostCells))
+	}
+	return zero(t)
+}
+
+// cellsIn counts in floating point, which cannot overflow.
+func cellsIn(t types.Type) (cells float64) {
+	switch t := t.Underlying().(type) {
+	case *types.Array:
+		return float64(t.Len()) * cellsIn(t.Elem())
+	case *types.Struct:
+		for field := range t.Fields() {
+			cells += cellsIn(field.Type())
+		}
+		return cells
+	}
+	return float64(len(leavesOf(t)))
+}
+
 // span returns the cells of part i of a struct or tuple.
 func span(t types.Type, i int) (from, to int) {
 	var part func(int) *types.Var
@@ -166,7 +192,7 @@ func zero(t types.Type) value {
 
 // constant returns a constant of a type; nil stands for the zero value.
 func (l *lifter) constant(c constant.Value, t types.Type) value {
-	v := zero(t)
+	v := l.variable(t)
 	if c == nil || v[0].ref != nil {
 		return v
 	}
