@@ -10,6 +10,7 @@ import (
 	"context"
 	"encoding/hex"
 	"errors"
+	"io"
 	"slices"
 	"time"
 
@@ -20,10 +21,13 @@ import (
 type Option func(*options)
 
 type options struct {
-	observers []func(Progress)
-	goals     []func(Progress) bool
-	births    func(*Birth) error
-	setups    []func(*Setup) // applied to what every evaluator of the run gets
+	observers   []func(Progress)
+	goals       []func(Progress) bool
+	checkpoints func(*State) error
+	finishing   func(Progress)
+	saved       io.Reader
+	births      func(*Birth) error
+	setups      []func(*Setup) // applied to what every evaluator of the run gets
 }
 
 func gather(opts []Option) *options {
@@ -106,6 +110,7 @@ const grace = 500 * time.Millisecond
 
 // Run evolves programs for an experiment. If the context is cancelled, it drops
 // the generation under way and returns the best so far, with [Interrupted].
+// [Checkpoints] has an exception for large populations.
 func Run(ctx context.Context, e *Experiment, opts ...Option) (_ *Result, err error) {
 	o := gather(opts)
 	v, err := newEvolution(e, o)
@@ -113,6 +118,11 @@ func Run(ctx context.Context, e *Experiment, opts ...Option) (_ *Result, err err
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, v.close()) }()
+	if o.saved != nil {
+		if err := v.restore(ctx, o.saved); err != nil {
+			return nil, err
+		}
+	}
 	r := new(Result)
 	switch r.Stop, err = v.evolve(ctx, o); {
 	case errors.Is(err, errOutOfMemory):
@@ -120,6 +130,9 @@ func Run(ctx context.Context, e *Experiment, opts ...Option) (_ *Result, err err
 	case errors.Is(err, ErrPluginLimit) && v.generations > 0:
 		r.Stop, r.Notice = OutOfPlugins, err.Error()
 	case err != nil:
+		return nil, err
+	}
+	if err := v.offerState(o, true); err != nil {
 		return nil, err
 	}
 	finishing, cancel := context.WithCancel(context.WithoutCancel(ctx))
@@ -164,10 +177,15 @@ func (v *evolution) step(ctx, timed context.Context, o *options) error {
 	if err != nil {
 		return err
 	}
-	if g.consuming {
-		timed = ctx
+	switch {
+	case g.consuming && o.checkpoints != nil:
+		err = v.advanceRegardless(ctx, g, o.finishing)
+	case g.consuming:
+		err = v.advance(ctx, g)
+	default:
+		err = v.advance(timed, g)
 	}
-	if err := v.advance(timed, g); err != nil {
+	if err != nil {
 		return err
 	}
 	if o.births != nil {
@@ -178,7 +196,21 @@ func (v *evolution) step(ctx, timed context.Context, o *options) error {
 	for _, observer := range o.observers {
 		observer(v.progress())
 	}
-	return nil
+	return v.offerState(o, false)
+}
+
+// advanceRegardless completes a generation even if the context is cancelled, and then notifies at once.
+func (v *evolution) advanceRegardless(ctx context.Context, g *season, notify func(Progress)) error {
+	if notify != nil {
+		sofar, notified := v.progress(), make(chan struct{})
+		stop := context.AfterFunc(ctx, func() { notify(sofar); close(notified) })
+		defer func() {
+			if !stop() {
+				<-notified
+			}
+		}()
+	}
+	return v.advance(context.WithoutCancel(ctx), g)
 }
 
 func (v *evolution) progress() Progress {

@@ -33,7 +33,8 @@ type evolution struct {
 	// lost is whether a generation that was not completed has used up the current one.
 	lost bool
 
-	started time.Time
+	dataHash string // once it is needed
+	started  time.Time
 	outcome
 	bestProgram bytecode.Program // the champion's
 }

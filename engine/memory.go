@@ -21,7 +21,7 @@ const (
 	// A generation with more bytes of genomes than this is not kept while the next is bred.
 	consumeAbove = 48 << 20
 	// These are the most genomes held at once, in generations, with some slack for the ends of pages.
-	keepingLoad, consumingLoad, paretoLoad = 2.1, 1.35, 3.15
+	keepingLoad, consumingLoad, paretoLoad, steadyLoad = 2.1, 1.35, 3.15, 4.2
 	// trialBroods is how many are bred to learn how large the children will be.
 	trialBroods = 16
 )
@@ -89,10 +89,13 @@ func (v *evolution) canConsume() bool {
 // genomeBytes returns the most that is held while generations of some bytes are bred.
 func (v *evolution) genomeBytes(generation float64, consuming bool) int64 {
 	load := keepingLoad
-	if consuming {
+	switch {
+	case consuming:
 		load = consumingLoad
-	} else if v.Settings.Selection == NSGA2 {
+	case v.Settings.Selection == NSGA2:
 		load = paretoLoad
+	case v.Settings.SteadyState:
+		load = steadyLoad
 	}
 	if v.register != nil {
 		load++
@@ -119,7 +122,8 @@ func (v *evolution) admit() error {
 	b.total = v.Settings.memory()
 	workers := int64(len(v.workers)) * workerBytes
 	b.fixed = workers + population*v.individualBytes()
-	need := b.fixed + v.genomeBytes(v.trial(&season{streams: v.streams()}), v.canConsume())
+	generation := v.trial(&season{streams: v.streams()})
+	need := b.fixed + v.genomeBytes(generation, v.canConsume())
 	if need <= b.total {
 		b.caches = min(mostCacheBytes, (b.total-need)/2)
 		return nil
@@ -132,7 +136,7 @@ func (v *evolution) admit() error {
 	}
 	fits := fitting(need)
 	if v.canConsume() && fits <= orderedAbove {
-		fits = min(orderedAbove, fitting(b.fixed+int64(float64(need-b.fixed)*keepingLoad/consumingLoad)))
+		fits = min(orderedAbove, fitting(b.fixed+v.genomeBytes(generation, false)))
 	}
 	if fits < 1 {
 		return fmt.Errorf("%s; raise memory", refusal)
