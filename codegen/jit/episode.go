@@ -169,7 +169,15 @@ func (e *episode) loop(tables [][]uint32, used []bool) *lane.Func {
 	again := g.Emit(lane.And, results[activeSlot], g.Emit(lane.Greater, results[stepsLeftSlot], lane.False, 0), 0)
 
 	loop := new(lane.Func)
-	g.Extract(loop, append(results, again), params)
+	// Calls come as early as they can, since no register survives one.
+	var calls []lane.Value
+	for v := range lane.Value(g.Len()) {
+		if g.Instr(v).Op == lane.Call {
+			calls = append(calls, v)
+		}
+	}
+	g.Extract(loop, slices.Concat(calls, results, []lane.Value{again}), params)
+	loop.Results = loop.Results[len(calls):]
 	loop.Loops, loop.Carried = true, len(results)
 	return loop
 }

@@ -2,48 +2,80 @@ package jit
 
 import "github.com/pounce-gp/pounce/codegen/lane"
 
-// zip returns a loop that does the work of two, an instruction of each in turn.
-// A step is mostly one long chain of dependent instructions, so a second chain
-// beside it comes almost free.
+// zip returns a loop that does the work of two, a stretch of each in turn. A
+// step is mostly one long chain of dependent instructions, and the CPU can run
+// a second chain beside it.
 //
 // The carried parameters of both come first, and then the others of both. The
 // second calls the programs from number agents on. The loop goes on while
 // either would, so another round must do no harm to one that has finished.
 func zip(loop *lane.Func, agents int) *lane.Func {
-	f := &lane.Func{Params: 2 * loop.Params, Loops: true, Carried: 2 * loop.Carried}
-	for _, in := range loop.Code {
-		for half := range lane.Value(2) {
-			f.Code = append(f.Code, zipped(f, loop, in, half, agents))
+	z := zipper{loop: loop, agents: agents, f: &lane.Func{Params: 2 * loop.Params, Loops: true, Carried: 2 * loop.Carried}}
+	for from := 0; from < len(loop.Code); {
+		to := endOfStretch(loop.Code, from)
+		for half := range z.copies {
+			for _, in := range loop.Code[from:to] {
+				z.copy(in, half)
+			}
 		}
+		from = to
 	}
-	for half := range lane.Value(2) {
+	for _, copies := range z.copies {
 		for _, result := range loop.Results[:loop.Carried] {
-			f.Results = append(f.Results, 2*result+half)
+			z.f.Results = append(z.f.Results, copies[result])
 		}
 	}
 	again := loop.Results[loop.Carried]
-	f.Results = append(f.Results, lane.Value(len(f.Code)))
-	f.Code = append(f.Code, lane.Instr{Op: lane.Or, A: 2 * again, B: 2*again + 1})
-	return f
+	z.f.Results = append(z.f.Results, lane.Value(len(z.f.Code)))
+	z.f.Code = append(z.f.Code, lane.Instr{Op: lane.Or, A: z.copies[0][again], B: z.copies[1][again]})
+	return z.f
 }
 
-func zipped(f, loop *lane.Func, in lane.Instr, half lane.Value, agents int) lane.Instr {
-	for _, operand := range []*lane.Value{&in.A, &in.B, &in.C}[:in.Op.Operands()] {
-		*operand = 2**operand + half
-	}
-	switch carried := lane.Value(loop.Carried); {
-	case in.Op == lane.Param && in.A < carried:
-		in.A += half * carried
-	case in.Op == lane.Param:
-		in.A += carried + half*(lane.Value(loop.Params)-carried)
-	case in.Op == lane.Call:
-		in.C += half * lane.Value(agents)
-	case in.Op == lane.List:
-		elements := loop.Lists[in.A : in.A+in.B]
-		in.A = lane.Value(len(f.Lists))
-		for _, element := range elements {
-			f.Lists = append(f.Lists, 2*element+half)
+// stretch is how many operations of one half come before as many of the other.
+// Fewer overlap better, but hold more registers.
+var stretch = 1
+
+// endOfStretch keeps successive calls together, since they share arguments.
+func endOfStretch(code []lane.Instr, from int) int {
+	operations := 0
+	for to := from; to < len(code); to++ {
+		if code[to].Op.Arithmetic() {
+			if operations++; operations > stretch {
+				return to
+			}
 		}
 	}
-	return in
+	return len(code)
+}
+
+type zipper struct {
+	loop, f *lane.Func
+	agents  int
+	copies  [2][]lane.Value // of the loop's values
+}
+
+func (z *zipper) copy(in lane.Instr, half int) {
+	copies := z.copies[half]
+	for _, operand := range []*lane.Value{&in.A, &in.B, &in.C}[:in.Op.Operands()] {
+		*operand = copies[*operand]
+	}
+	switch carried := z.loop.Carried; {
+	case in.Op == lane.Const && half == 1:
+		z.copies[1] = append(copies, z.copies[0][len(copies)])
+		return
+	case in.Op == lane.Param && int(in.A) < carried:
+		in.A += lane.Value(half * carried)
+	case in.Op == lane.Param:
+		in.A += lane.Value(carried + half*(z.loop.Params-carried))
+	case in.Op == lane.Call:
+		in.C += lane.Value(half * z.agents)
+	case in.Op == lane.List:
+		elements := z.loop.Lists[in.A : in.A+in.B]
+		in.A = lane.Value(len(z.f.Lists))
+		for _, element := range elements {
+			z.f.Lists = append(z.f.Lists, copies[element])
+		}
+	}
+	z.copies[half] = append(copies, lane.Value(len(z.f.Code)))
+	z.f.Code = append(z.f.Code, in)
 }

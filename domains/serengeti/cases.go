@@ -50,8 +50,8 @@ func (h *rules) start(w *World, c *Case) {
 
 // score grades a hunt by how far the gazelle ends out of reach.
 func score(w *World, _ *Case) engine.Score {
-	if gap := w.gap(); gap > reach*reach {
-		return engine.Score{Fitness: math.Sqrt(float64(gap)) - reach, Extra: float64(w.Turn)}
+	if w.Gap > reach*reach {
+		return engine.Score{Fitness: math.Sqrt(float64(w.Gap)) - reach, Extra: float64(w.Turn)}
 	}
 	return engine.Score{Extra: float64(w.Turn), Hits: 1}
 }

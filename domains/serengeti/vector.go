@@ -34,5 +34,10 @@ func (v Vector) heading(r lanemath.Rand) Vector {
 	if square := v.square(); square > 0 {
 		return v.times(1 / lanemath.Sqrt(square))
 	}
-	return randomDirection(&r)
+	// Vector code computes both sides of an if, but skips a loop that no case enters.
+	for {
+		if v = randomDirection(&r); v != (Vector{}) {
+			return v
+		}
+	}
 }

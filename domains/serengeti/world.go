@@ -25,6 +25,7 @@ type World struct {
 	At, Last [pride]Vector
 	Rand     lanemath.Rand
 	Turn     int32
+	Gap      float32 // the square of the distance from the gazelle to the nearest lion
 }
 
 // Step plays one turn.
@@ -39,7 +40,7 @@ func (w *World) Step(hunt func(lion int, v *View) Vector) (done bool) {
 		}
 	}
 	w.Gazelle = w.Gazelle.plus(away.heading(w.fork()).times(bound))
-	if w.LateKill && w.killed() {
+	if w.LateKill && w.caught() {
 		return true
 	}
 	view := View{Gazelle: w.Gazelle, At: w.At}
@@ -56,21 +57,19 @@ func (w *World) Step(hunt func(lion int, v *View) Vector) (done bool) {
 			view.At[i] = w.At[i]
 		}
 	}
-	return w.Turn == turns || !w.LateKill && w.killed()
+	return w.caught() && !w.LateKill || w.Turn == turns
 }
 
 // fork gives each decision a stream of its own, so that none waits for the last one's draws.
 func (w *World) fork() lanemath.Rand { return lanemath.Rand(w.Rand.Uint32()) }
 
-// gap returns the square of the distance from the gazelle to the nearest lion.
-func (w *World) gap() float32 {
-	least := w.At[0].to(w.Gazelle).square()
+// caught measures the gap, and reports whether the gazelle is within a lion's reach.
+func (w *World) caught() bool {
+	w.Gap = w.At[0].to(w.Gazelle).square()
 	for i := 1; i < pride; i++ {
-		if square := w.At[i].to(w.Gazelle).square(); i < w.Lions && square < least {
-			least = square
+		if square := w.At[i].to(w.Gazelle).square(); i < w.Lions && square < w.Gap {
+			w.Gap = square
 		}
 	}
-	return least
+	return w.Gap <= reach*reach
 }
-
-func (w *World) killed() bool { return w.gap() <= reach*reach }

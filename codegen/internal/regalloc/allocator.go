@@ -10,8 +10,9 @@ import (
 // A Mover emits a copy of a vector. At least one of the places is a register.
 type Mover interface{ Move(to, from Place) }
 
-// An Allocator follows a back end through a function. For each instruction the
-// back end asks for its operands, calls Retire, and then Define.
+// An Allocator follows a back end through a function. For most instructions the
+// back end calls Assign and then Done. For the others it asks for operands and
+// temporaries, calls Retire, and then Define.
 type Allocator struct {
 	mover  Mover
 	f      *lane.Func
@@ -22,11 +23,9 @@ type Allocator struct {
 	// Sets of registers. A clean one has a copy in memory, and a pinned one is
 	// in use by the current instruction.
 	all, free, clean, pinned uint32
-
-	slots     int // the end of the frame slots used so far
-	freeSlots []Place
-	// retired slots become free when the instruction ends, since it may still read them.
-	retired []Place
+	// done is the last instruction that has been compiled, for looking ahead.
+	done  lane.Value
+	slots int // the end of the frame slots used so far
 	outputs
 }
 
@@ -37,31 +36,36 @@ type value struct {
 	output  int32 // the first of the results that the value is, plus 1
 }
 
+// operandMasks has, for each op, all ones for each field that is a value.
+var operandMasks = func() (masks [256][3]lane.Value) {
+	for op := range lane.OpCount {
+		for i := range op.Operands() {
+			masks[op][i] = -1
+		}
+	}
+	return masks
+}()
+
 // Begin starts a function.
 func (a *Allocator) Begin(f *lane.Func, layout Layout, registers int, mover Mover) {
 	a.mover, a.f, a.layout = mover, f, layout
 	a.all = uint32(uint64(1)<<registers - 1)
-	a.free, a.clean, a.pinned = a.all, 0, 0
-	a.slots, a.freeSlots, a.retired = layout.Scratch, a.freeSlots[:0], a.retired[:0]
+	a.free, a.clean, a.pinned, a.done, a.slots = a.all, 0, 0, -1, layout.Scratch
 	a.values = slices.Grow(a.values[:0], len(f.Code))[:len(f.Code)]
 	values := a.values
-	for i, in := range f.Code {
-		v := lane.Value(i)
-		values[v] = value{lastUse: v, at: nowhere, home: nowhere}
-		switch in.Op.Operands() {
-		case 3:
-			values[in.C].lastUse = v
-			fallthrough
-		case 2:
-			values[in.B].lastUse = v
-			if !in.Op.Arithmetic() {
-				for _, element := range f.List(in.B) {
-					values[element].lastUse = v
-				}
+	for i := range f.Code {
+		in, v := &f.Code[i], lane.Value(i)
+		values[i] = value{lastUse: v, at: nowhere, home: nowhere}
+		// The ops come in no order that a branch could predict. A field that is
+		// no value is taken for the instruction itself.
+		masks := &operandMasks[in.Op]
+		values[v^(v^in.A)&masks[0]].lastUse = v
+		values[v^(v^in.B)&masks[1]].lastUse = v
+		values[v^(v^in.C)&masks[2]].lastUse = v
+		if in.Op.TakesList() {
+			for _, element := range f.List(in.B) {
+				values[element].lastUse = v
 			}
-			fallthrough
-		case 1:
-			values[in.A].lastUse = v
 		}
 	}
 	a.planOutputs()
@@ -70,7 +74,7 @@ func (a *Allocator) Begin(f *lane.Func, layout Layout, registers int, mover Move
 // Slots returns the end of the frame slots that the function has used.
 func (a *Allocator) Slots() int { return a.slots }
 
-// Reserve returns the first of some frame slots that are never used again.
+// Reserve returns the first of some frame slots.
 func (a *Allocator) Reserve(count int) Place {
 	a.slots += count
 	return Frame.At(a.slots - count)
@@ -78,39 +82,65 @@ func (a *Allocator) Reserve(count int) Place {
 
 // Resides declares that a value needs no code, because it is in memory already.
 func (a *Allocator) Resides(v lane.Value, home Place) {
-	a.values[v].at, a.values[v].home = home, home
+	state := &a.values[v]
+	state.at, state.home = home, home
 }
 
 // Home returns where a value is in memory, if it is.
 func (a *Allocator) Home(v lane.Value) Place { return a.values[v].home }
 
-// InRegister reports whether a value is in a register now.
-func (a *Allocator) InRegister(v lane.Value) bool { return a.values[v].at.InRegister() }
+// set returns the set of one register, which is empty for a place in memory.
+func (p Place) set() uint32 { return uint32(uint64(1) << (min(p, 32) & 63)) }
 
-// Operand returns where a value is, and keeps it there for this instruction.
-func (a *Allocator) Operand(v lane.Value) Place {
-	at := a.values[v].at
-	if at.InRegister() {
-		a.pinned |= 1 << (at & 31)
-	}
-	return at
+// dying returns the register of a value if an instruction is its last use.
+func (s *value) dying(at lane.Value) uint32 {
+	return s.at.set() & uint32((s.lastUse-at-1)>>31)
 }
 
-// Load is like Operand, but brings the value into a register.
+// Assign finds the places for an instruction v of one to three operands, the
+// unused ones being repeats. All but last are brought into registers. If swaps
+// is set, first and last may change places. The result may get an operand's register.
+func (a *Allocator) Assign(v, first, second, last lane.Value, swaps bool) (to, x, y, z Place) {
+	p, q, r := &a.values[first], &a.values[second], &a.values[last]
+	if swaps && !p.at.InRegister() {
+		p, q, r, first, second = r, r, p, last, last
+	}
+	a.pinned = p.at.set() | q.at.set() | r.at.set()
+	if !(p.at | q.at).InRegister() {
+		a.Load(first)
+		a.Load(second)
+	}
+	x, y, z = p.at, q.at, r.at
+	dying := p.dying(v) | q.dying(v) | r.dying(v)
+	a.free, a.clean = a.free|dying, a.clean&^dying
+	if a.free == 0 {
+		a.evict(a.victim())
+	}
+	to = Place(bits.TrailingZeros32(a.free))
+	a.free &= a.free - 1
+	a.values[v].at, a.holder[to&31] = to, v
+	return to, x, y, z
+}
+
+// Done ends an instruction whose value is in its register.
+func (a *Allocator) Done(v lane.Value) {
+	if a.pinned, a.done = 0, v; a.values[v].output != 0 {
+		a.storeEarly(v)
+	}
+}
+
+// Load brings a value into a register, and keeps it there for this instruction.
 func (a *Allocator) Load(v lane.Value) Place {
-	if at := a.Operand(v); at.InRegister() {
-		return at
+	state := &a.values[v]
+	if !state.at.InRegister() {
+		r := a.Temporary()
+		a.mover.Move(r, state.home)
+		state.at, a.holder[r&31] = r, v
+		a.free &^= r.set()
+		a.clean |= r.set()
 	}
-	return a.reload(v)
-}
-
-func (a *Allocator) reload(v lane.Value) Place {
-	r := a.Temporary()
-	a.mover.Move(r, a.values[v].home)
-	a.values[v].at, a.holder[r&31] = r, v
-	a.free &^= 1 << (r & 31)
-	a.clean |= 1 << (r & 31)
-	return r
+	a.pinned |= state.at.set()
+	return state.at
 }
 
 // Temporary returns a register that is the back end's until the instruction ends.
@@ -119,44 +149,53 @@ func (a *Allocator) Temporary() Place {
 		a.evict(a.victim())
 	}
 	r := Place(bits.TrailingZeros32(a.free &^ a.pinned))
-	a.pinned |= 1 << (r & 31)
+	a.pinned |= r.set()
 	return r
 }
 
 // victim prefers a register that costs no store, and then the longest-lived value.
 func (a *Allocator) victim() Place {
-	candidates := a.clean &^ a.pinned
-	if candidates == 0 {
-		candidates = a.all &^ a.pinned
+	candidates := a.all &^ a.pinned
+	if a.f.Loops {
+		candidates = a.idlest(candidates)
 	}
-	best, latest := 0, lane.Value(-1)
+	if candidates&a.clean != 0 {
+		candidates &= a.clean
+	}
+	var best uint64
 	for ; candidates != 0; candidates &= candidates - 1 {
 		r := bits.TrailingZeros32(candidates) & 31
-		if use := a.values[a.holder[r]].lastUse; use > latest {
-			best, latest = r, use
+		best = max(best, uint64(a.values[a.holder[r]].lastUse)<<5|uint64(r))
+	}
+	return Place(best & 31)
+}
+
+// fewCandidates is how many registers idlest leaves, so that one may be clean.
+const fewCandidates = 3
+
+// idlest looks ahead for the registers that are needed last. Only a loop, which
+// is compiled once and runs often, is worth the time.
+func (a *Allocator) idlest(candidates uint32) uint32 {
+	for _, in := range a.f.Code[a.done+1:] {
+		for _, operand := range []lane.Value{in.A, in.B, in.C}[:in.Op.Operands()] {
+			if bits.OnesCount32(candidates) <= fewCandidates {
+				return candidates
+			}
+			candidates &^= a.values[operand].at.set()
 		}
 	}
-	return Place(best)
+	return candidates
 }
 
 func (a *Allocator) evict(r Place) {
 	state := &a.values[a.holder[r&31]]
 	if state.home == nowhere {
-		state.home = a.spillSlot()
+		state.home = a.Reserve(1)
 		a.mover.Move(state.home, r)
 	}
 	state.at = state.home
-	a.free |= 1 << (r & 31)
-	a.clean &^= 1 << (r & 31)
-}
-
-func (a *Allocator) spillSlot() Place {
-	if n := len(a.freeSlots); n > 0 {
-		slot := a.freeSlots[n-1]
-		a.freeSlots = a.freeSlots[:n-1]
-		return slot
-	}
-	return a.Reserve(1)
+	a.free |= r.set()
+	a.clean &^= r.set()
 }
 
 // EvictAll empties the registers, as a call needs.
@@ -167,39 +206,47 @@ func (a *Allocator) EvictAll() {
 	a.pinned = 0
 }
 
-// Retire frees an operand's storage if the current instruction is its last use.
-// The result may then get the same register.
-func (a *Allocator) Retire(operand, current lane.Value) {
-	if state := &a.values[operand]; state.lastUse == current {
-		a.release(state, operand)
+// Detour emits code that may be jumped over, and so leaves the registers as it
+// finds them. It stores values to consecutive places, and then makes a call.
+func (a *Allocator) Detour(to Place, values []lane.Value, call func()) {
+	var saved [32]Place
+	held := a.all &^ a.free
+	for set := held; set != 0; set &= set - 1 {
+		r := Place(bits.TrailingZeros32(set))
+		if saved[r] = a.values[a.holder[r]].home; saved[r] == nowhere {
+			saved[r] = a.Reserve(1)
+			a.mover.Move(saved[r], r)
+		}
 	}
+	for i, v := range values {
+		from := a.values[v].at
+		if from.InRegister() {
+			from = saved[from]
+		}
+		a.mover.Move(0, from)
+		a.mover.Move(to+Place(i), 0)
+	}
+	call()
+	for set := held; set != 0; set &= set - 1 {
+		r := Place(bits.TrailingZeros32(set))
+		a.mover.Move(r, saved[r])
+	}
+	a.pinned = 0
 }
 
-func (a *Allocator) release(state *value, v lane.Value) {
-	if state.at.InRegister() {
-		register := uint32(1) << (state.at & 31)
-		a.free |= register
-		a.clean &^= register
-		a.pinned &^= register
+// Retire frees an operand's register if the current instruction is its last use.
+func (a *Allocator) Retire(operand, current lane.Value) {
+	state := &a.values[operand]
+	if dying := state.dying(current); dying != 0 {
+		a.free, a.clean, a.pinned, state.at = a.free|dying, a.clean&^dying, a.pinned&^dying, state.home
 	}
-	if state.home.Area() == Frame && a.f.Code[v].Op.Arithmetic() {
-		a.retired = append(a.retired, state.home)
-	}
-	state.lastUse, state.at = -1, state.home
 }
 
 // Define notes that the instruction has put its value in a temporary, and ends it.
 func (a *Allocator) Define(v lane.Value, r Place) {
-	state := &a.values[v]
-	state.at, a.holder[r&31] = r, v
-	a.free &^= 1 << (r & 31)
-	a.pinned = 0
-	if len(a.retired) > 0 {
-		a.freeSlots, a.retired = append(a.freeSlots, a.retired...), a.retired[:0]
-	}
-	if state.output != 0 {
-		a.storeEarly(v)
-	}
+	a.values[v].at, a.holder[r&31] = r, v
+	a.free &^= r.set()
+	a.Done(v)
 }
 
 // Store copies a value to memory.

@@ -34,6 +34,11 @@ func (c *Compiler) body(f *lane.Func, layout regalloc.Layout) place {
 	c.regs.Begin(f, layout, registers, &c.assembler)
 	for i, in := range f.Code {
 		v := lane.Value(i)
+		// One test for the commonest ops is easier to predict than a jump table.
+		if plainBinary>>(in.Op&63)&1 != 0 {
+			c.binary(v, in)
+			continue
+		}
 		switch in.Op {
 		case lane.Const:
 			c.regs.Resides(v, c.links.Constants.Splat(uint32(in.A)))
@@ -42,8 +47,10 @@ func (c *Compiler) body(f *lane.Func, layout regalloc.Layout) place {
 		case lane.Result:
 			c.regs.Resides(v, c.regs.Home(in.A)+place(in.B))
 		case lane.List:
-		case lane.Call, lane.Loop:
-			c.invoke(v, in)
+		case lane.Call:
+			c.callProgram(v, in)
+		case lane.Loop:
+			c.callLoop(v, in)
 		case lane.Lookup:
 			c.lookup(v, in)
 		case lane.Pick:
@@ -57,20 +64,18 @@ func (c *Compiler) body(f *lane.Func, layout regalloc.Layout) place {
 		case lane.Div:
 			c.divide(v, in)
 		default:
-			c.simple(v, in)
+			c.unary(v, in)
 		}
 	}
 	return c.regs.Finish()
 }
 
-// A form is the one instruction that does an op.
-type form struct {
-	opcode       opcode
-	hasImmediate bool
-	immediate    byte
-}
+// plainBinary is the set of the ops with two operands that always take their form.
+const plainBinary = uint64(1<<lane.Select-1<<lane.Add) &^
+	(1<<lane.MulHighU | 1<<lane.Div | 1<<lane.ShiftLeft | 1<<lane.ShiftRight | 1<<lane.ShiftRightU)
 
-var forms = [lane.OpCount]form{
+// forms has the one instruction that does an op.
+var forms = [256]form{
 	lane.Add: {opcode: vpaddd}, lane.Sub: {opcode: vpsubd}, lane.Mul: {opcode: vpmulld},
 	lane.And: {opcode: vpand}, lane.AndNot: {opcode: vpandn}, lane.Or: {opcode: vpor}, lane.Xor: {opcode: vpxor},
 	lane.Min: {opcode: vpminsd}, lane.Max: {opcode: vpmaxsd}, lane.MinU: {opcode: vpminud}, lane.MaxU: {opcode: vpmaxud},
@@ -78,59 +83,39 @@ var forms = [lane.OpCount]form{
 	lane.Equal: {opcode: vpcmpeqd}, lane.Greater: {opcode: vpcmpgtd},
 	lane.FAdd: {opcode: vaddps}, lane.FSub: {opcode: vsubps}, lane.FMul: {opcode: vmulps}, lane.FDiv: {opcode: vdivps},
 	lane.Sqrt: {opcode: vsqrtps}, lane.ToFloat: {opcode: vcvtdq2ps}, lane.ToInt: {opcode: vcvttps2dq},
-	lane.FEqual: {vcmpps, true, 0}, lane.FLess: {vcmpps, true, 1}, lane.FLessEqual: {vcmpps, true, 2},
-	lane.Round: {vroundps, true, 8}, lane.Floor: {vroundps, true, 9},
+	lane.FEqual: {vcmpps, 1, 0}, lane.FLess: {vcmpps, 1, 1}, lane.FLessEqual: {vcmpps, 1, 2},
+	lane.Round: {vroundps, 1, 8}, lane.Floor: {vroundps, 1, 9},
 }
 
-// simple compiles an op that has a form. Only its last operand may be in memory.
-func (c *Compiler) simple(v lane.Value, in lane.Instr) {
-	var second, last place
-	if in.Op.Operands() == 1 {
-		second, last = unused, c.regs.Operand(in.A)
-	} else {
-		if in.Op.Commutes() && !c.regs.InRegister(in.A) {
-			in.A, in.B = in.B, in.A
-		}
-		c.regs.Operand(in.B)
-		second = c.regs.Load(in.A)
-		last = c.regs.Operand(in.B)
-		c.regs.Retire(in.B, v)
-	}
-	c.regs.Retire(in.A, v)
-	to, form := c.regs.Temporary(), forms[in.Op]
-	c.vector(form.opcode, to, second, last)
-	if form.hasImmediate {
-		c.code = append(c.code, form.immediate)
-	}
-	c.regs.Define(v, to)
+// binary compiles an op that has a form. Only its last operand may be in memory.
+func (c *Compiler) binary(v lane.Value, in lane.Instr) {
+	to, x, _, y := c.regs.Assign(v, in.A, in.A, in.B, in.Op.Commutes())
+	c.emit(forms[in.Op], to, x, y)
+	c.regs.Done(v)
+}
+
+func (c *Compiler) unary(v lane.Value, in lane.Instr) {
+	to, x, _, _ := c.regs.Assign(v, in.A, in.A, in.A, false)
+	c.emit(forms[in.Op], to, unused, x)
+	c.regs.Done(v)
 }
 
 func (c *Compiler) blend(v lane.Value, in lane.Instr) {
-	c.regs.Operand(in.B)
-	c.regs.Operand(in.C)
-	mask, otherwise := c.regs.Load(in.A), c.regs.Load(in.C)
-	then := c.regs.Operand(in.B)
-	c.regs.Retire(in.A, v)
-	c.regs.Retire(in.B, v)
-	c.regs.Retire(in.C, v)
-	to := c.regs.Temporary()
+	to, mask, otherwise, then := c.regs.Assign(v, in.A, in.C, in.B, false)
 	c.vectorWith(vblendvps, to, otherwise, then, byte(mask<<4))
-	c.regs.Define(v, to)
+	c.regs.Done(v)
 }
 
 func (c *Compiler) shift(v lane.Value, in lane.Instr) {
 	count := c.f.Code[in.B]
 	if count.Op != lane.Const {
-		c.simple(v, in)
+		c.binary(v, in)
 		return
 	}
-	from := c.regs.Load(in.A)
-	c.regs.Retire(in.A, v)
-	c.regs.Retire(in.B, v)
-	to := c.regs.Temporary()
+	to, from, _, _ := c.regs.Assign(v, in.A, in.A, in.B, false)
 	way := [...]place{left, rightArithmetic, rightLogical}[in.Op-lane.ShiftLeft]
 	c.vectorWith(vpshiftd, way, to, from, byte(min(uint32(count.A), 32)))
-	c.regs.Define(v, to)
+	c.regs.Done(v)
 }
 
 // finish ends an op of several instructions, whose result had to be apart from its operands.

@@ -7,6 +7,7 @@ package x86
 
 import (
 	"encoding/binary"
+	"slices"
 
 	"github.com/pounce-gp/pounce/codegen/internal/regalloc"
 )
@@ -106,30 +107,46 @@ func prefix(op opcode, reg, second place, extension uint64) uint64 {
 	return uint64(op) | ((uint64(reg&8)<<12 | extension<<13 | uint64(second&15)<<19) ^ 0x78e000)
 }
 
-// vector emits an instruction with the operands in Intel's order.
-func (a *assembler) vector(op opcode, reg, second, last place) {
+// A form is an opcode and its immediate byte, if it has one.
+type form struct {
+	opcode     opcode
+	immediates uint8 // 0 or 1
+	immediate  byte
+}
+
+// emit appends an instruction with the operands in Intel's order. Registers and
+// memory come in no predictable order, so it tells them apart without a branch.
+func (a *assembler) emit(f form, reg, second, last place) {
 	if last.Area() >= regalloc.Rows {
-		a.vectorOfOperand(op, reg, second, last)
+		a.vectorOfOperand(f.opcode, reg, second, last)
+		a.code = append(a.code, []byte{f.immediate}[:f.immediates]...)
 		return
 	}
 	at := len(a.code)
-	a.code = append(a.code, make([]byte, 16)...)
-	modRM := uint64(reg&7) << 3
-	if last.InRegister() {
-		modRM |= modRegister | uint64(last&7)
-		binary.LittleEndian.PutUint64(a.code[at:], prefix(op, reg, second, uint64(last>>3))|modRM<<32)
-		a.code = a.code[:at+5]
-		return
+	if cap(a.code)-at < 16 {
+		a.code = slices.Grow(a.code, 1<<10)
 	}
-	modRM |= modMemory | baseOf[last.Area()&3]
-	binary.LittleEndian.PutUint64(a.code[at:], prefix(op, reg, second, 0)|modRM<<32)
-	binary.LittleEndian.PutUint32(a.code[at+5:], uint32(last.Index()*vectorBytes))
-	a.code = a.code[:at+9]
+	out := (*[16]byte)(a.code[at : at+16])
+	inMemory := uint64(-int64(last.Area()) >> 63)
+	register := uint64(last) & 15 &^ inMemory
+	modRM := modRMs[last.Area()&3] | uint64(reg&7)<<3 | register&7
+	binary.LittleEndian.PutUint64(out[:], prefix(f.opcode, reg, second, register>>3)|modRM<<32)
+	binary.LittleEndian.PutUint32(out[5:], uint32(last.Index()*vectorBytes))
+	length := 5 + 4&inMemory
+	out[length&15] = f.immediate
+	a.code = a.code[:at+int(length)+int(f.immediates)]
+}
+
+var modRMs = [4]uint64{
+	regalloc.Register: modRegister, regalloc.Frame: modMemory | rdi, regalloc.Pool: modMemory | rsi, regalloc.Results: modMemory | rdx,
+}
+
+func (a *assembler) vector(op opcode, reg, second, last place) {
+	a.emit(form{opcode: op}, reg, second, last)
 }
 
 func (a *assembler) vectorWith(op opcode, reg, second, last place, immediate byte) {
-	a.vector(op, reg, second, last)
-	a.code = append(a.code, immediate)
+	a.emit(form{op, 1, immediate}, reg, second, last)
 }
 
 // Move copies a vector.

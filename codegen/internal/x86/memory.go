@@ -58,33 +58,33 @@ func (c *Compiler) evenlySpaced(elements []lane.Value) (first place, stride int)
 	return c.regs.Home(elements[0]), int(step)
 }
 
-func (c *Compiler) invoke(v lane.Value, in lane.Instr) {
-	callees := c.links.Calls
-	if in.Op == lane.Loop {
-		callees = c.links.Loops
-	}
-	callee, args := callees[in.C], c.f.List(in.B)
+// callLoop keeps the way round the loop cheap, since many loops serve rare cases.
+func (c *Compiler) callLoop(v lane.Value, in lane.Instr) {
+	callee, args := c.links.Loops[in.C], c.f.List(in.B)
+	results := c.regs.Reserve(callee.Results)
+	c.test(in.A)
+	skip := c.jump(ifNoLane)
+	c.regs.Detour(regalloc.Frame.At(callee.Params), args, func() { c.call(callee.Entry, results) })
+	c.aim(skip, len(c.code))
+	c.retireCall(v, in, results)
+	c.passed = c.passed[:0] // the loop may have run programs
+}
+
+func (c *Compiler) callProgram(v lane.Value, in lane.Instr) {
+	callee, args := c.links.Calls[in.C], c.f.List(in.B)
 	for i, arg := range args {
-		if in.Op == lane.Loop || i >= len(c.passed) || c.passed[i] != arg {
+		if i >= len(c.passed) || c.passed[i] != arg {
 			c.regs.Store(regalloc.Frame.At(callee.Params+i), arg)
 		}
 	}
-	// A loop may call programs itself, and so change their parameters.
-	if c.passed = c.passed[:0]; in.Op == lane.Call {
-		c.passed = append(c.passed, args...)
-	}
+	c.passed = append(c.passed[:0], args...)
 	skippable := c.f.Code[in.A].Op != lane.Const
 	if skippable {
-		mask := c.regs.Load(in.A)
-		c.vector(vptest, mask, unused, mask)
+		c.test(in.A)
 	}
-	c.regs.Retire(in.A, v)
-	for _, arg := range args {
-		c.regs.Retire(arg, v)
-	}
-	c.regs.EvictAll()
 	results := c.regs.Reserve(callee.Results)
-	c.regs.Resides(v, results)
+	c.retireCall(v, in, results)
+	c.regs.EvictAll()
 	if skippable {
 		skip := c.jump(ifNoLane)
 		c.call(callee.Entry, results)
@@ -92,4 +92,17 @@ func (c *Compiler) invoke(v lane.Value, in lane.Instr) {
 	} else {
 		c.call(callee.Entry, results)
 	}
+}
+
+func (c *Compiler) test(mask lane.Value) {
+	r := c.regs.Load(mask)
+	c.vector(vptest, r, unused, r)
+}
+
+func (c *Compiler) retireCall(v lane.Value, in lane.Instr, results place) {
+	c.regs.Retire(in.A, v)
+	for _, arg := range c.f.List(in.B) {
+		c.regs.Retire(arg, v)
+	}
+	c.regs.Resides(v, results)
 }
