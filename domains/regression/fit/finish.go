@@ -17,31 +17,28 @@ import (
 // A finalist is a formula in the user's units, with linear scaling written in.
 type finalist struct {
 	expr *formula.Expr
-	// searched is its share of the variance left unexplained on the search's
-	// rows, and expected an estimate of that on new rows.
-	searched, expected float64
+	// searched and heldOut are its share of the variance left unexplained on those rows.
+	searched, heldOut float64
+	// risk estimates the logarithm of that share on new rows.
+	risk float64
 }
 
 const (
-	// shownFormulas is the most that a front holds, besides the mean and the chosen one.
+	// shownFormulas is the most that a front holds, besides the chosen one.
 	shownFormulas = 12
 	// shownRows are the most that those are refitted on.
 	shownRows = 1024
-	// Iterations of the last refit.
-	chosenIterations, shownIterations = 10, 4
+	// judgedRows are the most of each kind that finalists are compared on.
+	judgedRows = 4096
 )
 
 // Finish chooses a model from what a run found, and refits it on the held-out rows too.
 func (s *Search) Finish(run *engine.Result) *Result {
 	finalists := s.finalists(run)
-	mean := formula.Const(roundWithin(spreadOf(s.data.Target).mean, s.deviation/1e4))
 	chosen, place := s.choose(finalists)
-	if chosen == nil {
-		chosen = mean
-	}
 	shown := thin(finalists, place)
 	polished := make([]*formula.Expr, len(shown))
-	s.inParallel(len(shown), func(i int) { polished[i] = s.newPolisher(shownRows, shownIterations).polish(shown[i].expr) })
+	s.inParallel(len(shown), func(i int) { polished[i] = s.newPolisher(shownRows).polish(shown[i].expr) })
 	polished = slices.DeleteFunc(polished, func(e *formula.Expr) bool { return !s.presentable(e) })
 
 	rows := s.data
@@ -49,7 +46,7 @@ func (s *Search) Finish(run *engine.Result) *Result {
 		rows = s.sample.slice(0, finalRows)
 	}
 	r := &Result{Run: run, FrontRows: len(rows.Target)}
-	r.Front, chosen = front(append([]*formula.Expr{chosen, mean}, polished...), rows)
+	r.Front, chosen = front(append([]*formula.Expr{chosen}, polished...), chosen, rows)
 	r.Chosen = Candidate{formula.Formula{Expr: chosen, Names: s.data.Names}, Score(chosen, s.data)}
 	return r
 }
@@ -67,15 +64,15 @@ func (s *Search) presentable(e *formula.Expr) bool {
 	return e.Size() <= s.options.MaxSize && s.admits(e)
 }
 
-// finalists returns the run's front and the starting formulas, from the smallest on.
+// finalists returns a constant, the run's front and the starting formulas, from the smallest on.
 func (s *Search) finalists(run *engine.Result) []finalist {
-	found := slices.Clone(s.options.Starts)
+	found := append([]*formula.Expr{formula.Const(0)}, s.options.Starts...)
 	for _, solution := range run.Front {
 		var pad draft.Pad
 		found = append(found, substitute(pad.Expr(s.codec.Read(&pad, solution.Program[0])), s.scales, scale.forward))
 	}
 	finalists := make([]finalist, len(found))
-	searched, heldOut := s.sample.slice(0, min(s.Searched, shownRows*4)), s.sample.slice(s.Searched, s.Searched+min(s.HeldOut, shownRows*4))
+	searched, heldOut := s.sample.slice(0, min(s.Searched, judgedRows)), s.sample.slice(s.Searched, s.Searched+min(s.HeldOut, judgedRows))
 	s.inParallel(len(found), func(i int) { finalists[i] = s.judge(found[i], searched, heldOut) })
 	finalists = slices.DeleteFunc(finalists, func(f finalist) bool { return !finite(f.searched) })
 	slices.SortStableFunc(finalists, func(a, b finalist) int { return a.expr.Size() - b.expr.Size() })
@@ -92,45 +89,64 @@ func (s *Search) judge(e *formula.Expr, searched, heldOut Data) finalist {
 		expr:     pad.Expr(pad.Line(tuner.Slope*(s.unit/unit), pad.Import(e), float64(tuner.Offset*s.unit))),
 		searched: loss / float64(len(values)) / square(s.deviation/s.unit),
 	}
-	// Generalised cross-validation: a formula is charged for the freedom that its nodes give it.
-	freedom := float64(f.expr.Size()) / 2
-	f.expected = max(f.searched, exactError) / square(max(0, 1-freedom/float64(s.Searched)))
+	f.risk = logOfError(f.searched) + s.optimism(f.expr)
 	if s.HeldOut > 0 {
-		f.expected = square(Score(f.expr, heldOut).RMSE / s.deviation)
+		f.heldOut = square(Score(f.expr, heldOut).RMSE / s.deviation)
+		f.risk = (f.risk + logOfError(f.heldOut)) / 2
 	}
-	if !finite(f.expected) {
-		f.expected = math.MaxFloat64
+	if f.risk += float64(nodePrice * float64(f.expr.Size())); !finite(f.risk) {
+		f.risk = math.MaxFloat64
 	}
 	return f
 }
 
-// choose returns the polished model, or nil if none is presentable, and its place among the finalists.
+const (
+	// nodeFreedom is how many rows' worth of error a node can fit by chance. It
+	// is above Akaike's 2 for a constant because each node was picked from many.
+	nodeFreedom = 4
+	// nodePrice is the share of the error that a node must remove to be worth reading.
+	nodePrice = 0.0002
+)
+
+// optimism is how much better a formula seems on the search's rows than it is. Held-out
+// rows are few and noisy, and on real tables the two estimates together choose better than either.
+func (s *Search) optimism(e *formula.Expr) float64 {
+	spare := s.Searched
+	rewrite(e, func(part *formula.Expr) *formula.Expr {
+		if _, constant := part.AsConst(); constant {
+			spare--
+		}
+		return part
+	})
+	return nodeFreedom * float64(e.Size()) / float64(max(0, spare))
+}
+
+func logOfError(share float64) float64 { return formula.Log.Apply(max(share, exactError), 0) }
+
+// choose returns the polished model, and its place among the finalists.
 func (s *Search) choose(finalists []finalist) (*formula.Expr, int) {
 	places := make([]int, len(finalists))
 	for i := range places {
 		places[i] = i
 	}
-	merit := func(place int) float64 {
-		f := finalists[place]
-		return float64(max(f.expected, exactError) * (1 + float64(0.0005*float64(f.expr.Size()))))
-	}
-	slices.SortStableFunc(places, func(a, b int) int { return cmp.Compare(merit(a), merit(b)) })
-	polisher := s.newPolisher(finalRows, chosenIterations)
+	slices.SortStableFunc(places, func(a, b int) int { return cmp.Compare(finalists[a].risk, finalists[b].risk) })
+	polisher := s.newPolisher(finalRows)
 	for _, place := range places {
 		if e := polisher.polish(finalists[place].expr); s.presentable(e) {
 			return e, place
 		}
 	}
-	return nil, -1
+	return formula.Const(spreadOf(s.data.Target).mean), -1
 }
 
 // thin returns the finalists that best show the trade of size for error,
 // without the chosen one. It drops those that gain least on the one before.
 func thin(finalists []finalist, chosen int) []finalist {
 	var kept []finalist
+	best := math.Inf(1)
 	for place, f := range finalists {
-		if place != chosen && (len(kept) == 0 || f.searched < kept[len(kept)-1].searched && kept[len(kept)-1].searched > exactError) {
-			kept = append(kept, f)
+		if place != chosen && f.searched < best && best > exactError {
+			kept, best = append(kept, f), f.searched
 		}
 	}
 	for len(kept) > shownFormulas {
@@ -145,13 +161,10 @@ func thin(finalists []finalist, chosen int) []finalist {
 	return kept
 }
 
-// front scores formulas, of which the first is the chosen one, and keeps that
-// and those that beat all smaller ones. Polishing can show that a smaller
-// formula is exact too, which is then chosen in its place.
-func front(formulas []*formula.Expr, rows Data) (members []Candidate, chosen *formula.Expr) {
-	chosen = formulas[0]
-	chosenExact := 1-Score(chosen, rows).R2 < exactError
+// front scores formulas, and keeps the chosen one and those that beat all smaller ones.
+func front(formulas []*formula.Expr, chosen *formula.Expr, rows Data) ([]Candidate, *formula.Expr) {
 	slices.SortStableFunc(formulas, func(a, b *formula.Expr) int { return a.Size() - b.Size() })
+	var members []Candidate
 	for _, e := range formulas {
 		c := Candidate{formula.Formula{Expr: e, Names: rows.Names}, Score(e, rows)}
 		if last := len(members) - 1; last >= 0 {
@@ -162,8 +175,23 @@ func front(formulas []*formula.Expr, rows Data) (members []Candidate, chosen *fo
 				members = members[:last]
 			}
 		}
-		if members = append(members, c); chosenExact && 1-c.R2 < exactError {
-			return members, e
+		members = append(members, c)
+	}
+	return settleOnLaw(members, chosen, spreadOf(rows.Target).deviation)
+}
+
+// settleOnLaw chooses again if the data have no noise, since only float64 can
+// tell a law from a close imitation. It takes the smallest formula that is
+// about as exact as any, and ends the front there.
+func settleOnLaw(members []Candidate, chosen *formula.Expr, deviation float64) ([]Candidate, *formula.Expr) {
+	least, noiseless := math.Inf(1), false
+	for _, c := range members {
+		least = min(least, c.RMSE)
+		noiseless = noiseless || c.Formula.Expr == chosen && square(c.RMSE/deviation) < noiselessError
+	}
+	for i, c := range members {
+		if noiseless && c.RMSE/3 <= least+float64(1e-12*deviation) {
+			return members[:i+1], c.Formula.Expr
 		}
 	}
 	return members, chosen

@@ -2,6 +2,7 @@ package fit
 
 import (
 	"math"
+	"slices"
 
 	"github.com/pounce-gp/pounce/domains/regression/fit/internal/draft"
 	"github.com/pounce-gp/pounce/domains/regression/fit/internal/tune"
@@ -20,10 +21,10 @@ type polisher struct {
 	rounding float64
 }
 
-func (s *Search) newPolisher(rows, iterations int) *polisher {
+func (s *Search) newPolisher(rows int) *polisher {
 	p := &polisher{Search: s, rows: s.sample.slice(0, rows), pad: new(draft.Pad)}
 	if s.options.Tune {
-		p.budget = tune.Budget{Iterations: iterations, Failures: iterations / 2, Gain: 1e-4}
+		p.budget = tune.Budget{Iterations: 10, Failures: 4, Gain: 1e-4}
 	}
 	target := scale{unit: s.unit}.applyTo(p.rows.Target)
 	p.tuner = tune.New(p.pad, tune.NewDoubles(p.rows.Inputs, target))
@@ -84,17 +85,21 @@ const (
 	evidence = 9
 	// dropShare limits that to a share of the loss, for small tables where all is in doubt.
 	dropShare = 0.002
+	// lawConstants is the most that a formula may have to be taken for a law with round ones.
+	lawConstants = 6
 )
 
+// allowance is how far a loss may rise for the sake of a plainer formula.
 func (p *polisher) allowance(loss float64) float64 {
-	if p.exact(loss) {
-		return float64(evidence * p.slack(loss))
+	if p.noiseless(loss) {
+		// Rounded digits are no even noise: a few large rows can hold most of it.
+		return float64(evidence*p.slack(loss)) + loss/2
 	}
 	return min(float64(evidence*p.slack(loss)), float64(dropShare*loss))
 }
 
-func (p *polisher) exact(loss float64) bool {
-	return loss/float64(len(p.rows.Target)) < exactError*square(p.deviation/p.unit)
+func (p *polisher) noiseless(loss float64) bool {
+	return loss/float64(len(p.rows.Target)) < noiselessError*square(p.deviation/p.unit)
 }
 
 // dropConstant returns a smaller formula that fits as well, in which some
@@ -136,17 +141,40 @@ func (p *polisher) round(e *formula.Expr, loss float64) *formula.Expr {
 	if !p.tuner.Study(root) {
 		return e
 	}
-	each := p.allowance(loss) / float64(max(1, len(p.tuner.Constants())))
-	if p.exact(loss) {
-		each = p.allowance(loss)
+	allowance := p.allowance(loss)
+	if p.noiseless(loss) && len(p.tuner.Constants()) <= lawConstants {
+		for p.pinConstant(root, loss+allowance) && p.tuner.Study(root) {
+		}
+		p.tuner.Study(root)
 	}
 	for i, id := range p.tuner.Constants() {
 		_, stiffness := p.tuner.Stiffness(i)
 		value := &p.pad.Nodes[id].Value
-		*value = roundWithin(*value, min(math.Sqrt(each/stiffness), math.Abs(*value)/100))
+		*value = roundWithin(*value, min(math.Sqrt(allowance/float64(len(p.tuner.Constants()))/stiffness), math.Abs(*value)/100))
 	}
-	if p.tuner.Measure(root) > loss+float64(evidence*p.allowance(loss)) {
+	if p.tuner.Measure(root) > loss+float64(evidence*allowance) {
 		return e
 	}
 	return p.pad.Expr(body).Simplify(nil)
+}
+
+// pinConstant fixes a constant of the formula under study at a number of few digits,
+// such as the 2 of an exponent, if the others can follow without the loss passing a limit.
+func (p *polisher) pinConstant(root draft.ID, limit float64) bool {
+	for i, id := range p.tuner.Constants() {
+		stiffness, _ := p.tuner.Stiffness(i)
+		value := p.pad.Nodes[id].Value
+		short := roundWithin(value, math.Abs(value)/1e4)
+		if stiffness*square(short-value) > limit-p.tuner.Loss {
+			continue
+		}
+		before := slices.Clone(p.pad.Nodes)
+		p.tuner.Force(i, short)
+		if p.pad.Nodes[id].Fixed = true; p.tuner.Tune(root, p.budget).Loss <= limit {
+			return true
+		}
+		copy(p.pad.Nodes, before)
+		break
+	}
+	return false
 }

@@ -163,9 +163,11 @@ const (
 	untilDecided       = math.MaxInt32
 	defaultGenerations = 300
 	// exactError is the share of the target's variance below which errors are float32's rounding.
-	exactError = 1e-10
+	exactError = 1e-12
+	// noiselessError is the share below which errors come from the digits of the file.
+	noiselessError = 1e-9
 	// exactStride is how often a run that is exact may stop. Until then its formula can shrink.
-	exactStride = 25
+	exactStride = 50
 )
 
 // Begin completes the settings, and returns the options for [engine.Run].

@@ -18,6 +18,9 @@ const (
 	atRoot = 0.15
 	// costBase is added to the nodes that growth costs, so that the smallest do not always win.
 	costBase = 4
+	// daring is the chance that a draw may oscillate wildly. It must then remove daringGain of the loss.
+	daring     = 0.2
+	daringGain = 0.15
 	// unweighted is the chance that a filler comes without constants.
 	unweighted = 0.15
 )
@@ -40,6 +43,7 @@ func (v *Variator) grow(root draft.ID) draft.ID {
 		site, feature, addend draft.ID
 	}
 	for range growDraws {
+		v.daring = v.chance(daring)
 		site, feature, cost := v.site(root), draft.None, 2
 		var addend draft.ID
 		switch {
@@ -53,7 +57,12 @@ func (v *Variator) grow(root draft.ID) draft.ID {
 				addend = p.Call(formula.Mul, site, feature)
 			}
 		}
-		worth := v.tuner.Gain(site, addend) / (float64(cost) + costBase)
+		gain := v.tuner.Gain(site, addend)
+		if v.daring && gain < daringGain*v.tuner.Loss {
+			gain = 0
+		}
+		v.daring = false
+		worth := gain / (float64(cost) + costBase)
 		if worth > best.worth && cost < v.MaxSize && v.tuner.Safe(addend) {
 			best.worth, best.site, best.feature, best.addend = worth, site, feature, addend
 		}

@@ -68,6 +68,10 @@ func (v *Variator) combine(a, b draft.ID) draft.ID {
 	return v.pad.Call(formula.Add, a, v.pad.Line(float64(ratio*v.between(-2, 2)), b, 0))
 }
 
+// tameAngle is the most that the argument of a tame sine spans. One that spans
+// far more gives each row a random number, of which some always fit the noise.
+const tameAngle = 16
+
 func width(x formula.Interval) float64 { return x.High - x.Low }
 
 // bend applies a function of one argument: to x as it is, which suits laws of
@@ -96,6 +100,10 @@ func (v *Variator) bend(x draft.ID) draft.ID {
 		if !v.chance(natural) {
 			x = p.Line(1, x, -inside)
 		}
+	case formula.Sin, formula.Cos:
+		if !v.chance(natural) || !v.daring && width(span) > tameAngle {
+			x = v.aim(fn, x, span, inside)
+		}
 	default:
 		if !v.chance(natural) || (fn == formula.Div || fn == formula.Log || fn == formula.Sqrt) && span.Low <= 0 {
 			x = v.aim(fn, x, span, inside)
@@ -114,6 +122,9 @@ func (v *Variator) aim(fn formula.Func, x draft.ID, span formula.Interval, insid
 		return v.pad.Line(float64(v.sign()*v.magnitude(-1, 4))/max(math.Abs(span.Low), math.Abs(span.High)), x, 0)
 	case formula.Sin, formula.Cos, formula.Tanh:
 		rate := v.magnitude(0, 4) / width(span)
+		if v.daring {
+			rate = float64(rate * tameAngle)
+		}
 		if v.chance(0.5) {
 			inside = 0
 		}

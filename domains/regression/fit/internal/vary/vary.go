@@ -38,6 +38,8 @@ type Variator struct {
 	// These belong to the child being made.
 	r       *random.Stream
 	parents [2]draft.ID
+	// daring lets a feature oscillate wildly.
+	daring bool
 }
 
 // New returns a variator, which uses the pad that the tuner works on.
