@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/pounce-gp/pounce/codegen/gen"
@@ -88,4 +89,19 @@ func TestRandomGo(t *testing.T) {
 			runGo(t, dir, "test", "-v", "-vet=off")
 		})
 	}
+}
+
+func TestTheManualsExample(t *testing.T) {
+	manual, err := os.ReadFile("../../docs/domains.md")
+	must(t, err)
+	_, rest, _ := strings.Cut(string(manual), "```go\n")
+	example, _, _ := strings.Cut(rest, "```")
+	dir := filepath.Join(newModule(t), "cart")
+	writeFile(t, filepath.Join(dir, "main.go"), example)
+	writeFile(t, filepath.Join(dir, "main_test.go"), "package main\nimport \"testing\"\nfunc TestRuns(*testing.T) { main() }")
+	result, err := gen.Write(dir)
+	if must(t, err); result.NotLifted != nil || result.Unrounded != "" {
+		t.Fatal(result)
+	}
+	runGo(t, dir, "test", "-vet=all")
 }

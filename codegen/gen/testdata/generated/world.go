@@ -34,7 +34,9 @@ type World struct {
 //pounce:step
 func (w *World) Step(run func(int, *Agent) int32) bool {
 	result := run(0, &w.Agent)
-	w.Results[w.Turn] = result
+	if w.Results[w.Turn] = result; result&1 == 0 {
+		w.Results[0] = helper0(&w.Agent, result, w.Agent.F) // so that a step holds random code too
+	}
 	w.Turn++
 	return w.Turn == 2
 }
