@@ -122,16 +122,9 @@ func (a *app) watchSignals() context.Context {
 	return ctx
 }
 
-// experiment returns the experiment with a name, in any letter case.
 func (a *app) experiment(name string) (*engine.Experiment, error) {
-	var names []string
-	for _, e := range a.experiments {
-		if strings.EqualFold(e.Name, name) {
-			return e, nil
-		}
-		names = append(names, e.Name)
-	}
-	return nil, usage(spelling.Unknown("experiment", name, names))
+	e, err := engine.Find(a.experiments, name)
+	return e, usage(err)
 }
 
 // completeExperiment offers the shell the names of experiments as the first argument.

@@ -13,7 +13,16 @@ import (
 	"github.com/pounce-gp/pounce/engine"
 )
 
-func init() { register(runCommand) }
+func init() {
+	register(runCommand)
+	resumers["run"] = func(ctx context.Context, s *session) error {
+		e, err := s.app.experiment(s.manifest.Experiment)
+		if err != nil {
+			return err
+		}
+		return runExperiment(ctx, s, e, "")
+	}
+}
 
 func runCommand(a *app) *cobra.Command {
 	var flags runFlags

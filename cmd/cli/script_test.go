@@ -38,7 +38,7 @@ func TestScripts(t *testing.T) {
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"status": status, "same": same, "await": await, "notepad": notepad,
+			"status": status, "same": same, "await": await, "notepad": notepad, "damage": damage,
 			"buildgpref": func(ts *testscript.TestScript, _ bool, _ []string) {
 				path, err := bench.BuildBaseline(t.Context(), ts.MkAbs("."))
 				ts.Check(err)
@@ -92,5 +92,16 @@ func notepad(ts *testscript.TestScript, _ bool, args []string) {
 		text, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(strings.ReplaceAll(ts.ReadFile(name), "\n", "\r\n"))
 		ts.Check(err)
 		ts.Check(os.WriteFile(ts.MkAbs(name), []byte(text), 0o666))
+	}
+}
+
+// damage flip|cut FILE... changes a bit in the middle of files, or cuts them there.
+func damage(ts *testscript.TestScript, _ bool, args []string) {
+	for _, name := range args[1:] {
+		data := []byte(ts.ReadFile(name))
+		if data[len(data)/2] ^= 1; args[0] == "cut" {
+			data = data[:len(data)/2]
+		}
+		ts.Check(os.WriteFile(ts.MkAbs(name), data, 0o666))
 	}
 }

@@ -1,11 +1,14 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
+	"slices"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -16,16 +19,30 @@ import (
 // runFlags are the flags of every command that evolves.
 type runFlags struct {
 	settingFlags
-	json, noFolder bool
-	out            string
+	json, noFolder, history bool
+	out                     string
+	checkpointEvery         time.Duration
 }
 
+// add declares the flags of a new run.
 func (f *runFlags) add(cmd *cobra.Command) {
-	f.settingFlags.add(cmd)
-	f.flags.BoolVar(&f.json, "json", false, "print the result as one JSON object")
+	f.addShared(cmd)
 	f.flags.StringVar(&f.out, "out", "", "keep the run in this new `folder` (default runs/EXPERIMENT-DATE-TIME)")
 	f.flags.BoolVar(&f.noFolder, "no-folder", false, "keep no files; the run cannot be resumed")
-	cmd.MarkFlagsMutuallyExclusive("out", "no-folder")
+	f.flags.BoolVar(&f.history, "history", false, "record every individual and its parents in SQLite")
+	for _, name := range folderFlags {
+		cmd.MarkFlagsMutuallyExclusive(name, "no-folder")
+	}
+}
+
+// folderFlags ask for what only a run with a folder can give.
+var folderFlags = []string{"out", "history", "checkpoint-every"}
+
+// addShared declares the flags that a resumed run has too.
+func (f *runFlags) addShared(cmd *cobra.Command, shorthands ...string) {
+	f.settingFlags.add(cmd, shorthands...)
+	f.flags.BoolVar(&f.json, "json", false, "print the result as one JSON object")
+	f.flags.DurationVar(&f.checkpointEvery, "checkpoint-every", 0, "the `duration` between checkpoints (default 30s, or longer if saving is slow)")
 }
 
 // A session is one process's work on a run. A command calls configure, evolve
@@ -35,6 +52,9 @@ type session struct {
 	flags    *runFlags
 	manifest runfolder.Manifest
 	folder   *runfolder.Folder // nil until evolve, and if no files are kept
+	resumed  bool
+	watch    *watch
+	keeper   *keeper // nil if no files are kept
 	// unsaved is what could not be written. It is reported after the result.
 	unsaved error
 }
@@ -52,14 +72,14 @@ func inSession[A any](a *app, flags *runFlags, command string, arguments A, work
 
 func (s *session) do(work func(*session) error) error {
 	err := work(s)
+	if err == nil || !errors.Is(s.unsaved, err) {
+		err = errors.Join(err, s.unsaved)
+	}
 	if s.folder != nil {
 		err = errors.Join(err, s.folder.Close())
 	}
-	return errors.Join(err, s.unsaved)
+	return err
 }
-
-// resumers has, for each command that evolves, how to go on with one of its runs.
-var resumers = map[string]func(context.Context, *session) error{}
 
 // argumentsOf returns what a run's command gave to [inSession].
 func argumentsOf[A any](m runfolder.Manifest) (arguments A, err error) {
@@ -70,55 +90,94 @@ func argumentsOf[A any](m runfolder.Manifest) (arguments A, err error) {
 }
 
 // configure gives an experiment the settings of this run.
-func (s *session) configure(e *engine.Experiment) error { return s.flags.apply(e) }
+func (s *session) configure(e *engine.Experiment) error {
+	if s.resumed {
+		saved, err := readConfig(s.folder.Path(runfolder.Settings))
+		if err != nil {
+			return err
+		}
+		if err := saved.apply(e); err != nil {
+			return err
+		}
+	}
+	if s.flags.checkpointEvery < 0 {
+		return usage(errors.New("--checkpoint-every cannot be negative"))
+	}
+	return s.flags.apply(e)
+}
 
 // evolve runs an experiment in its folder, with a progress line and notices.
 // After a signal it returns the best so far.
-func (s *session) evolve(ctx context.Context, e *engine.Experiment, opts ...engine.Option) (*engine.Result, error) {
+func (s *session) evolve(signalled context.Context, e *engine.Experiment, opts ...engine.Option) (*engine.Result, error) {
 	s.app.windsDown.Store(true)
-	if err := s.makeFolder(e); err != nil {
+	ctx, stop := context.WithCancel(signalled)
+	defer stop()
+	if err := s.prepareFolder(e); err != nil {
 		return nil, err
 	}
-	k, err := newKeeper(s, e)
+	if s.folder != nil {
+		var err error
+		if s.keeper, err = newKeeper(s.folder, e, stop); err != nil {
+			return nil, s.abandon(err)
+		}
+		s.keeper.described, opts = !s.resumed, append(opts, s.keeper.options()...)
+	}
+	s.watch = newWatch(signalled, e)
+	r, err := s.runWatched(ctx, e, opts)
+	if s.folder != nil {
+		s.unsaved = s.keeper.close()
+	}
 	if err != nil {
 		return nil, s.abandon(err)
 	}
-	line := newStatusLine()
-	r, err := engine.Run(ctx, e, append(opts, engine.Observe(line.follow(e)), engine.Observe(k.observe))...)
-	line.clear()
-	s.unsaved = errors.Join(s.unsaved, k.close())
-	if err != nil && k.generations == 0 {
-		return nil, s.abandon(err)
-	} else if err != nil {
-		return nil, err
-	}
 	noticeBackend(r.Usage)
+	if r.Notice != "" {
+		notice("%s", r.Notice)
+	}
 	s.save(runfolder.Best, []byte(r.Text+"\n"))
 	return r, nil
 }
 
-func (s *session) makeFolder(e *engine.Experiment) (err error) {
-	s.manifest.Experiment = e.Name
-	var folder *runfolder.Folder
-	switch {
-	case s.flags.noFolder:
-	case s.flags.out != "":
-		if folder, err = runfolder.Create(s.flags.out, s.manifest); err != nil {
-			return err
-		}
-	default:
-		if folder, err = runfolder.CreateUnder(runfolder.Root, s.manifest); err != nil {
-			notice("this run will not be saved: %v; --out gives it a folder elsewhere", err)
-			return nil
-		}
+func (s *session) runWatched(ctx context.Context, e *engine.Experiment, opts []engine.Option) (*engine.Result, error) {
+	defer s.watch.stop()
+	opts = append(opts, engine.Observe(s.watch.observe), engine.Finishing(s.watch.observe))
+	if s.resumed {
+		return s.runFromCheckpoint(ctx, e, opts)
 	}
-	s.folder = folder
-	return nil
+	return engine.Run(ctx, e, opts...)
+}
+
+func (s *session) prepareFolder(e *engine.Experiment) error {
+	if s.flags.flags.Changed("checkpoint-every") {
+		s.manifest.CheckpointEvery = s.flags.checkpointEvery.String()
+	}
+	if s.resumed {
+		s.folder.Manifest = s.manifest
+		return nil
+	}
+	if s.flags.noFolder {
+		return nil
+	}
+	s.manifest.Experiment, s.manifest.History = e.Name, s.flags.history
+	settings, err := formatConfig(e)
+	if err != nil {
+		return err
+	}
+	if s.flags.out != "" {
+		s.folder, err = runfolder.Create(s.flags.out, s.manifest, settings)
+		return err
+	}
+	s.folder, err = runfolder.CreateUnder(runfolder.Root, s.manifest, settings)
+	if err != nil && !slices.ContainsFunc(folderFlags, s.flags.flags.Changed) {
+		notice("this run will not be saved (--out gives it a folder elsewhere): %v", err)
+		return nil
+	}
+	return err
 }
 
 // abandon leaves no folder behind a run that never began.
 func (s *session) abandon(cause error) error {
-	if s.folder != nil {
+	if s.folder != nil && !s.resumed && (s.watch == nil || s.watch.latest.Generations == 0) {
 		cause, s.folder = errors.Join(cause, s.folder.Discard()), nil
 	}
 	return cause
@@ -127,7 +186,7 @@ func (s *session) abandon(cause error) error {
 // save writes a file to the run's folder. A failure fails the command, but only after its result is printed.
 func (s *session) save(name string, data []byte) {
 	if s.folder != nil {
-		s.unsaved = errors.Join(s.unsaved, s.folder.Write(name, data))
+		s.unsaved = cmp.Or(s.unsaved, s.folder.Write(name, data))
 	}
 }
 

@@ -18,6 +18,8 @@ var shorthands = map[string]string{
 	"population":  "the `number` of individuals in a generation",
 	"generations": "the greatest `number` of generations, the first included",
 	"time":        "stop after this `duration`, such as 5s or 2h",
+	"memory":      "the most memory to use, as a `size` such as 2GiB (default a share of the machine's)",
+	"demes":       "split the population into this `number` of islands",
 	"workers":     "the `number` of goroutines (default one for each core)",
 	"backend":     "the `name` of what runs programs: auto, vm, jit or plugin",
 	"cache":       "the cache's `mode`: auto, on or off",

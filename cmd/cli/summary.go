@@ -28,6 +28,7 @@ func (s *summary) headline(e *engine.Experiment, r *engine.Result) {
 		engine.AllGenerations: "ran all " + generations,
 		engine.OutOfTime:      "time was up after " + generations,
 		engine.Solved:         "solved in " + generations,
+		engine.OutOfMemory:    "out of memory after " + generations,
 		engine.Interrupted:    "interrupted after " + generations,
 	}[r.Stop]
 	s.line("%s, seed %d: %s, %s", e.Name, e.Settings.Seed, cmp.Or(ending, "stopped after "+generations), r.Elapsed.Round(10*time.Millisecond))

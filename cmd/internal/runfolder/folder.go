@@ -5,13 +5,13 @@
 package runfolder
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -28,6 +28,9 @@ const (
 	Best        = "best.txt"
 	SummaryText = "summary.txt"
 	SummaryJSON = "summary.json"
+	Statistics  = "statistics.csv"
+	Champions   = "champions.txt"
+	History     = "history.sqlite"
 	manifest    = "run.json"
 	lock        = "lock"
 )
@@ -39,6 +42,9 @@ type Manifest struct {
 	Version    int    `json:"version"`
 	Command    string `json:"command"`
 	Experiment string `json:"experiment"`
+	History    bool   `json:"history,omitempty"`
+	// CheckpointEvery is a duration such as 30s, or empty for the default.
+	CheckpointEvery string `json:"checkpoint_every,omitempty"`
 	// Arguments are the command's own.
 	Arguments json.RawMessage `json:"arguments,omitempty"`
 }
@@ -49,35 +55,43 @@ type Folder struct {
 	Manifest
 	lock *flock.Flock
 	made bool // the folder did not exist before
+	// damaged means that the latest checkpoint must not replace the previous one.
+	damaged bool
 }
 
 // Path returns the path of a file in the folder.
 func (f *Folder) Path(name string) string { return filepath.Join(f.Dir, name) }
 
+// Has reports whether the folder holds a file.
+func (f *Folder) Has(name string) bool {
+	_, err := os.Lstat(f.Path(name))
+	return err == nil
+}
+
 // Create starts a run in a folder that is new or empty, and locks it.
-func Create(dir string, m Manifest) (*Folder, error) {
+func Create(dir string, m Manifest, settings []byte) (*Folder, error) {
 	entries, err := os.ReadDir(dir)
 	f := &Folder{Dir: dir, Manifest: m, made: errors.Is(err, fs.ErrNotExist)}
 	if len(entries) > 0 {
 		return nil, f.occupied()
 	}
 	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return nil, fmt.Errorf("cannot make the run's folder: %w", err)
+		return nil, cannotMake(err)
 	}
-	return f, f.begin()
+	return f.begin(settings)
 }
 
 func (f *Folder) occupied() error {
-	if _, err := os.Stat(f.Path(manifest)); err == nil {
+	if f.Has(manifest) {
 		return fmt.Errorf("%s already holds a run; choose another folder, or go on with 'pounce resume %[1]s'", f.Dir)
 	}
 	return fmt.Errorf("%s is not empty; a run needs a folder of its own", f.Dir)
 }
 
 // CreateUnder starts a run in a new folder, named for the experiment and the time, and locks it.
-func CreateUnder(root string, m Manifest) (*Folder, error) {
+func CreateUnder(root string, m Manifest, settings []byte) (*Folder, error) {
 	if err := os.MkdirAll(root, 0o777); err != nil {
-		return nil, err
+		return nil, cannotMake(err)
 	}
 	name := strings.Map(func(r rune) rune {
 		if unicode.IsLetter(r) || unicode.IsDigit(r) {
@@ -89,29 +103,34 @@ func CreateUnder(root string, m Manifest) (*Folder, error) {
 	for n, dir := 2, base; ; n, dir = n+1, fmt.Sprintf("%s-%d", base, n) {
 		if err := os.Mkdir(dir, 0o777); err == nil {
 			f := &Folder{Dir: dir, Manifest: m, made: true}
-			return f, f.begin()
+			return f.begin(settings)
 		} else if !errors.Is(err, fs.ErrExist) {
-			return nil, err
+			return nil, cannotMake(err)
 		}
 	}
 }
 
-func (f *Folder) begin() error {
+func cannotMake(cause error) error { return fmt.Errorf("cannot make the run's folder: %w", cause) }
+
+func (f *Folder) begin(settings []byte) (*Folder, error) {
 	if err := f.Lock(); err != nil {
-		return err
+		return nil, err
 	}
 	// Another process may have come and gone since the folder was seen empty.
-	if _, err := os.Stat(f.Path(manifest)); err == nil {
-		return errors.Join(f.occupied(), f.Close())
+	if f.Has(manifest) {
+		return nil, errors.Join(f.occupied(), f.Close())
 	}
-	if err := f.SaveManifest(); err != nil {
-		return errors.Join(err, f.Discard())
+	if err := f.Describe(settings); err != nil {
+		return nil, errors.Join(err, f.Discard())
 	}
-	return nil
+	return f, nil
 }
 
-// SaveManifest writes the manifest as it now is.
-func (f *Folder) SaveManifest() error {
+// Describe saves the settings and then the manifest, which is what makes a folder a run.
+func (f *Folder) Describe(settings []byte) error {
+	if err := f.Write(Settings, settings); err != nil {
+		return err
+	}
 	f.Version = version
 	text, err := json.MarshalIndent(f.Manifest, "", "  ")
 	if err != nil {
@@ -134,7 +153,7 @@ func Open(dir string) (*Folder, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	if err := json.NewDecoder(bytes.NewReader(text)).Decode(&f.Manifest); err != nil {
+	if err := json.Unmarshal(text, &f.Manifest); err != nil {
 		return nil, fmt.Errorf("%s is damaged: %w", f.Path(manifest), err)
 	}
 	if f.Version != version {
@@ -175,5 +194,5 @@ func (f *Folder) Discard() error {
 
 // isOurs tells the files of a run's start from one that the user has put beside them since.
 func isOurs(name string) bool {
-	return name == manifest || name == lock || name == Settings || name == statistics || strings.HasPrefix(name, History)
+	return slices.Contains([]string{manifest, lock, Settings, Statistics, Champions}, name) || strings.HasPrefix(name, History)
 }

@@ -6,74 +6,66 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"strconv"
 	"strings"
 	"time"
 )
 
-const statistics = "statistics.csv"
-
 // flushEvery keeps a log fresh for those who watch it, without a write for each fast generation.
 const flushEvery = time.Second
 
-// A Log is the statistics file: a header, then rows that begin with their generation.
+// A Log is a text file that grows with a run: a header line, and then entries
+// that each begin with a marker and the number of their generation.
 type Log struct {
-	file    *os.File
-	buffer  *bufio.Writer
-	flushed time.Time
-	header  string
-	started bool
+	file           *os.File
+	buffer         *bufio.Writer
+	flushed        time.Time
+	header, marker string
 }
 
-// OpenLog opens the statistics for appending.
-func (f *Folder) OpenLog(header string) (*Log, error) {
-	file, err := os.OpenFile(f.Path(statistics), os.O_RDWR|os.O_CREATE, 0o666)
+// OpenLog opens a log, or creates it. Call [Log.Rewind] before adding to it.
+func (f *Folder) OpenLog(name, header, marker string) (*Log, error) {
+	file, err := os.OpenFile(f.Path(name), os.O_RDWR|os.O_CREATE, 0o666)
 	if err != nil {
 		return nil, err
 	}
-	return &Log{file: file, buffer: bufio.NewWriter(file), header: header}, nil
+	return &Log{file: file, buffer: bufio.NewWriter(file), header: header, marker: marker}, nil
 }
 
-// Add appends a row. The first one replaces the rows from its generation on,
-// which a killed run wrote after its last checkpoint.
-func (l *Log) Add(generation int, cells string) error {
-	if !l.started {
-		l.started = true
-		if err := l.rewind(generation); err != nil {
-			return err
-		}
-	}
-	if _, err := fmt.Fprintf(l.buffer, "%d,%s\n", generation, cells); err != nil || time.Since(l.flushed) < flushEvery {
-		return err
-	}
-	l.flushed = time.Now()
-	return l.buffer.Flush()
-}
-
-func (l *Log) rewind(generation int) error {
+// Rewind drops the entries from a generation on, which a killed run wrote after
+// its last checkpoint, and any half-written line. It returns the last line that is left.
+func (l *Log) Rewind(generation int) (last string, err error) {
 	var kept int64
 	for lines := bufio.NewReader(l.file); ; {
 		line, err := lines.ReadString('\n')
 		if errors.Is(err, io.EOF) {
 			break
 		} else if err != nil {
-			return err
+			return "", err
 		}
-		first, _, _ := strings.Cut(line, ",")
-		if n, err := strconv.Atoi(first); kept > 0 && (err != nil || n >= generation) {
+		var n int
+		if _, err := fmt.Sscanf(line, l.marker+"%d", &n); err == nil && n >= generation {
 			break
 		}
-		kept += int64(len(line))
+		kept, last = kept+int64(len(line)), strings.TrimSpace(line)
 	}
 	if kept == 0 {
 		fmt.Fprintln(l.buffer, l.header)
 	}
-	_, err := l.file.Seek(kept, io.SeekStart)
-	return errors.Join(err, l.file.Truncate(kept))
+	_, err = l.file.Seek(kept, io.SeekStart)
+	return last, errors.Join(err, l.file.Truncate(kept))
 }
 
-// Sync puts every row on the disk.
+// Add appends an entry. The text follows the generation's number.
+func (l *Log) Add(generation int, text string) error {
+	if _, err := fmt.Fprintf(l.buffer, "%s%d%s\n", l.marker, generation, text); err != nil || time.Since(l.flushed) < flushEvery {
+		return err
+	}
+	l.flushed = time.Now()
+	return l.buffer.Flush()
+}
+
+// Sync puts every entry on the disk.
 func (l *Log) Sync() error { return errors.Join(l.buffer.Flush(), l.file.Sync()) }
 
-// Close writes the last rows.
+// Close writes the last entries.
 func (l *Log) Close() error { return errors.Join(l.buffer.Flush(), l.file.Close()) }

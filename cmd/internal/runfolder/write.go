@@ -11,9 +11,6 @@ import (
 	"github.com/natefinch/atomic"
 )
 
-// History is the file of a run's births.
-const History = "history.sqlite"
-
 // Write replaces a file in the folder.
 func (f *Folder) Write(name string, data []byte) error {
 	draft, err := f.draft(name, func(w io.Writer) error {
