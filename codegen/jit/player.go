@@ -17,7 +17,7 @@ type Player[W any] struct {
 	programs *programs
 	grammar  *bytecode.Grammar
 	team     []int
-	agents   int // that the step can run; the team may have fewer
+	offsets  // its agents are those that the step can run; the team may have fewer
 
 	episode        *episode
 	entry          native.Entry
@@ -39,12 +39,12 @@ func NewPlayer[W any](module *lane.Module, grammar *bytecode.Grammar, team []int
 	if native.WordsOf[W]().Len() != module.Step.Params {
 		return nil, errors.New("the world has changed since its code was generated; run pounce gen")
 	}
-	m, err := newMachine(module)
+	second := offsets{max(len(team), agentsCalled(module)), len(module.Loops)}
+	m, err := newMachine(second.doubled(module))
 	if err != nil {
 		return nil, err
 	}
-	p := &Player[W]{machine: m, programs: newPrograms(m, grammar), grammar: grammar, team: team}
-	p.agents = max(len(team), agentsCalled(module))
+	p := &Player[W]{machine: m, programs: newPrograms(m, grammar), grammar: grammar, team: team, offsets: second}
 	for i := range p.games {
 		p.games[i].members = make([]native.Entry, grammar.Members())
 	}
@@ -100,7 +100,7 @@ func (p *Player[W]) compileEpisode() error {
 	}
 	params := 0
 	if err == nil {
-		p.entry, params, err = m.addPermanent(zip(loop, p.agents))
+		p.entry, params, err = m.addPermanent(zip(loop, p.offsets))
 	}
 	if err != nil {
 		p.episode = nil

@@ -1,16 +1,20 @@
 package jit
 
-import "github.com/pounce-gp/pounce/codegen/lane"
+import (
+	"slices"
+
+	"github.com/pounce-gp/pounce/codegen/lane"
+)
 
 // zip returns a loop that does the work of two, a stretch of each in turn. A
 // step is mostly one long chain of dependent instructions, and the CPU can run
 // a second chain beside it.
 //
 // The carried parameters of both come first, and then the others of both. The
-// second calls the programs from number agents on. The loop goes on while
+// second has programs and loops of its own. The loop goes on while
 // either would, so another round must do no harm to one that has finished.
-func zip(loop *lane.Func, agents int) *lane.Func {
-	z := zipper{loop: loop, agents: agents, f: &lane.Func{Params: 2 * loop.Params, Loops: true, Carried: 2 * loop.Carried}}
+func zip(loop *lane.Func, second offsets) *lane.Func {
+	z := zipper{loop: loop, second: second, f: &lane.Func{Params: 2 * loop.Params, Loops: true, Carried: 2 * loop.Carried}}
 	for from := 0; from < len(loop.Code); {
 		to := endOfStretch(loop.Code, from)
 		for half := range z.copies {
@@ -50,7 +54,7 @@ func endOfStretch(code []lane.Instr, from int) int {
 
 type zipper struct {
 	loop, f *lane.Func
-	agents  int
+	second  offsets
 	copies  [2][]lane.Value // of the loop's values
 }
 
@@ -67,8 +71,8 @@ func (z *zipper) copy(in lane.Instr, half int) {
 		in.A += lane.Value(half * carried)
 	case in.Op == lane.Param:
 		in.A += lane.Value(carried + half*(z.loop.Params-carried))
-	case in.Op == lane.Call:
-		in.C += lane.Value(half * z.agents)
+	case half == 1 && (in.Op == lane.Call || in.Op == lane.Loop):
+		in = z.second.apply(in)
 	case in.Op == lane.List:
 		elements := z.loop.Lists[in.A : in.A+in.B]
 		in.A = lane.Value(len(z.f.Lists))
@@ -78,4 +82,31 @@ func (z *zipper) copy(in lane.Instr, half int) {
 	}
 	z.copies[half] = append(copies, lane.Value(len(z.f.Code)))
 	z.f.Code = append(z.f.Code, in)
+}
+
+// offsets is where the programs and the loops of the second half begin.
+type offsets struct{ agents, loops int }
+
+func (o offsets) apply(in lane.Instr) lane.Instr {
+	switch in.Op {
+	case lane.Call:
+		in.C += lane.Value(o.agents)
+	case lane.Loop:
+		in.C += lane.Value(o.loops)
+	}
+	return in
+}
+
+// doubled returns a module with a copy of each loop for the second half, since a loop may call programs.
+func (o offsets) doubled(module *lane.Module) *lane.Module {
+	both := *module
+	both.Loops = slices.Clip(both.Loops)
+	for _, loop := range module.Loops {
+		loop.Code = slices.Clone(loop.Code)
+		for i, in := range loop.Code {
+			loop.Code[i] = o.apply(in)
+		}
+		both.Loops = append(both.Loops, loop)
+	}
+	return &both
 }

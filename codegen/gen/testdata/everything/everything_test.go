@@ -1,8 +1,10 @@
 package everything
 
 import (
+	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/pounce-gp/pounce/bytecode"
@@ -90,5 +92,41 @@ func TestRunsAgree(t *testing.T) {
 	}
 	if len(digests) != 1 {
 		t.Errorf("the digests differ: %v", digests)
+	}
+}
+
+// sum returns a tree that no rewrite can shrink, with a constant of its own in each of its terms.
+func sum(from, terms int) string {
+	if terms == 1 {
+		return fmt.Sprintf("(Store Next %d)", from)
+	}
+	return "(- " + sum(from, terms/2) + " " + sum(from+terms/2, terms-terms/2) + ")"
+}
+
+func TestProgramsThatOutgrowTheJIT(t *testing.T) {
+	e := experiment(slices.Collect(maps.Keys(safe)))
+	e.Trees, e.Team, e.Settings.Workers = nil, []int{0, 0, 0}, 1
+	// Together these fill the memory for code several times, and then come back.
+	var text []string
+	for i := range 120 {
+		text = append(text, sum(i%100*1000, 300))
+	}
+	text[50], text[70] = sum(1, 16_000), strings.Repeat("(Twice ", 17)+"Next"+strings.Repeat(")", 17)
+	programs, err := e.ReadPrograms(strings.NewReader(strings.Join(text, "\n")))
+	domaintest.Must(t, err)
+	cases := e.DrawCases(2, 1)
+	want, err := domaintest.Evaluate(t, *e, engine.VM, programs, cases)
+	domaintest.Must(t, err)
+	for _, backend := range domaintest.Backends()[1:] {
+		got, err := domaintest.Evaluate(t, *e, backend, programs, cases)
+		domaintest.Must(t, err)
+		for i, score := range got.Scores {
+			if score != want.Scores[i] {
+				t.Errorf("%s gives program %d the score %v, want %v", backend, i, score, want.Scores[i])
+			}
+		}
+		if usage := got.Usage; usage.VM == 0 || usage.VM > usage.JIT/20 {
+			t.Errorf("just the two huge programs should go to the VM: %+v", usage)
+		}
 	}
 }
