@@ -30,7 +30,7 @@ func (g *generator) execute(forms []vm.Form) error {
 	}
 	loop := jen.Null()
 	for i, p := range g.Primitives {
-		if forms[i].Resident {
+		if forms[i].Resident || forms[i].Sequence {
 			continue
 		}
 		body := []jen.Code{jen.Comment(p.Name), result(p.Result).Add(g.call(p)), next}

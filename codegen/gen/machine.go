@@ -3,11 +3,13 @@ package gen
 import (
 	"go/ast"
 	"go/types"
+	"slices"
 	"strconv"
 
 	"github.com/dave/jennifer/jen"
 
 	"github.com/pounce-gp/pounce/bytecode"
+	"github.com/pounce-gp/pounce/codegen/internal/source"
 	"github.com/pounce-gp/pounce/codegen/lane"
 	"github.com/pounce-gp/pounce/codegen/vm"
 )
@@ -43,6 +45,7 @@ func (g *generator) forms(lanes *lane.Module) (forms []vm.Form, resident []uint3
 	senses := 0
 	for i, p := range g.Primitives {
 		form := vm.Form{Args: g.passings(p), Resident: p.Const != nil}
+		form.Sequence = isSequence(p, form.Args)
 		if lanes != nil && p.TakesAgent && len(p.Args) == 0 && senses < mostResidentSenses && onlySenses(lanes, i) {
 			form.Resident = true
 			senses++
@@ -54,6 +57,24 @@ func (g *generator) forms(lanes *lane.Module) (forms []vm.Form, resident []uint3
 		forms = append(forms, form)
 	}
 	return forms, resident
+}
+
+// isSequence reports whether a primitive's only statement jumps to its only lazy argument, the last.
+func isSequence(p source.Primitive, args []vm.Passing) bool {
+	if len(args) == 0 || args[len(args)-1] != vm.Jumped || slices.Max(append([]vm.Passing{vm.Eager}, args[:len(args)-1]...)) != vm.Eager {
+		return false
+	}
+	statement, returns := p.Func.Decl.Body.List[0].(*ast.ReturnStmt)
+	if !returns {
+		return false
+	}
+	call, calls := statement.Results[0].(*ast.CallExpr)
+	if !calls {
+		return false
+	}
+	params := p.Func.Signature().Params()
+	name, named := call.Fun.(*ast.Ident)
+	return named && name.Name == params.At(params.Len()-1).Name()
 }
 
 // onlySenses reports whether a terminal computes nothing, and leaves the state alone.
@@ -116,6 +137,9 @@ func formsLiteral(forms []vm.Form) jen.Code {
 		}
 		if len(args) > 0 {
 			fields = append(fields, field("Args", jen.Index().Qual(vmPkg, "Passing").Values(args...)))
+		}
+		if form.Sequence {
+			fields = append(fields, field("Sequence", jen.True()))
 		}
 		if form.Resident {
 			fields = append(fields, field("Resident", jen.True()), field("Register", jen.Lit(int(form.Register))))

@@ -3,7 +3,6 @@ package jit
 import (
 	"slices"
 
-	"github.com/pounce-gp/pounce/bytecode"
 	"github.com/pounce-gp/pounce/codegen/lane"
 )
 
@@ -78,28 +77,6 @@ func operandsOf(f *lane.Func) []bool {
 	return used
 }
 
-// sensesUsed returns, for the state and each sense, whether a program of the grammar can read it.
-func sensesUsed(module *lane.Module, grammar *bytecode.Grammar) []bool {
-	used := make([]bool, module.State+module.Senses)
-	for i := range module.State {
-		used[i] = true
-	}
-	for op, s := range grammar.Symbols() {
-		if s.Kind != bytecode.FromSet || !grammar.Allows(bytecode.Op(op)) {
-			continue
-		}
-		f := &module.Primitives[s.Index].Func
-		read := operandsOf(f)
-		for _, result := range f.Results {
-			read[result] = true
-		}
-		for i := range used {
-			used[i] = used[i] || read[f.Params-len(used)+i]
-		}
-	}
-	return used
-}
-
 // positions returns the words of the world that the loop takes, and then the settled ones.
 func (e *episode) positions() []int {
 	positions := slices.Concat(e.changed, e.read)
@@ -124,28 +101,9 @@ func (e *episode) unsettle(words []lane.Vector) bool {
 	return len(kept) < len(words)
 }
 
-// A thriftyCallee leaves a call as it is, but passes 0 for what no program reads.
-type thriftyCallee struct {
-	graph *lane.Graph
-	used  []bool
-}
-
-func (c thriftyCallee) Call(agent int, mask, args lane.Value) lane.Value {
-	passed := slices.Clone(c.graph.Elements(args))
-	for i, used := range c.used {
-		if !used {
-			passed[i] = lane.False
-		}
-	}
-	return c.graph.Emit(lane.Call, mask, c.graph.List(passed), lane.Value(agent))
-}
-
-func (e *episode) loop(tables [][]uint32, used []bool) *lane.Func {
+func (e *episode) loop(tables [][]uint32) *lane.Func {
 	g := lane.NewGraph(tables)
-	params := make([]lane.Value, controlSlots+len(e.changed)+len(e.read))
-	for i := range params {
-		params[i] = g.Param(i)
-	}
+	params := g.Params(controlSlots + len(e.changed) + len(e.read))
 	before := make([]lane.Value, e.step.Params)
 	for i, position := range slices.Concat(e.changed, e.read) {
 		before[position] = params[controlSlots+i]
@@ -153,7 +111,7 @@ func (e *episode) loop(tables [][]uint32, used []bool) *lane.Func {
 	for _, s := range e.settled {
 		before[s.position] = g.Const(s.word)
 	}
-	after := g.Inline(nil, e.step, before, thriftyCallee{g, used})
+	after := g.Inline(nil, e.step, before, nil)
 	done, fault, executions := after[len(before)], after[len(before)+1], after[len(before)+2]
 
 	active := params[activeSlot]

@@ -40,7 +40,7 @@ func NewPlayer[W any](module *lane.Module, grammar *bytecode.Grammar, team []int
 		return nil, errors.New("the world has changed since its code was generated; run pounce gen")
 	}
 	second := offsets{max(len(team), agentsCalled(module)), len(module.Loops)}
-	m, err := newMachine(second.doubled(module))
+	m, err := newMachine(second.doubled(tailored(module, grammar)))
 	if err != nil {
 		return nil, err
 	}
@@ -90,7 +90,7 @@ func (p *Player[W]) forget() {
 }
 
 func (p *Player[W]) compileEpisode() error {
-	m, loop := p.machine, p.episode.loop(p.machine.module.Tables, sensesUsed(p.machine.module, p.grammar))
+	m, loop := p.machine, p.episode.loop(p.machine.module.Tables)
 	p.forget()
 	words := m.module.Words[p.grammar.Result()]
 	err := m.restart(len(p.halves)*p.agents, words)

@@ -229,6 +229,8 @@ func (g *Graph) Select(mask, then, otherwise Value) Value {
 		return then
 	case mask == False:
 		return otherwise
+	case g.nodes[then].Op == Add && g.nodes[then].A == otherwise && g.nodes[then].B == g.Const(1):
+		return g.Emit(Sub, otherwise, mask, 0) // a count, since a mask is -1
 	case otherwise == False:
 		return g.Emit(And, mask, then, 0)
 	case then == False:

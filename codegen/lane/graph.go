@@ -59,6 +59,15 @@ func (g *Graph) Const(word uint32) Value { return g.intern(Instr{Op: Const, A: V
 // Param returns the parameter at a position.
 func (g *Graph) Param(position int) Value { return g.intern(Instr{Op: Param, A: Value(position)}) }
 
+// Params returns the first parameters.
+func (g *Graph) Params(count int) []Value {
+	params := make([]Value, count)
+	for i := range params {
+		params[i] = g.Param(i)
+	}
+	return params
+}
+
 // Not returns the complement of a value.
 func (g *Graph) Not(v Value) Value { return g.Emit(Xor, v, True, 0) }
 

@@ -1,7 +1,5 @@
 package lanemath
 
-import "math"
-
 // Rand is a random stream small enough to live in a lane. Keep one in the
 // world, seeded from the case, and an episode repeats on every back end.
 // Any value is a valid seed, and the period is 2³².
@@ -23,16 +21,19 @@ func (r *Rand) Float32() float32 { return float32(float32(int32(r.Uint32()>>8)) 
 // Below returns a number in [0, n), for n up to 65,536.
 func (r *Rand) Below(n int32) int32 { return int32(r.Uint32() >> 16 * uint32(n) >> 16) }
 
-// Direction returns a vector at a uniform angle, of length 1 to within 2e-5.
+// Direction returns a vector of length 1, to rounding, at an angle that is uniform to within 1%.
 func (r *Rand) Direction() (x, y float32) {
-	// Half the angle lies within ±π/2, where short series need no range reduction.
-	half := float32(float32(int32(r.Uint32())) * (math.Pi * 0x1p-32))
-	square := float32(half * half)
-	sin := float32(half * series(square, 1, -1.0/6, 1.0/120, -1.0/5040, 2.6944e-6))
-	cos := series(square, 1, -0.5, 1.0/24, -1.0/720, 2.4133e-5)
-	return float32(cos*cos) - float32(sin*sin), float32(2 * float32(sin*cos))
+	// Half the angle lies within ±π/2, where the sine is a short polynomial and the cosine is not negative.
+	t := float32(float32(int32(r.Uint32())) * 0x1p-31)
+	square := float32(t * t)
+	sin := float32(t * (c1 + float32(square*(c3+float32(square*c5)))))
+	sinSquared := float32(sin * sin)
+	return 1 - (sinSquared + sinSquared), float32((sin + sin) * Sqrt(Abs(1-sinSquared)))
 }
 
-func series(x, c0, c1, c2, c3, c4 float32) float32 {
-	return c0 + float32(x*(c1+float32(x*(c2+float32(x*(c3+float32(x*c4)))))))
-}
+// These make the polynomial for sin(πt/2) reach 1 at t = 1, with a slope of 0.
+const (
+	c1 = 1.5703
+	c3 = 2.5 - 2*c1
+	c5 = c1 - 1.5
+)

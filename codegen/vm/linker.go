@@ -140,6 +140,12 @@ func (l *Linker) subtree(wanted uint32) uint32 {
 	case l.forms[s.Index].Resident:
 		l.at++
 		return l.deliver(s.Result, l.forms[s.Index].Register, wanted)
+	case l.forms[s.Index].Sequence:
+		l.at++
+		for range len(s.Args) - 1 {
+			l.subtree(anywhere)
+		}
+		return l.subtree(wanted)
 	}
 	in := l.newInstr(PrimitiveCode(len(l.Registers), s.Index))
 	if s.Operand != bytecode.NoOperand {
@@ -149,7 +155,11 @@ func (l *Linker) subtree(wanted uint32) uint32 {
 	}
 	l.at++
 	in.To = l.target(s.Result, wanted)
-	l.primitive(in, l.forms[s.Index].Args, wanted == returned)
+	if len(s.Args) == 0 {
+		l.emit(in)
+	} else {
+		l.primitive(in, l.forms[s.Index].Args, wanted == returned)
+	}
 	return l.deliver(s.Result, in.To, wanted)
 }
 
@@ -171,7 +181,10 @@ func (l *Linker) primitive(in *Instr, args []Passing, isLast bool) {
 			l.subtree(in.To)
 		}
 		ends := len(l.loose) - branch
-		slices.Reverse(l.loose[main:])
+		for i := range min(ends, branch-main) {
+			last := len(l.loose) - 1 - i
+			l.loose[main+i], l.loose[last] = l.loose[last], l.loose[main+i]
+		}
 		l.open = main + ends
 	}
 	l.emit(in)

@@ -58,6 +58,8 @@ const (
 // A Form is how the generated VM executes a primitive.
 type Form struct {
 	Args []Passing
+	// A Sequence does nothing but return its last argument, and so needs no instruction.
+	Sequence bool
 	// A Resident terminal always has its value in Register.
 	Resident bool
 	Register uint32

@@ -42,8 +42,8 @@ var pounceForms = []vm.Form{
 	{},
 	{},
 	{Args: []vm.Passing{vm.Jumped, vm.Jumped}},
-	{Args: []vm.Passing{vm.Eager, vm.Jumped}},
-	{Args: []vm.Passing{vm.Eager, vm.Eager, vm.Jumped}},
+	{Args: []vm.Passing{vm.Eager, vm.Jumped}, Sequence: true},
+	{Args: []vm.Passing{vm.Eager, vm.Eager, vm.Jumped}, Sequence: true},
 }
 
 var pounceResident = []uint32{0}
@@ -112,17 +112,6 @@ pounceLoop:
 				continue pounceLoop
 			}
 			pounceInstr = pounceInstr.Lazy[1]
-			continue pounceLoop
-		case 7:
-			// Prog2
-			_ = pounceM.registers0[pounceInstr.Args[0]]
-			pounceInstr = pounceInstr.Lazy[0]
-			continue pounceLoop
-		case 8:
-			// Prog3
-			_ = pounceM.registers0[pounceInstr.Args[0]]
-			_ = pounceM.registers0[pounceInstr.Args[1]]
-			pounceInstr = pounceInstr.Lazy[0]
 			continue pounceLoop
 		}
 	}

@@ -31,16 +31,27 @@ func (c Cell) wrapped() Cell { return Cell{wrap(c.X), wrap(c.Y)} }
 // Of the three candidates, a negative one is huge as an unsigned number.
 func wrap(c int32) int32 { return int32(min(uint32(c), uint32(c+side), uint32(c-side))) }
 
-// seenFrom returns where c is once another cell has been made the centre.
-func (c Cell) seenFrom(other Cell) Cell {
-	return Cell{c.X + (side/2 - other.X), c.Y + (side/2 - other.Y)}.wrapped()
-}
-
 func (c Cell) distanceToCentre() int32 { return max(c.X, side-c.X) + max(c.Y, side-c.Y) - side }
 
-// A Key is a cell on the board as one number, which is quicker to compare.
+// A Key is a cell on the board with a byte for each coordinate, so that one
+// operation adds or compares both.
 type Key int32
 
-func (c Cell) key() Key { return Key(c.Y<<5 | c.X) }
+const eachByte Key = 0x0101
 
-func (k Key) cell() Cell { return Cell{int32(k & 31), int32(k >> 5)} }
+func (c Cell) key() Key { return Key(c.Y<<8 | c.X) }
+
+func (k Key) cell() Cell { return Cell{int32(k & 0xff), int32(k >> 8)} }
+
+// plus adds two keys, going round the board.
+func (k Key) plus(other Key) Key {
+	// A coordinate that has reached 30 is at least 32 with 2 added.
+	over := (k + other + 2*eachByte) & (32 * eachByte)
+	return k + other - over + over>>4
+}
+
+// toCentre returns the key that, added to k, gives the centre.
+func (k Key) toCentre() Key { return (side*eachByte - k).plus(centre().key()) }
+
+// keyOfMove has the moves as keys, so a step back is 29 steps on.
+var keyOfMove = [...]Key{North: 1 << 8, East: 1, South: (side - 1) << 8, West: side - 1, Here: 0}

@@ -43,7 +43,7 @@ func draw(cases []Case, r *random.Stream) {
 func start(w *World, c *Case) {
 	*w = World{Walk: c.Walk}
 	for i := range w.At {
-		w.At[i] = c.Start[i].seenFrom(c.Start[prey])
+		w.At[i] = c.Start[i].key().plus(c.Start[prey].key().toCentre())
 	}
 }
 

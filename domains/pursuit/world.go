@@ -16,7 +16,7 @@ const (
 
 // A World is one hunt.
 type World struct {
-	At   [predators]Cell
+	At   [predators]Key
 	Walk [cycles]Direction // the move that the prey attempts in each cycle
 
 	Cycle    uint32
@@ -32,21 +32,22 @@ func (w *World) Step(move func(agent int, v *View) Direction) (done bool) {
 	var view View
 	var to [agents]Key
 	for i := range predators {
-		view.Occupied[i] = w.At[i].key()
+		view.Occupied[i] = w.At[i]
 	}
 	view.Occupied[prey] = centre().key()
 	for i := range predators {
-		view.Me = Agent{ID(i), w.At[i]}
-		to[i] = w.At[i].step(move(i, &view)).wrapped().key()
+		view.Me = Agent{ID(i), w.At[i].cell()}
+		to[i] = w.At[i].plus(keyOfMove[move(i, &view)])
 	}
-	to[prey] = centre().step(w.Walk[w.Cycle]).key()
+	to[prey] = centre().key().plus(keyOfMove[w.Walk[w.Cycle]])
 	cancelCollisions(&view.Occupied, &to)
 
 	w.Cycle++
 	w.Adjacent = 0
+	shift := to[prey].toCentre()
 	for i := range predators {
-		w.At[i] = to[i].cell().seenFrom(to[prey].cell())
-		distance := w.At[i].distanceToCentre()
+		w.At[i] = to[i].plus(shift)
+		distance := w.At[i].cell().distanceToCentre()
 		if w.Reward += side / distance; distance == 1 {
 			w.Adjacent++
 		}

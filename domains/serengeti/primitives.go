@@ -5,6 +5,7 @@ import "github.com/pounce-gp/pounce/codegen/lanemath"
 // A View is what a lion senses.
 type View struct {
 	Me, Last, Gazelle Vector
+	ToGazelle         Vector
 	At                [pride]Vector     // every lion, by name
 	Others            [pride - 1]Vector // the rest of the pride
 	Rand              lanemath.Rand
@@ -23,7 +24,7 @@ func RandomDirection(v *View) Vector { return randomDirection(&v.Rand) }
 // Gazelle is the way to the gazelle.
 //
 //pounce:primitive gazelle
-func Gazelle(v *View) Vector { return v.Me.to(v.Gazelle) }
+func Gazelle(v *View) Vector { return v.ToGazelle }
 
 // Add is a + b.
 //

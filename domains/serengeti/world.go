@@ -48,6 +48,7 @@ func (w *World) Step(hunt func(lion int, v *View) Vector) (done bool) {
 		if i < w.Lions {
 			// A later lion sees the earlier ones where they have moved to.
 			view.Me, view.Last, view.Rand = w.At[i], w.Last[i], w.fork()
+			view.ToGazelle = view.Me.to(w.Gazelle)
 			for k := range view.Others {
 				view.Others[k] = w.At[(i+1+k)%pride]
 			}

@@ -70,11 +70,7 @@ func (e *Expander) classify(s *bytecode.Symbol) rule {
 }
 
 func (e *Expander) params(from, count int) []lane.Value {
-	params := make([]lane.Value, count)
-	for i := range params {
-		params[i] = e.graph.Param(from + i)
-	}
-	return params
+	return e.graph.Params(from + count)[from:]
 }
 
 // usesState reports whether a function reads or changes the state.
