@@ -62,6 +62,7 @@ func newKeeper(folder *runfolder.Folder, e *engine.Experiment, stop func()) (k *
 		if k.history, err = history.Open(folder.Path(runfolder.History), e); err != nil {
 			return nil, errors.Join(err, k.close())
 		}
+		k.history.OnFailure = stop
 	}
 	return k, nil
 }

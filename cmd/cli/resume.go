@@ -55,7 +55,8 @@ func (a *app) resume(ctx context.Context, dir string, flags *runFlags) error {
 func (s *session) runFromCheckpoint(ctx context.Context, e *engine.Experiment, opts []engine.Option) (*engine.Result, error) {
 	paths := s.folder.Checkpoints()
 	if len(paths) == 0 {
-		if s.folder.Has(runfolder.SummaryJSON) || s.folder.Has(runfolder.Best) {
+		// A run that was interrupted in its first generation has a best, but no statistics.
+		if info, err := os.Stat(s.folder.Path(runfolder.Statistics)); s.folder.Has(runfolder.Best) && (err != nil || info.Size() > 0) {
 			return nil, s.cannotResume("has results but no checkpoint")
 		}
 		s.watch.notice("%s was stopped before its first checkpoint, so it starts again from generation 1", s.folder.Dir)

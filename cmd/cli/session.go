@@ -72,7 +72,7 @@ func inSession[A any](a *app, flags *runFlags, command string, arguments A, work
 
 func (s *session) do(work func(*session) error) error {
 	err := work(s)
-	if err == nil || !errors.Is(s.unsaved, err) {
+	if !errors.Is(err, s.unsaved) {
 		err = errors.Join(err, s.unsaved)
 	}
 	if s.folder != nil {

@@ -96,7 +96,7 @@ func percent(part, whole int64) string {
 	if share < 0.1 {
 		return "under 0.1%"
 	}
-	return fmt.Sprintf("%.3g%%", share)
+	return strings.TrimSuffix(fmt.Sprintf("%.1f", share), ".0") + "%"
 }
 
 // noticeBackend says why the fastest back end was not used, if it was not.

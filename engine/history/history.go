@@ -50,6 +50,10 @@ const commitEvery = time.Second
 
 // A Recorder writes the history of one run.
 type Recorder struct {
+	// OnFailure, which is optional, is called if the history cannot be written, in
+	// place of ending the run with the error. Sync and Close then return it.
+	OnFailure func()
+
 	path    string
 	db      *sql.DB
 	grammar *bytecode.Grammar
@@ -106,8 +110,15 @@ func (r *Recorder) prepare() error {
 // Options returns what to give [engine.Run] to have it recorded.
 func (r *Recorder) Options() []engine.Option {
 	return []engine.Option{
-		engine.Births(func(b *engine.Birth) error { return r.attempt(func() error { return r.record(b) }) }),
-		// A failure here ends the run at the next birth.
+		engine.Births(func(b *engine.Birth) error {
+			err := r.attempt(func() error { return r.record(b) })
+			if err != nil && r.OnFailure != nil {
+				r.OnFailure()
+				return nil
+			}
+			return err
+		}),
+		// A failure here shows at the next birth.
 		engine.Observe(func(p engine.Progress) { _ = r.attempt(func() error { return r.settle(p) }) }),
 	}
 }
