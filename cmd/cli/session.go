@@ -92,11 +92,7 @@ func argumentsOf[A any](m runfolder.Manifest) (arguments A, err error) {
 // configure gives an experiment the settings of this run.
 func (s *session) configure(e *engine.Experiment) error {
 	if s.resumed {
-		saved, err := readConfig(s.folder.Path(runfolder.Settings))
-		if err != nil {
-			return err
-		}
-		if err := saved.apply(e); err != nil {
+		if err := applySaved(s.folder, e); err != nil {
 			return err
 		}
 	}
@@ -104,6 +100,14 @@ func (s *session) configure(e *engine.Experiment) error {
 		return usage(errors.New("--checkpoint-every cannot be negative"))
 	}
 	return s.flags.apply(e)
+}
+
+func applySaved(folder *runfolder.Folder, e *engine.Experiment) error {
+	saved, err := readConfig(folder.Path(runfolder.Settings))
+	if err != nil {
+		return err
+	}
+	return saved.apply(e)
 }
 
 // evolve runs an experiment in its folder, with a progress line and notices.
