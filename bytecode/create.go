@@ -60,6 +60,8 @@ type Breeder struct {
 	limits        Limits
 	mother, donor shape
 	fresh         growth
+	traits        [maxOps]uint16
+	typeMask      uint16 // 0 if there is only one type
 	buds          []bud
 	open          []int
 }
@@ -68,6 +70,14 @@ type Breeder struct {
 func NewBreeder(g *Grammar, limits Limits) (*Breeder, error) {
 	limits.Depth, limits.TreeSize = min(limits.Depth, MaxDepth), min(limits.TreeSize, MaxNodes)
 	b := &Breeder{Tries: 1, grammar: g, limits: limits}
+	for op := range g.symbols {
+		if b.traits[op] = uint16(g.result[op]); g.arity[op] > 0 {
+			b.traits[op] |= functionTrait
+		}
+		if g.result[op] != g.result[0] {
+			b.typeMask = typeTraits
+		}
+	}
 	for i := range g.roles {
 		r := &g.roles[i]
 		if depth := r.leastDepth(r.result); depth > limits.Depth {

@@ -48,7 +48,7 @@ func (b *Breeder) Tweak(out, mother Tree, place, others int, kind Tweak, r *rand
 func (b *Breeder) Mutate(out, mother Tree, place, others, depth int, r *random.Stream) (Tree, int) {
 	b.mother.read(b.grammar, mother)
 	return b.regrow(out, place, others, r, func(fresh *growth) int {
-		cut := b.point(b.mother.ops, anyType, r)
+		cut := b.point(b.mother.ops, anyNode, r)
 		if !fresh.grow(b.grammar.result[b.mother.ops[cut]], depth, 0) {
 			return noNode
 		}
@@ -159,11 +159,11 @@ func (b *Breeder) insert(fresh *growth) int {
 
 func (b *Breeder) hoist(fresh *growth) int {
 	g, mother := b.grammar, &b.mother
-	cut := b.pick(mother.ops, class{anyType, true, false}, fresh.random)
+	cut := b.pick(mother.ops, anyFunction, fresh.random)
 	if cut == noNode {
 		return noNode
 	}
-	inner := b.pick(mother.ops[cut+1:g.endOfOps(mother.ops, cut)], class{int(g.result[mother.ops[cut]]), true, true}, fresh.random)
+	inner := b.pick(mother.ops[cut+1:g.endOfOps(mother.ops, cut)], b.sameType(mother.ops[cut]), fresh.random)
 	if inner == noNode {
 		return noNode
 	}
@@ -173,7 +173,7 @@ func (b *Breeder) hoist(fresh *growth) int {
 }
 
 func (b *Breeder) shrink(fresh *growth) int {
-	cut := b.pick(b.mother.ops, class{anyType, true, false}, fresh.random)
+	cut := b.pick(b.mother.ops, anyFunction, fresh.random)
 	if cut == noNode || !fresh.grow(b.grammar.result[b.mother.ops[cut]], 0, 0) {
 		return noNode
 	}

@@ -10,9 +10,9 @@ func (b *Breeder) Cross(out, mother, donor Tree, others int, r *random.Stream) (
 	b.mother.read(g, mother)
 	b.donor.read(g, donor)
 	for range b.Tries {
-		cut := b.point(b.mother.ops, anyType, r)
-		graft := b.point(b.donor.ops, int(g.result[b.mother.ops[cut]]), r)
-		if graft < 0 {
+		cut := b.point(b.mother.ops, anyNode, r)
+		graft := b.point(b.donor.ops, b.sameType(b.mother.ops[cut]), r)
+		if graft == noNode {
 			continue
 		}
 		if child, size := b.splice(out, cut, graft, others); size > 0 {
@@ -43,41 +43,56 @@ func (b *Breeder) splice(out Tree, cut, graft, others int) (Tree, int) {
 	return append(out, mother.bytes(cutEnd, len(mother.ops))...), size
 }
 
-const anyType = -1
+// A class is the nodes that may be picked as a point: those whose traits have some bits.
+type class struct{ mask, bits uint16 }
 
-// A class is the nodes that may be picked as a point.
-type class struct {
-	typ                  int
-	functions, terminals bool
-}
+// A node's traits are its type, and above that whether it is a function.
+const (
+	typeTraits    = 1<<8 - 1
+	functionTrait = 1 << 8
+)
 
-func (c class) holds(g *Grammar, op Op) bool {
-	if c.typ != anyType && int(g.result[op]) != c.typ {
-		return false
-	}
-	return c.functions && c.terminals || c.functions == (g.arity[op] > 0)
-}
+var (
+	anyNode     = class{}
+	anyFunction = class{functionTrait, functionTrait}
+)
 
-// point returns a random node of a type, or -1 if there is none.
-func (b *Breeder) point(ops []Op, typ int, r *random.Stream) int {
+// sameType returns the class of nodes with an op's type.
+func (b *Breeder) sameType(op Op) class { return class{b.typeMask, b.traits[op] & b.typeMask} }
+
+// point returns a random node of a class, or noNode if there is none.
+func (b *Breeder) point(ops []Op, c class, r *random.Stream) int {
 	if b.FunctionBias > 0 && len(ops) > 1 {
-		function := r.Float64() < b.FunctionBias
-		if node := b.pick(ops, class{typ, function, !function}, r); node >= 0 {
+		biased := class{c.mask | functionTrait, c.bits}
+		if r.Float64() < b.FunctionBias {
+			biased.bits |= functionTrait
+		}
+		if node := b.pick(ops, biased, r); node != noNode {
 			return node
 		}
 	}
-	return b.pick(ops, class{typ, true, true}, r)
+	if c == anyNode {
+		return r.Below(len(ops))
+	}
+	return b.pick(ops, c, r)
 }
 
-// guesses is how many nodes pick tries blindly before it counts the candidates.
-const guesses = 16
+// volleys is how many times pick guesses before it counts the candidates.
+const volleys = 4
 
-// pick returns a node of the class, each as likely as another, or -1.
+// pick returns a node of the class, each as likely as another, or noNode. It guesses
+// four at a time without a branch, since one wrong prediction costs more than all four.
 func (b *Breeder) pick(ops []Op, c class, r *random.Stream) int {
-	for range min(guesses, len(ops)) {
-		if node := r.Below(len(ops)); c.holds(b.grammar, ops[node]) {
+	guess := func(node int, bits uint32) int {
+		rival := int(uint64(bits) * uint64(len(ops)) >> 32)
+		holds := (int(b.traits[ops[rival]]&c.mask^c.bits) - 1) >> 31
+		return node ^ (node^rival)&holds
+	}
+	for range min(volleys, len(ops)) {
+		x, y := r.Uint64(), r.Uint64()
+		if node := guess(guess(guess(guess(noNode, uint32(x)), uint32(x>>32)), uint32(y)), uint32(y>>32)); node != noNode {
 			return node
 		}
 	}
-	return choose(ops, r, func(op Op) bool { return c.holds(b.grammar, op) })
+	return choose(ops, r, func(op Op) bool { return b.traits[op]&c.mask == c.bits })
 }

@@ -76,19 +76,32 @@ type shape struct {
 	// starts is where each node begins in tree; empty if the grammar has no operands.
 	starts  []int32
 	scratch []Op
-	pending []int32
+	pending []byte
 }
 
 func (s *shape) read(g *Grammar, tree Tree) {
 	s.tree, s.ops = tree, tree
-	if !g.hasOperands {
-		return
+	if g.hasOperands {
+		s.index(g)
 	}
-	ops, starts := s.scratch[:0], s.starts[:0]
-	for at := 0; at < len(tree); at += int(g.width[tree[at]]) {
-		ops, starts = append(ops, tree[at]), append(starts, int32(at))
+}
+
+// index finds the nodes among the operands. It looks at every byte, because to
+// hop from node to node would wait for two loads at each.
+func (s *shape) index(g *Grammar) {
+	tree := s.tree
+	if cap(s.starts) <= len(tree) {
+		s.scratch, s.starts = make([]Op, 2*len(tree)+1), make([]int32, 2*len(tree)+1)
 	}
-	s.ops, s.scratch, s.starts = ops, ops, append(starts, int32(len(tree)))
+	ops, starts := s.scratch[:len(tree)+1], s.starts[:len(tree)+1]
+	nodes, next := 0, 0
+	for at, op := range tree {
+		ops[nodes], starts[nodes] = op, int32(at)
+		isNode := int(int64(next-at-1) >> 63)
+		nodes, next = nodes-isNode, next+int(g.width[op])&isNode
+	}
+	starts[nodes] = int32(len(tree))
+	s.ops, s.starts = ops[:nodes], starts[:nodes+1]
 }
 
 // bytes returns the encoding of the nodes from one number up to another.
@@ -99,29 +112,35 @@ func (s *shape) bytes(from, to int) Tree {
 	return s.tree[s.starts[from]:s.starts[to]]
 }
 
-// depthOf returns the number of a node's ancestors. Going backwards, they are
-// the nodes that want more arguments than lie complete in between.
+// depthOf returns the number of a node's ancestors. Going backwards, they are the
+// nodes where the arguments wanted, less the nodes passed, are as many as ever.
 func (s *shape) depthOf(g *Grammar, node int) int {
-	depth, complete := 0, 0
+	depth, wanted, most := 0, 0, 0
 	ops := s.ops[:node]
 	for i := len(ops) - 1; i >= 0; i-- {
-		complete -= int(g.arity[ops[i]])
-		depth -= int(int64(complete) >> 63)
-		complete = max(complete+1, 0)
+		wanted += int(g.arity[ops[i]]) - 1
+		depth -= int(int64(most-wanted-1) >> 63)
+		most = max(most, wanted)
 	}
 	return depth
 }
 
-// height returns the depth of the subtree that spans the given nodes.
+// height returns the depth of the subtree that spans the given nodes. It keeps a stack
+// of the depths of the nodes to come, and pushes four at once so as not to branch on arity.
 func (s *shape) height(g *Grammar, from, to int) int {
-	height, pending := int32(0), append(s.pending[:0], 0)
-	for _, op := range s.ops[from:to] {
-		depth := pending[len(pending)-1]
-		pending, height = pending[:len(pending)-1], max(height, depth)
-		for range g.arity[op] {
-			pending = append(pending, depth+1)
-		}
+	const size, four = 2, 0x0001_0001_0001_0001
+	if room := size * (to - from + 4); len(s.pending) < room {
+		s.pending = make([]byte, 2*room)
 	}
-	s.pending = pending
+	height, top, pending := uint64(0), 0, s.pending
+	binary.LittleEndian.PutUint16(pending, 0)
+	for _, op := range s.ops[from:to] {
+		depth, end := uint64(binary.LittleEndian.Uint16(pending[top:])), top+size*int(g.arity[op])
+		binary.LittleEndian.PutUint64(pending[top:], (depth+1)*four)
+		for top += 4 * size; top < end; top += 4 * size {
+			binary.LittleEndian.PutUint64(pending[top:], (depth+1)*four)
+		}
+		height, top = max(height, depth), end-size
+	}
 	return int(height)
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/pounce-gp/pounce/bytecode"
 	"github.com/pounce-gp/pounce/bytecode/random"
+	"github.com/pounce-gp/pounce/engine/internal/huge"
 )
 
 // A nursery makes a brood for one worker.
@@ -17,7 +18,8 @@ type nursery struct {
 	mother, father bytecode.Program
 
 	records record // of the brood so far, end to end
-	touched byte   // keeps the compiler from dropping the loads of touch
+	couples [broodSize]couple
+	typical int // bytes of a parent to fetch
 }
 
 func newNursery(grammar *bytecode.Grammar, e *Experiment) (nursery, error) {
@@ -72,32 +74,52 @@ func (n *nursery) create(r *random.Stream) int {
 	return size
 }
 
-// touch reads from every parent of a brood at once, so that the cache misses overlap.
-func (n *nursery) touch(parents *population, plans []plan) {
-	const line = 64
-	var places [2 * broodSize]place
-	var touched byte
-	for i, p := range plans {
-		places[2*i], places[2*i+1] = parents.places[p.mother()], parents.places[p.father()]
-		touched += byte(parents.sizes[p.mother()])
-	}
-	for _, at := range places[:2*len(plans)] {
-		r := parents.at(at)
-		touched += r[0] + r[min(line, len(r)-1)]
-	}
-	n.touched = touched
+// A couple is a child's parents, as records with whatever follows them.
+type couple struct {
+	mother, father record
+	size           int // the mother's
 }
 
-// breed appends the child of a plan, and returns its size.
-func (n *nursery) breed(p plan, parents *population, r *random.Stream) int {
-	s, operator := n.settings, p.operator()
-	whole, size := parents.program(n.mother, p.mother()), int(parents.sizes[p.mother()])
+// ahead is how many children before their turn the parents' genomes are fetched.
+const ahead = 4
+
+// locate finds the parents of a whole brood at once, so that the cache misses overlap.
+func (n *nursery) locate(parents *population, plans []plan) {
+	var mothers, fathers [broodSize]place
+	for i, p := range plans {
+		mothers[i], fathers[i], n.couples[i].size = parents.places[p.mother()], parents.places[p.father()], int(parents.sizes[p.mother()])
+	}
+	for i := range plans {
+		n.couples[i].mother, n.couples[i].father = parents.at(mothers[i]), parents.at(fathers[i])
+	}
+	for i := range min(ahead, len(plans)) {
+		n.prefetch(i)
+	}
+}
+
+// prefetch guesses that parents are a little longer than the last brood's children were on average.
+func (n *nursery) prefetch(child int) {
+	c := &n.couples[child%broodSize]
+	huge.Prefetch(c.mother[:min(n.typical, len(c.mother))], c.father[:min(n.typical, len(c.father))])
+}
+
+// empty readies the nursery for a brood.
+func (n *nursery) empty() {
+	const longest = 1024 // after which the CPU sees the pattern
+	n.typical, n.records = min(len(n.records)*3/(2*broodSize), longest), n.records[:0]
+}
+
+// breed appends one of the children whose parents have been located, and returns its size.
+func (n *nursery) breed(child int, operator Operator, r *random.Stream) int {
+	n.prefetch(child + ahead)
+	s, c := n.settings, &n.couples[child]
+	whole, size := c.mother.trees(n.mother), c.size
 	if operator.copies() {
 		n.records = append(n.records, whole...)
 		return size
 	}
 	if operator.mates() {
-		parents.program(n.father, p.father())
+		c.father.trees(n.father)
 	}
 	if operator == Variation {
 		return n.closeCustom(n.variator.Vary(n.open(), n.mother[0], n.father[0], r))

@@ -75,6 +75,8 @@ func (v *evolution) individualBytes() int64 {
 		bytes += 4*int64(s.lexicaseCases()) + grouping
 	case s.proportionate():
 		bytes += 8
+	case s.graded():
+		bytes++
 	}
 	if v.register != nil {
 		bytes += birthBytes

@@ -233,3 +233,35 @@ func TestVariatorMakesEveryTreeUntilTheGoalIsMet(t *testing.T) {
 		t.Errorf("stopped by %s after %d generations at a mean size of %g", r.Stop, r.Generations, r.MeanSize)
 	}
 }
+
+func TestGradesChangeNoWinner(t *testing.T) {
+	const slots = 3000
+	r := random.New(1)
+	for _, settings := range []string{"", "tournament=2", "parsimony=true", "ties"} {
+		for _, values := range []int{1, 5, 300, 1 << 30} {
+			v := &evolution{Experiment: curveExperiment(t, settings), gang: newGang(1)}
+			v.current = v.newPopulation(slots)
+			for slot := range slots {
+				v.current.setRank(slot, rank{uint64(r.Below(values)), uint64(r.Below(3))})
+				v.current.sizes[slot] = uint32(r.Below(3))
+			}
+			v.selector = selector{Settings: &v.Settings, parents: v.current}
+			v.grade()
+			for range 3000 {
+				d := span{r.Below(100), slots}
+				again := r
+				got := v.selector.fittest(d, &r)
+				want, b := newBallot(&again).draw(d.len())
+				for range v.Settings.Tournament - 1 {
+					var rival int
+					if rival, b = b.draw(d.len()); v.selector.outranks(d.from+rival, d.from+want) == 1 {
+						want = rival
+					}
+				}
+				if got != d.from+want {
+					t.Fatalf("%q with %d values: slot %d wins, want %d", settings, values, got, d.from+want)
+				}
+			}
+		}
+	}
+}

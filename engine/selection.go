@@ -2,7 +2,6 @@ package engine
 
 import (
 	"cmp"
-	"math/bits"
 	"slices"
 	"sort"
 
@@ -34,6 +33,7 @@ type selector struct {
 	migrants int
 	wheel    []float64 // running sums of each deme's weights, for proportionate selection
 	errors   errorTable
+	grades   []uint8 // nil unless the population is graded
 }
 
 // prepare readies the selector for the current population.
@@ -42,6 +42,9 @@ func (v *evolution) prepare() {
 	s.parents, s.migrants = v.current, s.Settings.migrants(v.generations)
 	if s.proportionate() && s.wheel == nil {
 		s.wheel = make([]float64, s.Population)
+	}
+	if s.graded() {
+		v.grade()
 	}
 	v.gang.do(len(s.demes), func(_, i int) {
 		d := &s.demes[i]
@@ -155,63 +158,6 @@ func (s *selector) pick(w *worker, d *deme, r *random.Stream) int {
 	default:
 		return s.fittest(d.span, r)
 	}
-}
-
-// outranks returns 1 if one slot is better than another, and otherwise 0.
-func (s *selector) outranks(a, b int) uint64 {
-	var borrow uint64
-	p := s.parents
-	if s.Parsimony {
-		_, borrow = bits.Sub64(uint64(p.sizes[a]), uint64(p.sizes[b]), 0)
-	}
-	if p.seconds != nil {
-		_, borrow = bits.Sub64(p.seconds[b], p.seconds[a], borrow)
-	}
-	_, borrow = bits.Sub64(p.firsts[b], p.firsts[a], borrow)
-	return borrow
-}
-
-// fittest holds a tournament. No branch depends on a rank, so that the CPU
-// never guesses wrong and has the cache misses of many entrants under way at once.
-func (s *selector) fittest(d span, r *random.Stream) int {
-	switch {
-	case s.Tournament == 0:
-		return d.from + spin(s.wheel[d.from:d.to], r)
-	case !s.Parsimony && s.parents.seconds == nil:
-		return d.from + tournament(s.parents.firsts[d.from:d.to], s.Tournament, r)
-	}
-	best := d.from + r.Below(d.len())
-	for range s.Tournament - 1 {
-		rival := d.from + r.Below(d.len())
-		best ^= (best ^ rival) & -int(s.outranks(rival, best))
-	}
-	return best
-}
-
-func tournament(firsts []uint64, entrants int, stream *random.Stream) int {
-	r := *stream
-	best := r.Below(len(firsts))
-	top := firsts[best]
-	for range entrants - 1 {
-		rival := r.Below(len(firsts))
-		first := firsts[rival]
-		if first > top {
-			best = rival
-		}
-		top = max(top, first)
-	}
-	*stream = r
-	return best
-}
-
-// weakest holds a tournament that the worst wins.
-func (s *selector) weakest(d span, r *random.Stream) int {
-	worst := d.from + r.Below(d.len())
-	for range s.Tournament - 1 {
-		rival := d.from + r.Below(d.len())
-		worst ^= (worst ^ rival) & -int(s.outranks(worst, rival))
-	}
-	return worst
 }
 
 func spin(wheel []float64, r *random.Stream) int {

@@ -91,8 +91,8 @@ func (v *evolution) plan(w *worker, g *season, children span) []plan {
 // conceive makes the children of the worker's plans, each from its own stream.
 func (v *evolution) conceive(w *worker, g *season, children span) {
 	plans, streams := w.plans[:children.len()], g.streams.Fork(childStreams)
-	if w.records = w.records[:0]; v.generations > 0 {
-		w.touch(v.selector.parents, plans)
+	if w.empty(); v.generations > 0 {
+		w.locate(v.selector.parents, plans)
 	}
 	for i, p := range plans {
 		r := &w.streams[i]
@@ -103,7 +103,7 @@ func (v *evolution) conceive(w *worker, g *season, children span) {
 			seed := v.seeds[(children.from+i)%len(v.seeds)]
 			w.records, w.sizes[i] = w.records.appendProgram(seed), v.grammar.Size(seed...)
 		default:
-			w.sizes[i] = w.breed(p, v.selector.parents, r)
+			w.sizes[i] = w.breed(i, p.operator(), r)
 		}
 	}
 	rest := w.records
