@@ -75,7 +75,7 @@ func TestFixtures(t *testing.T) {
 }
 
 func TestRandomGo(t *testing.T) {
-	const perPackage = 100
+	const perPackage = 50 // the loops of many more would not fit the jit
 	dir := filepath.Join(newModule(t), "generated")
 	for done, seed := 0, *firstSeed; done < *functions; done, seed = done+perPackage, seed+1 {
 		t.Run(fmt.Sprint("seed=", seed), func(t *testing.T) {
