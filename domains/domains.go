@@ -8,6 +8,7 @@ import (
 	"github.com/pounce-gp/pounce/domains/ant"
 	"github.com/pounce-gp/pounce/domains/boolean"
 	"github.com/pounce-gp/pounce/domains/pursuit"
+	"github.com/pounce-gp/pounce/domains/regression"
 	"github.com/pounce-gp/pounce/domains/rendezvous"
 	"github.com/pounce-gp/pounce/domains/serengeti"
 	"github.com/pounce-gp/pounce/engine"
@@ -15,5 +16,5 @@ import (
 
 // Experiments returns a fresh copy of every built-in experiment.
 func Experiments() []*engine.Experiment {
-	return slices.Concat(pursuit.Experiments(), rendezvous.Experiments(), serengeti.Experiments(), ant.Experiments(), boolean.Experiments())
+	return slices.Concat(pursuit.Experiments(), rendezvous.Experiments(), serengeti.Experiments(), ant.Experiments(), boolean.Experiments(), regression.Experiments())
 }

@@ -7,8 +7,10 @@ import (
 	"math"
 	"runtime/debug"
 	"slices"
+	"time"
 
 	"github.com/pounce-gp/pounce/bytecode"
+	"github.com/pounce-gp/pounce/bytecode/dag"
 	"github.com/pounce-gp/pounce/codegen/block"
 	"github.com/pounce-gp/pounce/codegen/vm"
 )
@@ -17,14 +19,13 @@ const (
 	// sheetsAtOnce programs go over a tile of rows before the next tile is read.
 	sheetsAtOnce = 32
 	tileRows     = 4 * block.Span
-	// fusedRows is where compiling a whole program costs less than it saves.
-	fusedRows = 1 << 15
+	// probedRows are enough to find most programs whose sums are not finite.
+	probedRows = 32
 )
 
 // An auditor is the [Evaluator] of [Tables].
 type auditor[S any, V vm.Word] struct {
 	problem *Tables[S, V]
-	grammar *bytecode.Grammar
 	usage   Usage
 
 	machine *block.Machine[V]
@@ -32,11 +33,18 @@ type auditor[S any, V vm.Word] struct {
 	tally   block.Kernel
 	sums    int // of the tally
 
+	// The cache is made on first use, and holds results for the cached table.
+	cache      *block.Cache[V, Score]
+	cached     Table[V]
+	cacheBytes int
+	trial      *trial // nil unless the cache is on trial
+
 	improver  Improver
 	improving *block.Machine[V]
 
 	table   Table[V]
 	rows    int
+	planned int // the nodes of the sheets
 	target  block.Ref
 	sheets  [sheetsAtOnce]sheet[V]
 	scratch block.Tape
@@ -51,6 +59,10 @@ type sheet[V vm.Word] struct {
 	first V
 	// An open sheet has rows to go. A failed one ranks last.
 	open, failed bool
+	// root is its node in the cache, or 0. A known sheet has its score there, and
+	// one that fills writes columns there.
+	root         dag.ID
+	known, fills bool
 }
 
 // NewEvaluator implements [Problem].
@@ -66,10 +78,16 @@ func (p *Tables[S, V]) NewEvaluator(setup Setup) (Evaluator, error) {
 	}
 	last := len(table.Kernels) - 1
 	a := &auditor[S, V]{
-		problem: p, grammar: setup.Grammar, tally: block.Kernel(last), sums: table.Kernels[last].Sums,
+		problem: p, tally: block.Kernel(last), sums: table.Kernels[last].Sums,
 		machine: block.NewMachine(table), improving: block.NewMachine(table),
 	}
 	a.planner = block.NewPlanner(a.machine, setup.Grammar)
+	if setup.Cache != CacheOff {
+		a.cacheBytes = setup.CacheBytes
+	}
+	if setup.Cache == CacheAuto {
+		a.trial = newTrial()
+	}
 	if setup.Backend != VM {
 		a.usage.NoJIT = a.machine.UseJIT()
 	}
@@ -90,7 +108,11 @@ func (p *Tables[S, V]) NewEvaluator(setup Setup) (Evaluator, error) {
 
 func (a *auditor[S, V]) Usage() Usage { return a.usage }
 
-func (a *auditor[S, V]) LimitCache(int) {}
+func (a *auditor[S, V]) LimitCache(bytes int) {
+	if bytes < a.cacheBytes {
+		a.cache, a.cached, a.cacheBytes = nil, nil, bytes
+	}
+}
 
 func (a *auditor[S, V]) Close() error { return errors.Join(a.machine.Close(), a.improving.Close()) }
 
@@ -98,6 +120,9 @@ func (a *auditor[S, V]) Evaluate(ctx context.Context, b *Batch) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("the domain panicked: %v\n%s", cause, debug.Stack())
+		}
+		if err != nil { // columns may be half written
+			a.cached = nil
 		}
 	}()
 	for from := 0; from < len(b.Programs) && err == nil; {
@@ -117,8 +142,6 @@ func (a *auditor[S, V]) Evaluate(ctx context.Context, b *Batch) (err error) {
 // evaluate scores a range of a batch's programs on the table.
 func (a *auditor[S, V]) evaluate(ctx context.Context, b *Batch, from, to int) error {
 	sheets := a.sheets[:to-from]
-	a.planner.Reset(a.table.Inputs())
-	a.target = a.machine.Column(a.table.Target())
 	for i := range sheets {
 		viable, err := true, ctx.Err()
 		if a.improver != nil && b.Newborn && err == nil {
@@ -127,8 +150,21 @@ func (a *auditor[S, V]) evaluate(ctx context.Context, b *Batch, from, to int) er
 		if err != nil {
 			return err
 		}
-		if sheets[i].open, sheets[i].failed = false, true; viable {
-			a.open(&sheets[i], b.Programs[from+i])
+		sheets[i] = sheet[V]{tape: sheets[i].tape, failed: !viable}
+	}
+	a.planner.Reset(a.table.Inputs())
+	a.target, a.planned = a.machine.Column(a.table.Target()), 0
+	caching := a.cacheBytes > 0 && b.Newborn && b.Cases != nil && b.PerCase == nil && b.Errors == nil
+	if caching && a.trial != nil {
+		caching = a.trial.useCache()
+		defer func(start time.Time) { a.trial.record(time.Since(start), a.planned) }(time.Now())
+	}
+	if caching {
+		a.beginCaching()
+	}
+	for i := range sheets {
+		if !sheets[i].failed {
+			a.open(&sheets[i], b.Programs[from+i], caching)
 		}
 	}
 	if err := a.run(ctx, sheets); err != nil {
@@ -142,40 +178,76 @@ func (a *auditor[S, V]) evaluate(ctx context.Context, b *Batch, from, to int) er
 	return nil
 }
 
-// open plans a program and runs it on the first row or, if they fit one block, on all.
-func (a *auditor[S, V]) open(s *sheet[V], program bytecode.Program) {
+func (a *auditor[S, V]) beginCaching() {
+	if a.cache == nil {
+		a.cache = block.NewCache[V, Score](a.planner, a.cacheBytes)
+	} else if a.cached == nil || !sameColumn(a.cached.Target(), a.table.Target()) || !slices.EqualFunc(a.cached.Inputs(), a.table.Inputs(), sameColumn) {
+		a.cache.Forget()
+	}
+	a.cached = a.table
+	a.cache.Begin(a.rows)
+}
+
+// sameColumn compares addresses, which is enough since cases never change.
+func sameColumn[V vm.Word](a, b []V) bool { return len(a) == len(b) && &a[0] == &b[0] }
+
+// consult lets the cache take over what it can of a sheet's work, and returns the new output.
+func (a *auditor[S, V]) consult(s *sheet[V], output block.Ref) block.Ref {
+	var indexed bool
+	if s.root, indexed = a.cache.Index(&s.tape); !indexed {
+		return output
+	}
+	var left block.Shortening
+	if _, s.known = a.cache.Score(s.root); !s.known {
+		left = a.cache.Shorten(&s.tape)
+	}
+	s.fills = left.Fills
+	a.usage.Spared += int64(max(a.planner.Size()-left.Nodes, 0))
+	return left.Output
+}
+
+// open plans a program and runs it on the first few rows or, if they fit one block, on all.
+func (a *auditor[S, V]) open(s *sheet[V], program bytecode.Program, caching bool) {
 	m := a.machine
 	output, ok := a.planner.Plan(&s.tape, program)
-	if !ok {
+	if a.planned += a.planner.Size(); ok && caching {
+		output = a.consult(s, output)
+	}
+	if s.failed = !ok; s.failed || s.known {
 		return
 	}
-	a.count(1)
-	s.sums, s.failed, s.open = m.Sums(a.sums), false, a.rows > block.Rows
-	if s.open {
-		m.Run(&s.tape, 0, 1)
-	} else {
-		m.Run(&s.tape, 0, a.rows)
-		s.tape.Reset()
+	a.count()
+	rows := a.rows
+	if rows > block.Rows {
+		rows = probedRows
 	}
-	s.first = m.First(output)
-	m.Add(&s.tape, a.tally, s.sums, output, a.target, m.Scalar(s.first))
-	if !s.open {
-		m.Run(&s.tape, 0, a.rows)
+	m.Run(&s.tape, 0, rows)
+	s.sums, s.first = m.Sums(a.sums), m.First(output)
+	operands := []block.Ref{s.sums, output, a.target, m.Scalar(s.first)}
+	a.scratch.Reset()
+	m.Add(&a.scratch, a.tally, operands...)
+	m.Run(&a.scratch, 0, rows)
+	if s.open = rows < a.rows && (s.fills || a.finite(s)); s.open {
+		clear(m.Totals(s.sums))
+		m.Add(&s.tape, a.tally, operands...)
+		if m.WorthFusing(&s.tape, a.rows) {
+			m.Fuse(&s.tape)
+		}
 	}
 }
 
-// count notes that programs are executed on every case.
-func (a *auditor[S, V]) count(programs int) {
+// count notes that a program is executed on every case.
+func (a *auditor[S, V]) count() {
 	executions := &a.usage.VM
 	if a.machine.UsesJIT() {
 		executions = &a.usage.JIT
 	}
-	*executions += int64(programs) * int64(a.table.Len())
+	*executions += int64(a.table.Len())
 }
 
 // run takes the open sheets over the rows, a tile at a time.
 func (a *auditor[S, V]) run(ctx context.Context, sheets []sheet[V]) error {
-	for from, to := 0, block.Span; from < a.rows; from, to = to, to+tileRows {
+	for from := 0; from < a.rows; from += tileRows {
 		for i := range sheets {
 			s := &sheets[i]
 			if !s.open {
@@ -184,12 +256,9 @@ func (a *auditor[S, V]) run(ctx context.Context, sheets []sheet[V]) error {
 			if err := ctx.Err(); err != nil {
 				return err
 			}
-			a.machine.Run(&s.tape, from, min(to, a.rows))
+			a.machine.Run(&s.tape, from, min(from+tileRows, a.rows))
 			// A total that is not finite stays so.
-			s.open = a.finite(s)
-			if from == 0 && s.open && a.rows >= fusedRows {
-				a.machine.Fuse(&s.tape)
-			}
+			s.open = s.fills || a.finite(s)
 		}
 	}
 	return nil
@@ -201,6 +270,10 @@ func (a *auditor[S, V]) finite(s *sheet[V]) bool {
 
 // score writes the results of program i of a batch.
 func (a *auditor[S, V]) score(ctx context.Context, s *sheet[V], b *Batch, i int) error {
+	if s.known {
+		b.Scores[i], _ = a.cache.Score(s.root)
+		return nil
+	}
 	var perCase []Score
 	if b.PerCase != nil {
 		perCase = b.PerCase[i]
@@ -224,7 +297,9 @@ func (a *auditor[S, V]) score(ctx context.Context, s *sheet[V], b *Batch, i int)
 	for k := 0; b.Errors != nil && k < len(perCase); k++ {
 		b.Errors[i][k] = float32(perCase[k].Fitness)
 	}
-	b.Scores[i] = score
+	if b.Scores[i] = score; s.root != 0 {
+		a.cache.Remember(s.root, score)
+	}
 	return nil
 }
 

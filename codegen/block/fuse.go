@@ -27,6 +27,22 @@ type slot struct {
 	read, written bool
 }
 
+// rowsPerInstruction is how many rows of one step repay the compiling of one instruction.
+const rowsPerInstruction = 10_000
+
+// WorthFusing reports whether [Machine.Fuse] should save time over some rows.
+// It spares each step its loads and stores, which is little beside a long kernel.
+func (m *Machine[V]) WorthFusing(t *Tape, rows int) bool {
+	if rows < rowsPerInstruction {
+		return false
+	}
+	var balance int64
+	for at := 0; at < len(t.steps); at += m.variants[t.steps[at]].length {
+		balance += int64(rows) - int64(m.variants[t.steps[at]].instructions)*rowsPerInstruction
+	}
+	return balance > 0
+}
+
 // Fuse compiles a tape to one loop that keeps its blocks in registers, so that
 // they hold nothing after [Machine.Run]. Columns and sums get the same bits as
 // before. A tape is left as it is on the vm, if it is too long, if it writes a

@@ -11,7 +11,9 @@ package block
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
+	"sync/atomic"
 
 	"github.com/pounce-gp/pounce/codegen/jit"
 	"github.com/pounce-gp/pounce/codegen/lane"
@@ -47,6 +49,7 @@ const (
 // A store is the memory of a Ref that is no scalar.
 type store[V vm.Word] struct {
 	kind   kind
+	input  uint16 // the place of a column among a planner's
 	words  []V
 	totals []float64 // of sums
 }
@@ -56,7 +59,8 @@ type kernel[V vm.Word] struct {
 	// firstVariant, plus a bit for each input that is a scalar, begins a step of a tape.
 	firstVariant int32
 	// A step has these many words, and its first input is at inputsAt.
-	length, inputsAt int
+	length, inputsAt   int
+	instructions, cost int32
 }
 
 // A Machine holds kernels and the memory that they work on. It must be closed.
@@ -72,6 +76,8 @@ type Machine[V vm.Word] struct {
 	sums    []Ref
 	// rows is the length of the shortest column.
 	rows int
+	// era differs between machines and changes at every reset, so that no stale tape reaches machine code.
+	era uint64
 
 	// For the vm.
 	operands [][]V
@@ -83,9 +89,11 @@ type Machine[V vm.Word] struct {
 	fuser         fuser
 }
 
+var machines atomic.Uint64
+
 // NewMachine returns a machine with the kernels of a table, which runs them as Go.
 func NewMachine[V vm.Word](table *vm.Table[V]) *Machine[V] {
-	m := &Machine[V]{variants: make([]*kernel[V], jit.FirstVariant)}
+	m := &Machine[V]{variants: make([]*kernel[V], jit.FirstVariant), era: machines.Add(1) << 40}
 	m.load(table)
 	m.Reset()
 	return m
@@ -95,6 +103,7 @@ func (m *Machine[V]) load(table *vm.Table[V]) {
 	m.tables = append(m.tables, table)
 	for i := range table.Kernels {
 		k := &kernel[V]{Kernel: &table.Kernels[i], firstVariant: int32(len(m.variants))}
+		k.instructions, k.cost = measure(k.Lanes)
 		k.inputsAt = 1 + min(k.Sums, 1)
 		k.length = k.inputsAt + k.Inputs + k.Results
 		m.kernels, m.variants = append(m.kernels, k), append(m.variants, slices.Repeat([]*kernel[V]{k}, 1<<k.Inputs)...)
@@ -102,6 +111,23 @@ func (m *Machine[V]) load(table *vm.Table[V]) {
 			m.splats = append(m.splats, make([]V, Rows))
 		}
 	}
+}
+
+// measure counts the instructions of a kernel, and estimates its time in that of a step that adds.
+func measure(f *lane.Func) (instructions, cost int32) {
+	const unlifted, perDivision, perStep = 8, 5, 3
+	if f == nil {
+		return 0, unlifted
+	}
+	for _, in := range f.Code {
+		if in.Op == lane.FDiv || in.Op == lane.Sqrt || in.Op == lane.Div {
+			cost += perDivision
+		}
+		if in.Op.Arithmetic() {
+			instructions++
+		}
+	}
+	return instructions, max((cost+instructions)/perStep, 1)
 }
 
 // Load adds the methods of K that are marked //pounce:kernel to a machine, and
@@ -165,7 +191,8 @@ func (m *Machine[V]) Reset() {
 	m.stores, m.places, m.scalars, m.sums = m.stores[:0], m.places[:0], m.scalars[:0], m.sums[:0]
 	m.words.reset()
 	m.totals.reset()
-	m.rows = 1<<31 - 1
+	m.rows = math.MaxInt
+	m.era++
 	if m.fused != nil {
 		m.fused.Recycle()
 	}
@@ -219,7 +246,7 @@ func (m *Machine[V]) Set(scalar Ref, value V) { m.scalars[scalar.index()] = valu
 
 // Sums returns some sums, which start at 0.
 func (m *Machine[V]) Sums(count int) Ref {
-	s := store[V]{sumsKind, m.words.take(count * lane.Width), m.totals.take(count)}
+	s := store[V]{kind: sumsKind, words: m.words.take(count * lane.Width), totals: m.totals.take(count)}
 	clear(s.words)
 	clear(s.totals)
 	m.sums = append(m.sums, m.add(s))

@@ -103,8 +103,16 @@ func (p *Planner[V]) Plan(t *Tape, program bytecode.Program) (output Ref, ok boo
 	}
 	p.steps = t.steps
 	p.expand(p.trees[len(program)-1], 0)
-	t.steps = p.steps
+	t.steps, t.era = p.steps, p.machine.era
 	return p.stack[0], true
+}
+
+// Size returns the number of nodes in the latest program.
+func (p *Planner[V]) Size() (nodes int) {
+	for _, tree := range p.trees {
+		nodes += len(tree)
+	}
+	return nodes
 }
 
 func (p *Planner[V]) read(nodes []node, tree bytecode.Tree) []node {
@@ -117,7 +125,7 @@ func (p *Planner[V]) read(nodes []node, tree bytecode.Tree) []node {
 			fallthrough
 		case fixedColumn:
 			if p.columns[r.index] == 0 {
-				p.columns[r.index], p.used = p.machine.Column(p.inputs[r.index])+1, append(p.used, uint16(r.index))
+				p.bind(uint16(r.index))
 			}
 			n.isValue, n.index = true, int32(p.columns[r.index]-1)
 		case constant:
@@ -126,6 +134,12 @@ func (p *Planner[V]) read(nodes []node, tree bytecode.Tree) []node {
 		nodes, at = append(nodes, n), at+int(r.width)
 	}
 	return nodes
+}
+
+func (p *Planner[V]) bind(input uint16) {
+	column := p.machine.Column(p.inputs[input])
+	p.machine.stores[column.index()].input = input
+	p.columns[input], p.used = column+1, append(p.used, input)
 }
 
 func (p *Planner[V]) tooLong() bool {

@@ -13,6 +13,8 @@ type Tape struct {
 	steps []int32
 	sums  []Ref
 	fused jit.Fused
+	// era is the machine's when the first step was added.
+	era uint64
 }
 
 // Reset empties the tape and keeps its memory.
@@ -25,6 +27,9 @@ func (m *Machine[V]) Add(t *Tape, kernel Kernel, operands ...Ref) {
 	k := m.kernels[kernel]
 	if k.Run == nil || 1+len(operands) != k.length {
 		panic(fmt.Sprintf("block: %s cannot take %d operands", k.Name, len(operands)))
+	}
+	if len(t.steps) == 0 {
+		t.era = m.era
 	}
 	start, inputs := len(t.steps), k.inputsAt-1
 	t.steps = append(t.steps, k.firstVariant)
@@ -55,6 +60,9 @@ func (m *Machine[V]) Add(t *Tape, kernel Kernel, operands ...Ref) {
 func (m *Machine[V]) Run(t *Tape, from, to int) {
 	if to > m.rows || from < 0 || from%Rows != 0 || from%Span != 0 && len(t.sums) > 0 {
 		panic(fmt.Sprintf("block: cannot run rows %d to %d of %d", from, to, m.rows))
+	}
+	if t.era != m.era && len(t.steps) > 0 {
+		panic("block: the tape is from another machine, or from before a reset")
 	}
 	t.steps = append(t.steps, jit.Stop)[:len(t.steps)]
 	for ; from < to; from += Span {

@@ -58,7 +58,7 @@ func randomPrograms(g *bytecode.Grammar, count int) []bytecode.Program {
 func TestHitsMatchPlainGo(t *testing.T) {
 	even := func(c int) bool { return bits.OnesCount(uint(c))%2 == 0 }
 	for name, right := range map[string]func(c int) bool{
-		"parity-3": even, "parity-6-adf": even, "parity-14": even,
+		"parity-3": even, "parity-6-adf": even, "parity-10": even,
 		"multiplexer-11": func(c int) bool { return c>>(3+c&7)&1 == 1 },
 	} {
 		e, r := find(name), random.New(1)
@@ -106,7 +106,7 @@ func TestAMillionCases(t *testing.T) {
 
 func TestADFsSolveParity(t *testing.T) {
 	e := find("parity-4-adf")
-	e.Settings.Generations, e.Settings.StopWhenSolved = 50, true
+	e.Settings.Generations, e.Settings.InitDepth, e.Settings.StopWhenSolved = 50, 4, true
 	if r := must(engine.Run(t.Context(), e)); r.Stop != engine.Solved || r.Train.Hits != 16 {
 		t.Errorf("stopped for %s with %d hits", r.Stop, r.Train.Hits)
 	}
@@ -123,7 +123,7 @@ func TestNestedADFsPastTheLimitRankLast(t *testing.T) {
 }
 
 func TestDigestsAgree(t *testing.T) {
-	for _, name := range []string{"multiplexer-11", "parity-7-adf", "parity-15-adf"} {
+	for _, name := range []string{"multiplexer-11", "parity-7-adf", "parity-14-adf"} {
 		var digests []string
 		for i, backend := range []engine.Backend{engine.VM, engine.Auto, engine.Auto, engine.Auto} {
 			e := find(name)

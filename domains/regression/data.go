@@ -28,16 +28,22 @@ func NewData[F float32 | float64](columns [][]F, target []float64) (*Data, error
 	if row := slices.IndexFunc(target, func(y float64) bool { return !(math.Abs(y) <= math.MaxFloat64) }); row >= 0 {
 		return nil, fmt.Errorf("the target is %g in row %d", target[row], row+1)
 	}
-	d := newData(len(columns), target)
 	for i, column := range columns {
 		if len(column) != len(target) {
 			return nil, fmt.Errorf("input %d has %d rows, and the target %d", i+1, len(column), len(target))
 		}
+	}
+	return dataOf(columns, target), nil
+}
+
+func dataOf[F float32 | float64](columns [][]F, target []float64) *Data {
+	d := newData(len(columns), target)
+	for i, column := range columns {
 		for row, x := range column {
 			d.inputs[i][row] = float32(x)
 		}
 	}
-	return d, nil
+	return d
 }
 
 func newData(inputs int, target []float64) *Data {

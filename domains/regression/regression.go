@@ -23,6 +23,12 @@ const columnWeight = 3
 // NewExperiment returns a search for a formula over the named inputs of some
 // data. It may use the given functions or, with nil, all of them.
 func NewExperiment(names []string, train *Data, functions []string) (*engine.Experiment, error) {
+	e := experiment(names, train, functions)
+	_, err := e.Grammar()
+	return e, err
+}
+
+func experiment(names []string, train *Data, functions []string) *engine.Experiment {
 	s := engine.Defaults()
 	s.Training, s.Sample, s.Testing, s.MaxDepth = min(train.Len(), engine.MaxCases), 0, 0, 17
 	e := &engine.Experiment{
@@ -34,6 +40,5 @@ func NewExperiment(names []string, train *Data, functions []string) (*engine.Exp
 	if functions != nil {
 		e.Trees = []bytecode.TreeSpec{{Primitives: slices.Concat(functions, []string{"constant", engine.ColumnPrimitive})}}
 	}
-	_, err := e.Grammar()
-	return e, err
+	return e
 }

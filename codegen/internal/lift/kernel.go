@@ -1,8 +1,6 @@
 package lift
 
 import (
-	"slices"
-
 	"github.com/pounce-gp/pounce/bytecode"
 	"github.com/pounce-gp/pounce/codegen/internal/source"
 	"github.com/pounce-gp/pounce/codegen/lane"
@@ -57,21 +55,24 @@ func (l *lifter) kernel(k source.Kernel) (f lane.Func) {
 
 // checkKernel refuses what the jit could not do for several vectors of rows at once.
 func (l *lifter) checkKernel(f *lane.Func, k source.Kernel) {
-	sums := f.Results[k.Results:]
-	for v, in := range f.Code {
+	uses := make([]int, len(f.Code))
+	for _, in := range f.Code {
 		if in.Op > lane.Param && !in.Op.Arithmetic() {
-			l.refuse(k.Func.Name() + " indexes an array by a value of the row")
+			l.refuse(k.Func.Name() + " indexes an array by a value of the row, or loops without a constant bound")
 		}
-		operands := []lane.Value{in.A, in.B, in.C}[:in.Op.Operands()]
-		for i, sum := range sums {
-			old := lane.Value(k.Inputs + i)
-			usesOld := slices.Contains(operands, old)
-			isTerm := in.Op == lane.Add || in.Op == lane.FAdd || in.Op == lane.Sub && in.A == old || in.Op == lane.FSub && in.A == old
-			isNew := lane.Value(v) == sum && sum != old
-			if usesOld != isNew || isNew && (!isTerm || in.A == in.B) || slices.Contains(operands, sum) && sum != old ||
-				slices.Contains(f.Results[:k.Results+i], old) || slices.Contains(f.Results[:k.Results+i], sum) {
-				l.refuse(k.Func.Name() + " must use each sum only as s += term, once and on every path")
-			}
+		for _, operand := range []lane.Value{in.A, in.B, in.C}[:in.Op.Operands()] {
+			uses[operand]++
+		}
+	}
+	for _, result := range f.Results {
+		uses[result]++
+	}
+	for i, sum := range f.Results[k.Results:] {
+		old, in := lane.Value(k.Inputs+i), f.Code[sum]
+		adds := (in.Op == lane.Add || in.Op == lane.FAdd) && (in.A == old || in.B == old)
+		subtracts := (in.Op == lane.Sub || in.Op == lane.FSub) && in.A == old
+		if uses[old] != 1 || uses[sum] != 1 || sum != old && !adds && !subtracts {
+			l.refuse(k.Func.Name() + " must use each sum only as s += term, once and on every path")
 		}
 	}
 }

@@ -83,6 +83,7 @@ func lifting(d *source.Domain, lift func(*lifter)) (err error) {
 
 func (l *lifter) episodes() *lane.Module {
 	d := l.domain
+	l.pos = d.Entry.Pos()
 	// Which cells are state is known only once every primitive has been lifted with them as state.
 	for settled := false; !settled; {
 		l.module = lane.Module{State: len(l.state) + 1, Senses: len(l.senses)}
@@ -108,7 +109,7 @@ func (l *lifter) placeholder() lane.Value {
 
 // unknown returns a value of a type whose every word is a placeholder.
 func (l *lifter) unknown(t types.Type) value {
-	v := zero(t)
+	v := l.variable(t)
 	for i := range v {
 		if v[i].ref == nil {
 			v[i].word = l.placeholder()
