@@ -6,6 +6,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/pounce-gp/pounce/bytecode/random"
 	"github.com/pounce-gp/pounce/domains/internal/domaintest"
 	"github.com/pounce-gp/pounce/domains/rendezvous"
 	"github.com/pounce-gp/pounce/engine"
@@ -56,6 +57,7 @@ func TestRunsShareAProcess(t *testing.T) {
 func TestADomainsPanicIsAnError(t *testing.T) {
 	type episodes = engine.Episodes[rendezvous.Case, rendezvous.World]
 	for name, spoil := range map[string]func(*episodes){
+		"Draw":  func(p *episodes) { p.Draw = func([]rendezvous.Case, *random.Stream) { panic("spoilt") } },
 		"Start": func(p *episodes) { p.Start = func(*rendezvous.World, *rendezvous.Case) { panic("spoilt") } },
 		"Score": func(p *episodes) {
 			p.Score = func(*rendezvous.World, *rendezvous.Case) engine.Score { panic("spoilt") }

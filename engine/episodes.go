@@ -7,6 +7,7 @@ import (
 
 	"github.com/pounce-gp/pounce/bytecode"
 	"github.com/pounce-gp/pounce/bytecode/random"
+	"github.com/pounce-gp/pounce/codegen/excerpt"
 	"github.com/pounce-gp/pounce/codegen/vm"
 )
 
@@ -40,6 +41,28 @@ func (p *Episodes[C, W]) domain() (*vm.Domain[W], error) {
 	return d, nil
 }
 
+func (p *Episodes[C, W]) source() (*excerpt.Domain, error) {
+	d, err := p.domain()
+	if err != nil {
+		return nil, err
+	}
+	if d.Source == nil {
+		return nil, fmt.Errorf("the generated code of %s is out of date; run pounce gen on its package", reflect.TypeFor[W]())
+	}
+	return d.Source(), nil
+}
+
+// Source returns what package codegen/emit needs to write the programs of [Episodes] as Go.
+func (e *Experiment) Source() (*excerpt.Domain, error) {
+	episodes, ok := e.Problem.(interface {
+		source() (*excerpt.Domain, error)
+	})
+	if !ok {
+		return nil, fmt.Errorf("only the programs of a world can be written as a Go package, and %s has none", e.Name)
+	}
+	return episodes.source()
+}
+
 // Primitives implements [Problem].
 func (p *Episodes[C, W]) Primitives() (bytecode.Set, bytecode.Type, error) {
 	d, err := p.domain()
@@ -50,11 +73,26 @@ func (p *Episodes[C, W]) Primitives() (bytecode.Set, bytecode.Type, error) {
 }
 
 // DrawCases implements [Problem].
-func (p *Episodes[C, W]) DrawCases(count int, r *random.Stream) Cases {
+func (p *Episodes[C, W]) DrawCases(count int, r *random.Stream) (drawn Cases) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			drawn = undrawn{panicked(cause), count}
+		}
+	}()
 	cases := make(CaseList[C], count)
 	p.Draw(cases, r)
 	return cases
 }
+
+// undrawn stands for cases whose drawing failed. To score a program on them gives the error.
+type undrawn struct {
+	err   error
+	count int
+}
+
+func (u undrawn) Len() int { return u.count }
+
+func (u undrawn) Subset(positions []int) Cases { return undrawn{u.err, len(positions)} }
 
 // ParseCases implements [Problem].
 func (p *Episodes[C, W]) ParseCases(lines []string) (_ Cases, read int, err error) {

@@ -37,6 +37,11 @@ type referee[C, W any] struct {
 	simplifier *simplify.Simplifier // made when it is first needed
 	known      scoreCache[C]
 	world      W
+	singly     cost // of an episode
+
+	foundry *foundry // nil if there are to be no plugins
+	plugin  pluginStepper[W]
+	key     []byte
 
 	own    []C // the cases that programs have drawn for themselves
 	round  round[C]
@@ -54,6 +59,9 @@ func (p *Episodes[C, W]) NewEvaluator(setup Setup) (Evaluator, error) {
 		return nil, err
 	}
 	r := &referee[C, W]{problem: p, domain: d, setup: setup, machine: d.NewMachine()}
+	if err := r.joinFoundry(); err != nil {
+		return nil, err
+	}
 	if setup.Backend == Auto || setup.Backend == JIT {
 		err = r.startJIT()
 	}
@@ -65,7 +73,10 @@ func (p *Episodes[C, W]) NewEvaluator(setup Setup) (Evaluator, error) {
 
 func (r *referee[C, W]) Usage() Usage {
 	usage := r.usage
-	usage.VM = r.machine.Executions()
+	usage.VM, usage.Plugin = r.machine.Executions(), r.plugin.executions
+	if r.foundry != nil {
+		usage.NoPlugin = r.foundry.failed()
+	}
 	return usage
 }
 
@@ -81,15 +92,25 @@ func (r *referee[C, W]) LimitCache(bytes int) {
 	r.known = scoreCache[C]{limit: bytes}
 }
 
-func (r *referee[C, W]) Close() error { return r.closeJIT() }
+func (r *referee[C, W]) Close() error {
+	if r.foundry != nil {
+		r.foundry.stop()
+	}
+	return r.closeJIT()
+}
 
 func (r *referee[C, W]) Evaluate(ctx context.Context, b *Batch) (err error) {
 	r.playing, r.playingOn = nil, nil
 	defer func() {
 		if cause := recover(); cause != nil {
-			err = r.inContext(fmt.Errorf("the domain panicked: %v\n%s", cause, debug.Stack()))
+			err = r.inContext(panicked(cause))
 		}
 	}()
+	if r.setup.Backend == Plugin { // for any that were not previewed
+		if err := r.foundry.require(ctx, b.Programs, r.simplified); err != nil {
+			return err
+		}
+	}
 	clear(b.Scores[:len(b.Programs)])
 	count := b.Count
 	if b.Cases == nil {
@@ -102,6 +123,10 @@ func (r *referee[C, W]) Evaluate(ctx context.Context, b *Batch) (err error) {
 		b.Scores[i].Extra /= float64(count)
 	}
 	return err
+}
+
+func panicked(cause any) error {
+	return fmt.Errorf("the domain panicked: %v\n%s", cause, debug.Stack())
 }
 
 func (r *referee[C, W]) inContext(err error) error {
@@ -135,7 +160,9 @@ func (r *round[C]) casesOf(program int) []C {
 
 func (r *referee[C, W]) playSharedCases(ctx context.Context, b *Batch) error {
 	cases, ok := b.Cases.(CaseList[C])
-	if !ok {
+	if failed, isUndrawn := b.Cases.(undrawn); isUndrawn {
+		return failed.err
+	} else if !ok {
 		return errors.New("the cases belong to another problem")
 	}
 	if b.Newborn {
@@ -182,7 +209,11 @@ func (r *referee[C, W]) timed(programs, cases int, work func(inLanes bool) error
 	inLanes := r.player != nil && (!mayChoose || race.wantsLanes())
 	start := time.Now()
 	err := work(inLanes)
-	if cost := costOf(time.Since(start), programs*cases); mayChoose && race.record(inLanes, cost) && r.player != nil {
+	episode := costOf(time.Since(start), programs*cases)
+	if !inLanes {
+		r.singly.follow(episode)
+	}
+	if mayChoose && race.record(inLanes, episode) && r.player != nil {
 		r.usage.NoJIT = race.verdict(cases)
 	}
 	return err

@@ -34,8 +34,13 @@ func (r *referee[C, W]) playSingly(ctx context.Context, cases []C) error {
 	if r.spared = round.recurs && r.known.find(program, round.first, r.scores); r.spared {
 		return nil
 	}
-	r.fieldOnVM(program)
-	err := r.playBlock(ctx, r.machine, cases)
+	var err error
+	if r.foundry != nil && r.foundry.inUse.Load() {
+		err = r.playCounted(ctx, program, cases)
+	} else {
+		r.fieldOnVM(program)
+		err = r.playBlock(ctx, r.machine, cases)
+	}
 	if err == nil && round.recurs {
 		r.known.keep(r.scores)
 	}

@@ -1,11 +1,12 @@
 package engine
 
 import (
+	"cmp"
 	"context"
-	"errors"
 
 	"github.com/pounce-gp/pounce/bytecode"
 	"github.com/pounce-gp/pounce/bytecode/random"
+	"github.com/pounce-gp/pounce/codegen/vm"
 )
 
 // A Score is the result of one case. For several, Fitness and Extra are means
@@ -48,6 +49,8 @@ type Setup struct {
 	Cache   CacheMode
 	// CacheBytes is the most that this evaluator may keep in caches.
 	CacheBytes int
+
+	foundry *foundry // set by [Plugins]
 }
 
 // An Evaluator scores programs. A score depends on the program and the cases
@@ -72,7 +75,7 @@ type Previewer interface {
 }
 
 // ErrPluginLimit ends a run that is forced to use plugins, which Go never unloads.
-var ErrPluginLimit = errors.New("this process has loaded as many plugins as it may")
+var ErrPluginLimit = vm.ErrPluginLimit
 
 // A Batch is programs to be scored, and room for the scores.
 type Batch struct {
@@ -126,11 +129,13 @@ type Usage struct {
 	Spared int64
 	// NoJIT is why [Auto] did not use the jit, or turned away from it.
 	NoJIT error
+	// NoPlugin is why [Auto] went on with the VM where a plugin would have paid.
+	NoPlugin error
 }
 
 func (u Usage) plus(other Usage) Usage {
-	if other.NoJIT != nil {
-		u.NoJIT = other.NoJIT
+	return Usage{
+		u.VM + other.VM, u.JIT + other.JIT, u.Plugin + other.Plugin, u.Spared + other.Spared,
+		cmp.Or(other.NoJIT, u.NoJIT), cmp.Or(other.NoPlugin, u.NoPlugin),
 	}
-	return Usage{u.VM + other.VM, u.JIT + other.JIT, u.Plugin + other.Plugin, u.Spared + other.Spared, u.NoJIT}
 }

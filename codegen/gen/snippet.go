@@ -9,6 +9,7 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
+	"github.com/pounce-gp/pounce/codegen/internal/record"
 	"github.com/pounce-gp/pounce/codegen/internal/source"
 )
 
@@ -52,21 +53,12 @@ func (g *generator) copyText(root ast.Node, from, to token.Pos, replace func(ast
 	if err != nil {
 		return "", err
 	}
-	var text snippet
-	done := file.Offset(from)
-	ast.Inspect(root, func(n ast.Node) bool {
-		replacement, ok := g.requalify(n)
-		if !ok && n != nil {
-			replacement, ok = replace(n)
+	return record.Splice(file, written, root, from, to, func(n ast.Node) (string, bool) {
+		if name, ok := g.requalify(n); ok {
+			return name, true
 		}
-		if ok {
-			text.add(string(written[done:file.Offset(n.Pos())]), replacement)
-			done = file.Offset(n.End())
-		}
-		return !ok
-	})
-	text.add(string(written[done:file.Offset(to)]))
-	return strings.TrimSpace(text.String()), nil
+		return replace(n)
+	}), nil
 }
 
 // requalify handles the names of other packages, dot imports included.
@@ -88,16 +80,7 @@ func (g *generator) requalify(n ast.Node) (string, bool) {
 	return qualifier(object.Pkg()) + "." + object.Name(), true
 }
 
-// canCopy reports whether a function's statements mean the same inside another function.
-func canCopy(f source.Func) bool {
-	for n := range ast.Preorder(f.Decl.Body) {
-		switch n.(type) {
-		case *ast.DeferStmt, *ast.LabeledStmt:
-			return false
-		}
-	}
-	return f.Signature().Results().At(0).Name() == ""
-}
+func canCopy(f source.Func) bool { return record.CanCopy(f) }
 
 // bind returns the statements that give a function's named parameters their values.
 func bind(params []*types.Var, values []jen.Code) []jen.Code {

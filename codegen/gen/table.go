@@ -25,6 +25,7 @@ func (g *generator) domain(notLifted error) {
 		field("Result", jen.Lit(int(g.Result))),
 		field("HasFitness", jen.Lit(g.HasFitness)),
 		field("NewMachine", jen.Func().Params().Qual(vmPkg, "Machine").Types(world).Block(jen.Return(jen.New(jen.Id(machineType))))),
+		field("Source", jen.Id(excerptFunc)),
 	}
 	if notLifted != nil {
 		fields = append(fields, field("NotLifted", jen.Lit(notLifted.Error())))
@@ -35,6 +36,7 @@ func (g *generator) domain(notLifted error) {
 	g.file.Func().Params(jen.Op("*").Add(world)).Id("PounceDomain").Params().Op("*").Qual(vmPkg, "Domain").Types(world).Block(
 		jen.Return(jen.Op("&").Qual(vmPkg, "Domain").Types(world).Add(multiline(fields))),
 	).Line()
+	g.excerpt()
 }
 
 // How a constant of each kind goes into an operand and comes out again.

@@ -2,6 +2,7 @@ package vm
 
 import (
 	"github.com/pounce-gp/pounce/bytecode"
+	"github.com/pounce-gp/pounce/codegen/excerpt"
 	"github.com/pounce-gp/pounce/codegen/lane"
 )
 
@@ -15,6 +16,8 @@ type Domain[W any] struct {
 	HasFitness bool
 
 	NewMachine func() Machine[W]
+	// Source returns what is needed to write programs as Go.
+	Source func() *excerpt.Domain
 
 	// Lanes is nil if the domain cannot be lifted, and NotLifted then says why.
 	Lanes     *lane.Module

@@ -4,7 +4,9 @@ package ant
 
 import (
 	"github.com/pounce-gp/pounce/bytecode"
+	"github.com/pounce-gp/pounce/codegen/excerpt"
 	"github.com/pounce-gp/pounce/codegen/vm"
+	"reflect"
 	"slices"
 )
 
@@ -27,7 +29,102 @@ func (*World) PounceDomain() *vm.Domain[World] {
 		NewMachine: func() vm.Machine[World] {
 			return new(pounceMachine)
 		},
+		Source:    pounceExcerpt,
 		NotLifted: "primitives.go:11:11: where this []bool points is not known until run time; keep the data in an array or struct",
+	}
+}
+
+func pounceExcerpt() *excerpt.Domain {
+	return &excerpt.Domain{
+		World: "World",
+		Agent: "Ant",
+		Types: []excerpt.Text{"Action"},
+		Primitives: []excerpt.Primitive{
+			{Name: "Move", TakesAgent: true},
+			{Name: "Left", TakesAgent: true},
+			{Name: "Right", TakesAgent: true},
+			{Name: "IfFoodAhead", TakesAgent: true, Lazy: []bool{true, true}, Params: []string{"a", "_", "_"}, Body: `if a.food[a.at.next(a.heading)] {
+		⟦jump 0⟧
+	}
+	⟦jump 1⟧`},
+			{Name: "Prog2", Lazy: []bool{false, true}, Params: []string{"_", "_"}, Body: "⟦jump 1⟧"},
+			{Name: "Prog3", Lazy: []bool{false, false, true}, Params: []string{"_", "_", "_"}, Body: "⟦jump 2⟧"},
+		},
+		Enter: `func pounceEnter(w *World, pounceT *pounceTeam) (done bool) {
+pounceT.run(0, &w.ant)
+	return w.ant.steps >= maxSteps || w.ant.eaten == pellets
+}`,
+		Declarations: `
+type Action struct{}
+
+func Move(a *Ant) Action {
+	a.at = a.at.next(a.heading)
+	if a.food[a.at] && a.steps < maxSteps {
+		a.food[a.at] = false
+		a.eaten++
+	}
+	a.steps++
+	return Action{}
+}
+
+func Left(a *Ant) Action {
+	a.heading--
+	a.steps++
+	return Action{}
+}
+
+func Right(a *Ant) Action {
+	a.heading++
+	a.steps++
+	return Action{}
+}
+
+func IfFoodAhead(a *Ant, then, otherwise func() Action) Action {
+	if a.food[a.at.next(a.heading)] {
+		return then()
+	}
+	return otherwise()
+}
+
+func Prog2(_ Action, last func() Action) Action { return last() }
+
+func Prog3(_, _ Action, last func() Action) Action { return last() }
+
+const (
+	side     = 32
+	pellets  = 89
+	maxSteps = 600
+)
+
+type cell uint16
+
+type heading uint8
+
+func (c cell) next(h heading) cell {
+	way := ⟦shared ways⟧[h%4]
+	return (c+way.right)%side + (c-c%side+way.down)%(side*side)
+}
+
+type Ant struct {
+	food         []bool
+	at           cell
+	heading      heading
+	steps, eaten int
+}
+
+type World struct{ ant Ant }
+
+func (w *World) Step(act func(agent int, a *Ant) Action) (done bool) {
+	act(0, &w.ant)
+	return w.ant.steps >= maxSteps || w.ant.eaten == pellets
+}
+`,
+		Variables: []excerpt.Variable{
+			{Name: "ways", Type: "[4]struct{right cell; down cell}", Address: reflect.ValueOf(&ways)},
+		},
+		Initializers: `
+var ways = [4]struct{ right, down cell }{{1, 0}, {0, side}, {side - 1, 0}, {0, side * (side - 1)}}
+`,
 	}
 }
 

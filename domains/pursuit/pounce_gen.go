@@ -4,8 +4,10 @@ package pursuit
 
 import (
 	"github.com/pounce-gp/pounce/bytecode"
+	"github.com/pounce-gp/pounce/codegen/excerpt"
 	"github.com/pounce-gp/pounce/codegen/lane"
 	"github.com/pounce-gp/pounce/codegen/vm"
+	"reflect"
 	"slices"
 )
 
@@ -39,7 +41,281 @@ func (*World) PounceDomain() *vm.Domain[World] {
 		NewMachine: func() vm.Machine[World] {
 			return new(pounceMachine)
 		},
-		Lanes: &pounceLanes,
+		Source: pounceExcerpt,
+		Lanes:  &pounceLanes,
+	}
+}
+
+func pounceExcerpt() *excerpt.Domain {
+	return &excerpt.Domain{
+		World: "World",
+		Agent: "View",
+		Types: []excerpt.Text{"Direction", "ID", "Agent", "Cell"},
+		Primitives: []excerpt.Primitive{
+			{Name: "North", IsConst: true},
+			{Name: "East", IsConst: true},
+			{Name: "South", IsConst: true},
+			{Name: "West", IsConst: true},
+			{Name: "Here", IsConst: true},
+			{Name: "id0", IsConst: true},
+			{Name: "id1", IsConst: true},
+			{Name: "id2", IsConst: true},
+			{Name: "id3", IsConst: true},
+			{Name: "Me", TakesAgent: true},
+			{Name: "Agent4"},
+			{Name: "CellYofX"},
+			{Name: "IfNorth", Lazy: []bool{false, false, true, true}, Params: []string{"a", "b", "_", "_"}, Body: `if leads(a.Y, b.Y) {
+		⟦jump 2⟧
+	}
+	⟦jump 3⟧`},
+			{Name: "IfEast", Lazy: []bool{false, false, true, true}, Params: []string{"a", "b", "_", "_"}, Body: `if leads(a.X, b.X) {
+		⟦jump 2⟧
+	}
+	⟦jump 3⟧`},
+			{Name: "IfCellsEqual", Lazy: []bool{false, false, true, true}, Params: []string{"a", "b", "_", "_"}, Body: `if a == b {
+		⟦jump 2⟧
+	}
+	⟦jump 3⟧`},
+			{Name: "IfCellOccupied", TakesAgent: true, Lazy: []bool{false, true, true}, Params: []string{"v", "c", "_", "_"}, Body: `key, at := c.wrapped().key(), &v.Occupied
+	if key == at[0] || key == at[1] || key == at[2] || key == at[3] || key == centre().key() {
+		⟦jump 1⟧
+	}
+	⟦jump 2⟧`},
+			{Name: "IfAgentIDEquals", Lazy: []bool{false, false, true, true}, Params: []string{"a", "id", "_", "_"}, Body: `if a.ID == id {
+		⟦jump 2⟧
+	}
+	⟦jump 3⟧`},
+		},
+		Enter: `func pounceEnter(w *World, pounceT *pounceTeam) (done bool) {
+var view View
+	var to [agents]Key
+	for i := range predators {
+		view.Occupied[i] = w.At[i]
+	}
+	view.Occupied[prey] = centre().key()
+	for i := range predators {
+		view.Me = Agent{ID(i), w.At[i].cell()}
+		to[i] = w.At[i].plus(⟦shared keyOfMove⟧[pounceT.run(i, &view)])
+	}
+	to[prey] = centre().key().plus(⟦shared keyOfMove⟧[w.Walk[w.Cycle]])
+	cancelCollisions(&view.Occupied, &to)
+
+	w.Cycle++
+	w.Adjacent = 0
+	shift := to[prey].toCentre()
+	for i := range predators {
+		w.At[i] = to[i].plus(shift)
+		distance := w.At[i].cell().distanceToCentre()
+		if w.Reward += side / distance; distance == 1 {
+			w.Adjacent++
+		}
+	}
+	if w.Adjacent < predators {
+		w.LastFree = w.Cycle
+	}
+	return w.Cycle == cycles
+}`,
+		Declarations: `
+const side = 30
+
+type Direction uint32
+
+const (
+	North Direction = iota
+	East
+	South
+	West
+	Here
+)
+
+type Cell struct{ X, Y int32 }
+
+func centre() Cell { return Cell{side / 2, side / 2} }
+
+func (c Cell) step(d Direction) Cell { return Cell{c.X + ⟦shared moves⟧[d].X, c.Y + ⟦shared moves⟧[d].Y} }
+
+func (c Cell) wrapped() Cell { return Cell{wrap(c.X), wrap(c.Y)} }
+
+func wrap(c int32) int32 { return int32(min(uint32(c), uint32(c+side), uint32(c-side))) }
+
+func (c Cell) distanceToCentre() int32 { return max(c.X, side-c.X) + max(c.Y, side-c.Y) - side }
+
+type Key int32
+
+const eachByte Key = 0x0101
+
+func (c Cell) key() Key { return Key(c.Y<<8 | c.X) }
+
+func (k Key) cell() Cell { return Cell{int32(k & 0xff), int32(k >> 8)} }
+
+func (k Key) plus(other Key) Key {
+	// A coordinate that has reached 30 is at least 32 with 2 added.
+	over := (k + other + 2*eachByte) & (32 * eachByte)
+	return k + other - over + over>>4
+}
+
+func (k Key) toCentre() Key { return (side*eachByte - k).plus(centre().key()) }
+
+type View struct {
+	Me       Agent
+	Occupied [agents]Key
+}
+
+type ID uint32
+
+const (
+	id0 ID = iota
+	id1
+	id2
+	id3
+)
+
+type Agent struct {
+	ID ID
+	At Cell
+}
+
+func Me(v *View) Agent { return v.Me }
+
+func Agent4() Agent { return Agent{prey, centre()} }
+
+func CellYofX(a Agent, d Direction) Cell { return a.At.step(d) }
+
+const farthest = side/2 + 2
+
+func leads(a, b int32) bool {
+	// From the top, a bit for each difference from -farthest on. Those of -17 and
+	// -16 are 13 and 14 the other way round.
+	const leading uint32 = 0b11_0000000000000000_11111111111111
+	return int32(leading<<uint32(a-b+farthest)) < 0
+}
+
+func IfNorth(a, b Cell, then, otherwise func() Direction) Direction {
+	if leads(a.Y, b.Y) {
+		return then()
+	}
+	return otherwise()
+}
+
+func IfEast(a, b Cell, then, otherwise func() Direction) Direction {
+	if leads(a.X, b.X) {
+		return then()
+	}
+	return otherwise()
+}
+
+func IfCellsEqual(a, b Cell, then, otherwise func() Direction) Direction {
+	if a == b {
+		return then()
+	}
+	return otherwise()
+}
+
+func IfCellOccupied(v *View, c Cell, then, otherwise func() Direction) Direction {
+	key, at := c.wrapped().key(), &v.Occupied
+	if key == at[0] || key == at[1] || key == at[2] || key == at[3] || key == centre().key() {
+		return then()
+	}
+	return otherwise()
+}
+
+func IfAgentIDEquals(a Agent, id ID, then, otherwise func() Direction) Direction {
+	if a.ID == id {
+		return then()
+	}
+	return otherwise()
+}
+
+const (
+	predators = 4
+	prey      = predators // its place among the agents
+	agents    = predators + 1
+	cycles    = 50
+)
+
+type World struct {
+	At   [predators]Key
+	Walk [cycles]Direction // the move that the prey attempts in each cycle
+
+	Cycle    uint32
+	Reward   int32  // for closeness, summed over the cycles
+	Adjacent int32  // how many predators are beside the prey
+	LastFree uint32 // the last cycle that ended without a capture
+}
+
+func (w *World) Step(move func(agent int, v *View) Direction) (done bool) {
+	var view View
+	var to [agents]Key
+	for i := range predators {
+		view.Occupied[i] = w.At[i]
+	}
+	view.Occupied[prey] = centre().key()
+	for i := range predators {
+		view.Me = Agent{ID(i), w.At[i].cell()}
+		to[i] = w.At[i].plus(⟦shared keyOfMove⟧[move(i, &view)])
+	}
+	to[prey] = centre().key().plus(⟦shared keyOfMove⟧[w.Walk[w.Cycle]])
+	cancelCollisions(&view.Occupied, &to)
+
+	w.Cycle++
+	w.Adjacent = 0
+	shift := to[prey].toCentre()
+	for i := range predators {
+		w.At[i] = to[i].plus(shift)
+		distance := w.At[i].cell().distanceToCentre()
+		if w.Reward += side / distance; distance == 1 {
+			w.Adjacent++
+		}
+	}
+	if w.Adjacent < predators {
+		w.LastFree = w.Cycle
+	}
+	return w.Cycle == cycles
+}
+
+func cancelCollisions(at, to *[agents]Key) {
+	cancelOnce(at, to)
+	// Most cycles need no more, and then the vector code skips the loop.
+	if !overlap(to) {
+		return
+	}
+	for {
+		if cancelOnce(at, to); !overlap(to) {
+			return
+		}
+	}
+}
+
+func cancelOnce(at, to *[agents]Key) {
+	var stopped [agents]bool
+	for i := range agents {
+		for j := range i {
+			if collide := to[i] == to[j] || to[i] == at[j] && to[j] == at[i]; collide {
+				stopped[i], stopped[j] = true, true
+			}
+		}
+	}
+	for i := range agents {
+		if stopped[i] {
+			to[i] = at[i]
+		}
+	}
+}
+
+func overlap(cells *[agents]Key) bool {
+	a, b, c, d, e := cells[0], cells[1], cells[2], cells[3], cells[4]
+	return a == b || a == c || a == d || a == e || b == c || b == d || b == e || c == d || c == e || d == e
+}
+`,
+		Variables: []excerpt.Variable{
+			{Name: "moves", Type: "[5]Cell", Address: reflect.ValueOf(&moves)},
+			{Name: "keyOfMove", Type: "[5]Key", Address: reflect.ValueOf(&keyOfMove)},
+		},
+		Initializers: `
+var moves = [...]Cell{North: {0, 1}, East: {1, 0}, South: {0, -1}, West: {-1, 0}, Here: {0, 0}}
+
+var keyOfMove = [...]Key{North: 1 << 8, East: 1, South: (side - 1) << 8, West: side - 1, Here: 0}
+`,
 	}
 }
 

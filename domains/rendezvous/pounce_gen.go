@@ -4,8 +4,10 @@ package rendezvous
 
 import (
 	"github.com/pounce-gp/pounce/bytecode"
+	"github.com/pounce-gp/pounce/codegen/excerpt"
 	"github.com/pounce-gp/pounce/codegen/lane"
 	"github.com/pounce-gp/pounce/codegen/vm"
+	"reflect"
 	"slices"
 )
 
@@ -41,7 +43,131 @@ func (*World) PounceDomain() *vm.Domain[World] {
 		NewMachine: func() vm.Machine[World] {
 			return new(pounceMachine)
 		},
-		Lanes: &pounceLanes,
+		Source: pounceExcerpt,
+		Lanes:  &pounceLanes,
+	}
+}
+
+func pounceExcerpt() *excerpt.Domain {
+	return &excerpt.Domain{
+		World: "World",
+		Agent: "Vehicle",
+		Types: []excerpt.Text{"Direction", "int32", "bool"},
+		Primitives: []excerpt.Primitive{
+			{Name: "GetX", TakesAgent: true},
+			{Name: "GetY", TakesAgent: true},
+			{Name: "RecvA", TakesAgent: true},
+			{Name: "RecvB", TakesAgent: true},
+			{Name: "SendA", TakesAgent: true},
+			{Name: "SendB", TakesAgent: true},
+			{Name: "Add"},
+			{Name: "Sub"},
+			{Name: "GE"},
+			{Name: "LT"},
+			{Name: "If", Lazy: []bool{false, true, true}, Params: []string{"test", "_", "_"}, Body: `if test {
+		⟦jump 1⟧
+	}
+	⟦jump 2⟧`},
+			{Name: "North", IsConst: true},
+			{Name: "NorthEast", IsConst: true},
+			{Name: "East", IsConst: true},
+			{Name: "SouthEast", IsConst: true},
+			{Name: "South", IsConst: true},
+			{Name: "SouthWest", IsConst: true},
+			{Name: "West", IsConst: true},
+			{Name: "NorthWest", IsConst: true},
+		},
+		Enter: `func pounceEnter(w *World, pounceT *pounceTeam) (done bool) {
+for i := range w.Vehicles {
+		if w.met() {
+			return true
+		}
+		me, other := &w.Vehicles[i], &w.Vehicles[1-i]
+		me.InA, me.InB = other.OutA, other.OutB
+		d := pounceT.run(i, me)
+		me.X += ⟦shared eastward⟧[d]
+		me.Y += ⟦shared northward⟧[d]
+		w.Energy--
+	}
+	return w.Energy == 0 || w.met()
+}`,
+		Declarations: `
+func GetX(v *Vehicle) int32 { return v.X }
+
+func GetY(v *Vehicle) int32 { return v.Y }
+
+func RecvA(v *Vehicle) int32 { return v.InA }
+
+func RecvB(v *Vehicle) int32 { return v.InB }
+
+func SendA(v *Vehicle, message int32) int32 { v.OutA = message; return message }
+
+func SendB(v *Vehicle, message int32) int32 { v.OutB = message; return message }
+
+func Add(a, b int32) int32 { return a + b }
+
+func Sub(a, b int32) int32 { return a - b }
+
+func GE(a, b int32) bool { return a >= b }
+
+func LT(a, b int32) bool { return a < b }
+
+func If(test bool, then, otherwise func() Direction) Direction {
+	if test {
+		return then()
+	}
+	return otherwise()
+}
+
+type Direction uint32
+
+const (
+	North Direction = iota
+	NorthEast
+	East
+	SouthEast
+	South
+	SouthWest
+	West
+	NorthWest
+)
+
+type Vehicle struct{ X, Y, InA, InB, OutA, OutB int32 }
+
+type World struct {
+	Vehicles [2]Vehicle
+	Energy   int32 // the moves that the two have left between them
+}
+
+func (w *World) met() bool {
+	a, b := &w.Vehicles[0], &w.Vehicles[1]
+	return a.X == b.X && a.Y == b.Y
+}
+
+func (w *World) Step(steer func(agent int, v *Vehicle) Direction) (done bool) {
+	for i := range w.Vehicles {
+		if w.met() {
+			return true
+		}
+		me, other := &w.Vehicles[i], &w.Vehicles[1-i]
+		me.InA, me.InB = other.OutA, other.OutB
+		d := steer(i, me)
+		me.X += ⟦shared eastward⟧[d]
+		me.Y += ⟦shared northward⟧[d]
+		w.Energy--
+	}
+	return w.Energy == 0 || w.met()
+}
+`,
+		Variables: []excerpt.Variable{
+			{Name: "eastward", Type: "[8]int32", Address: reflect.ValueOf(&eastward)},
+			{Name: "northward", Type: "[8]int32", Address: reflect.ValueOf(&northward)},
+		},
+		Initializers: `
+var eastward  = [...]int32{0, 1, 1, 1, 0, -1, -1, -1}
+
+var northward = [...]int32{1, 1, 0, -1, -1, -1, 0, 1}
+`,
 	}
 }
 

@@ -4,6 +4,7 @@ package serengeti
 
 import (
 	"github.com/pounce-gp/pounce/bytecode"
+	"github.com/pounce-gp/pounce/codegen/excerpt"
 	"github.com/pounce-gp/pounce/codegen/lane"
 	"github.com/pounce-gp/pounce/codegen/vm"
 	"slices"
@@ -42,7 +43,302 @@ func (*World) PounceDomain() *vm.Domain[World] {
 		NewMachine: func() vm.Machine[World] {
 			return new(pounceMachine)
 		},
-		Lanes: &pounceLanes,
+		Source: pounceExcerpt,
+		Lanes:  &pounceLanes,
+	}
+}
+
+func pounceExcerpt() *excerpt.Domain {
+	return &excerpt.Domain{
+		Unrounded: "vector.go:25:74",
+		World:     "World",
+		Agent:     "View",
+		Types:     []excerpt.Text{"Vector"},
+		Primitives: []excerpt.Primitive{
+			{Name: "Last", TakesAgent: true},
+			{Name: "RandomDirection", TakesAgent: true},
+			{Name: "Gazelle", TakesAgent: true},
+			{Name: "Add"},
+			{Name: "Negate"},
+			{Name: "Double"},
+			{Name: "Halve"},
+			{Name: "Rotate"},
+			{Name: "Shrink", TakesAgent: true},
+			{Name: "Invert"},
+			{Name: "IfDot", Lazy: []bool{false, false, true, true}, Params: []string{"a", "b", "_", "_"}, Body: `if a.dot(b) >= 0 {
+		⟦jump 2⟧
+	}
+	⟦jump 3⟧`},
+			{Name: "IfLonger", Lazy: []bool{false, false, true, true}, Params: []string{"a", "b", "_", "_"}, Body: `if a.square() >= b.square() {
+		⟦jump 2⟧
+	}
+	⟦jump 3⟧`},
+			{Name: "Nearest", TakesAgent: true},
+			{Name: "Closest", TakesAgent: true},
+			{Name: "ToTheRight", TakesAgent: true},
+			{Name: "ToTheLeft", TakesAgent: true},
+			{Name: "Lion1", TakesAgent: true},
+			{Name: "Lion2", TakesAgent: true},
+			{Name: "Lion3", TakesAgent: true},
+			{Name: "Lion4", TakesAgent: true},
+		},
+		Enter: `func pounceEnter(w *World, pounceT *pounceTeam) (done bool) {
+w.Turn++
+	var away Vector
+	for i := range pride {
+		if i < w.Lions {
+			away = away.plus(Invert(w.At[i].to(w.Gazelle)))
+		}
+	}
+	w.Gazelle = w.Gazelle.plus(away.heading(w.fork()).times(bound))
+	if w.LateKill && w.caught() {
+		return true
+	}
+	view := View{Gazelle: w.Gazelle, At: w.At}
+	for i := range pride {
+		if i < w.Lions {
+			// A later lion sees the earlier ones where they have moved to.
+			view.Me, view.Last, view.Rand = w.At[i], w.Last[i], w.fork()
+			view.ToGazelle = view.Me.to(w.Gazelle)
+			for k := range view.Others {
+				view.Others[k] = w.At[(i+1+k)%pride]
+			}
+			wish := pounceT.run(i, &view)
+			w.Last[i] = wish.heading(view.Rand)
+			w.At[i] = w.At[i].plus(w.Last[i])
+			view.At[i] = w.At[i]
+		}
+	}
+	return w.caught() && !w.LateKill || w.Turn == turns
+}`,
+		Declarations: `
+type View struct {
+	Me, Last, Gazelle Vector
+	ToGazelle         Vector
+	At                [pride]Vector     // every lion, by name
+	Others            [pride - 1]Vector // the rest of the pride
+	Rand              lanemath_Rand
+}
+
+func Last(v *View) Vector { return v.Last }
+
+func RandomDirection(v *View) Vector { return randomDirection(&v.Rand) }
+
+func Gazelle(v *View) Vector { return v.ToGazelle }
+
+func Add(a, b Vector) Vector { return a.plus(b) }
+
+func Negate(a Vector) Vector { return Vector{-a.X, -a.Y} }
+
+func Double(a Vector) Vector { return a.times(2) }
+
+func Halve(a Vector) Vector { return a.times(0.5) }
+
+func Rotate(a Vector) Vector { return Vector{a.Y, -a.X} }
+
+func Shrink(v *View, a Vector) Vector { return a.times(v.Rand.Float32()) }
+
+func Invert(a Vector) Vector {
+	if length := lanemath_Sqrt(a.square()); length > 0 {
+		return a.times((farthest - length) / length)
+	}
+	return a
+}
+
+func IfDot(a, b Vector, then, otherwise func() Vector) Vector {
+	if a.dot(b) >= 0 {
+		return then()
+	}
+	return otherwise()
+}
+
+func IfLonger(a, b Vector, then, otherwise func() Vector) Vector {
+	if a.square() >= b.square() {
+		return then()
+	}
+	return otherwise()
+}
+
+func Nearest(v *View) Vector {
+	best := Gazelle(v)
+	for i := range v.Others {
+		best = shorter(best, v.Others[i].to(v.Gazelle))
+	}
+	return best
+}
+
+func Closest(v *View) Vector {
+	return shorter(shorter(v.Me.to(v.Others[0]), v.Me.to(v.Others[1])), v.Me.to(v.Others[2]))
+}
+
+func shorter(a, b Vector) Vector {
+	if b.square() < a.square() {
+		return b
+	}
+	return a
+}
+
+func ToTheRight(v *View) Vector { return v.sweep(-1) }
+
+func ToTheLeft(v *View) Vector { return v.sweep(1) }
+
+func (v *View) sweep(anticlockwise float32) (first Vector) {
+	least := float32(4)
+	for i := range v.Others {
+		way := v.Me.to(v.Others[i])
+		along, across := v.Last.dot(way), float32(anticlockwise*v.Last.dot(Rotate(way)))
+		// This rises from -1 to 3 with the angle swept, and needs no arctangent.
+		turn := -along / (lanemath_Abs(along) + lanemath_Abs(across))
+		if across < 0 {
+			turn = 2 - turn
+		}
+		if turn < least {
+			least, first = turn, way
+		}
+	}
+	return first
+}
+
+func Lion1(v *View) Vector { return v.Me.to(v.At[0]) }
+
+func Lion2(v *View) Vector { return v.Me.to(v.At[1]) }
+
+func Lion3(v *View) Vector { return v.Me.to(v.At[2]) }
+
+func Lion4(v *View) Vector { return v.Me.to(v.At[3]) }
+
+const (
+	side = 15
+	// farthest is the greatest distance on the torus, the root of side² / 2.
+	farthest = 10.606601717798213
+)
+
+type Vector struct{ X, Y float32 }
+
+func (v Vector) plus(w Vector) Vector   { return Vector{v.X + w.X, v.Y + w.Y} }
+
+func (v Vector) times(k float32) Vector { return Vector{float32(v.X * k), float32(v.Y * k)} }
+
+func (v Vector) dot(w Vector) float32   { return float32(v.X*w.X) + float32(v.Y*w.Y) }
+
+func (v Vector) square() float32        { return v.dot(v) }
+
+func (v Vector) to(w Vector) Vector { return Vector{shorten(w.X - v.X), shorten(w.Y - v.Y)} }
+
+func shorten(d float32) float32 { return d - float32(side*lanemath_Round(float32(d*(1.0/side)))) }
+
+func randomDirection(r *lanemath_Rand) Vector {
+	x, y := r.Direction()
+	return Vector{x, y}
+}
+
+func (v Vector) heading(r lanemath_Rand) Vector {
+	if square := v.square(); square > 0 {
+		return v.times(1 / lanemath_Sqrt(square))
+	}
+	// Vector code computes both sides of an if, but skips a loop that no case enters.
+	for {
+		if v = randomDirection(&r); v != (Vector{}) {
+			return v
+		}
+	}
+}
+
+const (
+	pride = 4
+	turns = 15
+	bound = 3 // the gazelle's step; a lion's is 1
+	reach = 1
+)
+
+type World struct {
+	Lions    int  // how many hunt, up to pride
+	LateKill bool // a kill is checked after the gazelle moves, and not after the lions
+
+	Gazelle  Vector
+	At, Last [pride]Vector
+	Rand     lanemath_Rand
+	Turn     int32
+	Gap      float32 // the square of the distance from the gazelle to the nearest lion
+}
+
+func (w *World) Step(hunt func(lion int, v *View) Vector) (done bool) {
+	w.Turn++
+	var away Vector
+	for i := range pride {
+		if i < w.Lions {
+			away = away.plus(Invert(w.At[i].to(w.Gazelle)))
+		}
+	}
+	w.Gazelle = w.Gazelle.plus(away.heading(w.fork()).times(bound))
+	if w.LateKill && w.caught() {
+		return true
+	}
+	view := View{Gazelle: w.Gazelle, At: w.At}
+	for i := range pride {
+		if i < w.Lions {
+			// A later lion sees the earlier ones where they have moved to.
+			view.Me, view.Last, view.Rand = w.At[i], w.Last[i], w.fork()
+			view.ToGazelle = view.Me.to(w.Gazelle)
+			for k := range view.Others {
+				view.Others[k] = w.At[(i+1+k)%pride]
+			}
+			wish := hunt(i, &view)
+			w.Last[i] = wish.heading(view.Rand)
+			w.At[i] = w.At[i].plus(w.Last[i])
+			view.At[i] = w.At[i]
+		}
+	}
+	return w.caught() && !w.LateKill || w.Turn == turns
+}
+
+func (w *World) fork() lanemath_Rand { return lanemath_Rand(w.Rand.Uint32()) }
+
+func (w *World) caught() bool {
+	w.Gap = w.At[0].to(w.Gazelle).square()
+	for i := 1; i < pride; i++ {
+		if square := w.At[i].to(w.Gazelle).square(); i < w.Lions && square < w.Gap {
+			w.Gap = square
+		}
+	}
+	return w.Gap <= reach*reach
+}
+
+func lanemath_Sqrt(x float32) float32 { return float32(⟦from math Sqrt⟧(float64(x))) }
+
+func lanemath_Abs(x float32) float32 { return ⟦from math Float32frombits⟧(⟦from math Float32bits⟧(x) &^ (1 << 31)) }
+
+func lanemath_Round(x float32) float32 { return float32(⟦from math RoundToEven⟧(float64(x))) }
+
+type lanemath_Rand uint32
+
+func (r *lanemath_Rand) Uint32() uint32 {
+	// The state only counts, so successive draws do not wait for each other's mixing.
+	*r += 0x9e3779b9
+	z := uint32(*r)
+	z = (z ^ z>>16) * 0x21f0aaad
+	z = (z ^ z>>15) * 0x735a2d97
+	return z ^ z>>15
+}
+
+func (r *lanemath_Rand) Float32() float32 { return float32(float32(int32(r.Uint32()>>8)) * 0x1p-24) }
+
+func (r *lanemath_Rand) Direction() (x, y float32) {
+	// Half the angle lies within ±π/2, where the sine is a short polynomial and the cosine is not negative.
+	t := float32(float32(int32(r.Uint32())) * 0x1p-31)
+	square := float32(t * t)
+	sin := float32(t * (lanemath_c1 + float32(square*(lanemath_c3+float32(square*lanemath_c5)))))
+	sinSquared := float32(sin * sin)
+	return 1 - (sinSquared + sinSquared), float32((sin + sin) * lanemath_Sqrt(lanemath_Abs(1-sinSquared)))
+}
+
+const (
+	lanemath_c1 = 1.5703
+	lanemath_c3 = 2.5 - 2*lanemath_c1
+	lanemath_c5 = lanemath_c1 - 1.5
+)
+`,
+		Variables: []excerpt.Variable{},
 	}
 }
 

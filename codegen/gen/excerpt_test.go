@@ -1,0 +1,47 @@
+package gen_test
+
+import (
+	"path/filepath"
+	"regexp"
+	"testing"
+
+	"github.com/pounce-gp/pounce/codegen/gen"
+)
+
+func TestAwkwardGoIsCopied(t *testing.T) {
+	dir := filepath.Join(newModule(t), "awkward")
+	_, err := gen.Write(dir)
+	must(t, err)
+	runGo(t, dir, "test", "-vet=off")
+}
+
+func TestWhatACopyWouldGetWrongIsRefused(t *testing.T) {
+	const world = `package refused
+import "github.com/pounce-gp/pounce/domains/fixtures/other"
+type World struct{ Held any }
+//pounce:step
+func (w *World) Step(run func(int, *World) int) bool { return run(0, w) > other.Limit }
+//pounce:primitive
+`
+	for name, c := range map[string]struct{ own, other, noPlugin, noExport string }{
+		"a variable that init fills": {own: "func F() int { return table[0] }\nvar table = make([]int, 1)\nfunc init() { fill(table) }\nfunc fill([]int) {}", noExport: "own.go:9:"},
+		"another package's setting":  {own: "func F() int { return 0 }", other: "func Set() { Limit++ }", noPlugin: "other.go:3:", noExport: "other.go:3:"},
+		"a type assertion":           {own: "func F(w *World) int { return w.Held.(int) }", noPlugin: "own.go:7:"},
+		"nothing":                    {own: "func F() int { return other.Limit }"},
+	} {
+		module := newModule(t)
+		writeFile(t, filepath.Join(module, "refused", "own.go"), world+c.own)
+		writeFile(t, filepath.Join(module, "other", "other.go"), "package other\nvar Limit = 3\n"+c.other)
+		result, err := gen.Generate(filepath.Join(module, "refused"))
+		must(t, err)
+		for use, want := range map[string]string{"NoPlugin": c.noPlugin, "NoExport": c.noExport} {
+			got := ""
+			if match := regexp.MustCompile(use + `: +"(\w+\.go:\d+:)`).FindSubmatch(result.Source); match != nil {
+				got = string(match[1])
+			}
+			if got != want {
+				t.Errorf("%s: %s names the place %q, want %q", name, use, got, want)
+			}
+		}
+	}
+}

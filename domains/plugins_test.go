@@ -1,0 +1,96 @@
+package domains_test
+
+import (
+	"encoding/json"
+	"errors"
+	"strings"
+	"testing"
+
+	"github.com/pounce-gp/pounce/bytecode"
+	"github.com/pounce-gp/pounce/domains/internal/domaintest"
+	"github.com/pounce-gp/pounce/domains/internal/plugintest"
+	"github.com/pounce-gp/pounce/domains/pursuit"
+	"github.com/pounce-gp/pounce/domains/serengeti"
+	"github.com/pounce-gp/pounce/engine"
+)
+
+func small(e *engine.Experiment, backend engine.Backend) *engine.Experiment {
+	s := &e.Settings
+	s.Backend, s.Population, s.Generations, s.InitDepth, s.Testing, s.Workers = backend, 70, 2, 3, 5, 2
+	return e
+}
+
+func TestPluginsGiveTheVMsDigest(t *testing.T) {
+	option := engine.Plugins(plugintest.Compiler(t))
+	for _, e := range []*engine.Experiment{named("ant"), named("pursuit-3b"), named("rendezvous-5"), named("serengeti-clones-deictic")} {
+		want, err := engine.Run(t.Context(), small(e, engine.VM))
+		domaintest.Must(t, err)
+		got, err := engine.Run(t.Context(), small(e, engine.Plugin), option)
+		domaintest.Must(t, err)
+		if got.Digest != want.Digest || got.Test != want.Test || got.Usage.VM+got.Usage.JIT > 0 {
+			t.Errorf("%s: plugins give %+v\nand the VM %+v", e.Name, got, want)
+		}
+	}
+}
+
+func TestAForcedRunStopsAtTheBound(t *testing.T) {
+	compiler, e := plugintest.Compiler(t), small(named("ant"), engine.Plugin)
+	e.Settings.Generations = 5
+	result, err := engine.Run(t.Context(), e, engine.Plugins(compiler), engine.Observe(func(engine.Progress) { compiler.MaxLoaded = 1 }))
+	domaintest.Must(t, err)
+	if result.Stop != engine.OutOfPlugins || result.Generations != 1 || !result.Tested {
+		t.Errorf("the run ends as %+v", result)
+	}
+	if _, err := engine.Run(t.Context(), e, engine.Plugins(compiler)); !errors.Is(err, engine.ErrPluginLimit) {
+		t.Errorf("a run that begins at the bound gives the error %v", err)
+	}
+}
+
+func TestForcedPluginsNeedAToolchain(t *testing.T) {
+	option := engine.Plugins(plugintest.Compiler(t))
+	t.Setenv("PATH", t.TempDir())
+	if _, err := engine.Run(t.Context(), small(named("ant"), engine.Plugin), option); err == nil || !strings.Contains(err.Error(), "is not at hand") {
+		t.Errorf("the error is %v", err)
+	}
+}
+
+func TestExportsMakeTheSameDecisions(t *testing.T) {
+	checkExport[pursuit.Case, pursuit.World](t, named("pursuit-3b"))
+	checkExport[serengeti.Case, serengeti.World](t, named("serengeti-free-named"))
+}
+
+func checkExport[C, W any](t *testing.T, e *engine.Experiment) {
+	const main = `package main
+import ("alone/evolved"; "encoding/json"; "os")
+func main() {
+	var worlds []evolved.World
+	json.NewDecoder(os.Stdin).Decode(&worlds)
+	for i := range worlds {
+		for !worlds[i].Step(evolved.Decide) {}
+	}
+	json.NewEncoder(os.Stdout).Encode(worlds)
+}`
+	problem, cases := e.Problem.(*engine.Episodes[C, W]), e.DrawCases(40, 1).(engine.CaseList[C])
+	grammar, err := e.Grammar()
+	domaintest.Must(t, err)
+	var program bytecode.Program
+	for _, other := range domaintest.RandomPrograms(t, e, 20, 5) {
+		if grammar.Size(other...) > grammar.Size(program...) {
+			program = other
+		}
+	}
+	want, err := domaintest.Evaluate(t, *e, engine.VM, []bytecode.Program{program}, cases)
+	domaintest.Must(t, err)
+	worlds := make([]W, len(cases))
+	for i := range cases {
+		problem.Start(&worlds[i], &cases[i])
+	}
+	input, err := json.Marshal(worlds)
+	domaintest.Must(t, err)
+	domaintest.Must(t, json.Unmarshal(plugintest.Export(t, e, program, main, string(input)), &worlds))
+	for i := range cases {
+		if got := problem.Score(&worlds[i], &cases[i]); got != want.PerCase[0][i] {
+			t.Fatalf("%s: in case %d the export scores %v, and the VM %v", e.Name, i, got, want.PerCase[0][i])
+		}
+	}
+}

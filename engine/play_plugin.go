@@ -1,0 +1,83 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"reflect"
+	"time"
+
+	"github.com/pounce-gp/pounce/bytecode"
+	"github.com/pounce-gp/pounce/codegen/vm"
+)
+
+// joinFoundry leaves the referee without one where the back end rules plugins out.
+func (r *referee[C, W]) joinFoundry() error {
+	f := r.setup.foundry
+	switch {
+	case f == nil && r.setup.Backend == Plugin:
+		return errors.New("plugins cannot serve: the option engine.Plugins was not given")
+	case f == nil || r.setup.Backend != Plugin && r.setup.Backend != Auto:
+		return nil
+	}
+	source, err := r.problem.source()
+	if err != nil {
+		return err
+	}
+	f.job = vm.Job{Source: source, World: reflect.TypeFor[W](), HasFitness: r.domain.HasFitness, Grammar: r.setup.Grammar, Team: r.setup.Team}
+	r.foundry, f.workers = f, f.workers+1
+	return nil
+}
+
+// WantsPreview implements [Previewer].
+func (r *referee[C, W]) WantsPreview(programs, cases int) bool {
+	if r.foundry == nil || r.setup.Backend == Plugin {
+		return r.foundry != nil
+	}
+	singly := r.player == nil || r.races.over(cases).singlyLeads
+	if singly && mayRepayBuild(programs, cases, r.singly) && r.foundry.failed() == nil {
+		return true
+	}
+	if r.foundry.inUse.Load() {
+		r.foundry.expect(nil, 0, nil)
+	}
+	return false
+}
+
+// Preview implements [Previewer].
+func (r *referee[C, W]) Preview(ctx context.Context, programs []bytecode.Program, cases int) error {
+	if r.setup.Backend == Plugin {
+		return r.foundry.require(ctx, programs, r.simplified)
+	}
+	r.foundry.expect(programs, cases, r.simplified)
+	return nil
+}
+
+// A pluginStepper is one program of a plugin.
+type pluginStepper[W any] struct {
+	placement
+	executions int64
+}
+
+func (s *pluginStepper[W]) Play(world *W, steps int) (float64, bool) {
+	fitness, done, executions := s.Plugin.Play(s.position, reflect.ValueOf(world), steps)
+	s.executions += executions
+	return fitness, done
+}
+
+// playCounted plays the current program in its plugin, or else its simplified
+// form on the VM, and tells the foundry what that took.
+func (r *referee[C, W]) playCounted(ctx context.Context, simplified bytecode.Program, cases []C) error {
+	r.key = appendTrees(r.key[:0], r.playing)
+	r.plugin.placement = r.foundry.find(r.key)
+	var on stepper[W] = &r.plugin
+	start, inPlugin := time.Now(), r.plugin.Plugin != nil
+	if !inPlugin {
+		r.fieldOnVM(simplified)
+		on = r.machine
+	}
+	err := r.playBlock(ctx, on, cases)
+	if err == nil {
+		r.foundry.report(r.key, inPlugin, len(cases), time.Since(start))
+	}
+	return err
+}
