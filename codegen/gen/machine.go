@@ -120,6 +120,8 @@ func (g *generator) machine(lanes *lane.Module) error {
 	g.method("Field").Params(jen.Id("pounceTeam").Qual(vmPkg, "Team")).Block(
 		append(link, self().Dot("execute").Call(self().Dot("linker").Dot("Setup"), jen.Nil()))...)
 	g.method("Executions").Params().Int64().Block(jen.Return(self().Dot("executions")))
+	g.method("Decide").Params(jen.Id("pounceNumber").Int(), g.agentParam()).Add(g.goType(g.Types[g.Result])).Block(
+		jen.Return(self().Dot("run").Call(jen.Id("pounceNumber"), jen.Id(agentVar))))
 	g.method("run").Params(jen.Id("pounceNumber").Int(), g.agentParam()).Add(g.goType(g.Types[g.Result])).Block(
 		append(run, jen.Return(valueOf(g.Result, self().Dot("linker").Dot("Entries").Index(jen.Id("pounceNumber")))))...)
 	if err := g.play(); err != nil {

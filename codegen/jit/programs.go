@@ -14,7 +14,7 @@ const (
 	// codeLimit is when code is thrown away to make room. Past it, new code costs
 	// more in cache misses and page faults than the old code saves.
 	codeLimit = 1 << 20
-	textLimit = 1 << 20
+	textLimit = 1 << 18
 	textBits  = 12
 )
 

@@ -155,6 +155,10 @@ func (pounceM *pounceMachine) Executions() int64 {
 	return pounceM.executions
 }
 
+func (pounceM *pounceMachine) Decide(pounceNumber int, pounceAgent *Ant) Action {
+	return pounceM.run(pounceNumber, pounceAgent)
+}
+
 func (pounceM *pounceMachine) run(pounceNumber int, pounceAgent *Ant) Action {
 	pounceM.executions++
 	return pounceM.registers0[pounceM.execute(pounceM.linker.Entries[pounceNumber], pounceAgent)]

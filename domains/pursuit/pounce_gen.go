@@ -372,6 +372,10 @@ func (pounceM *pounceMachine) Executions() int64 {
 	return pounceM.executions
 }
 
+func (pounceM *pounceMachine) Decide(pounceNumber int, pounceAgent *View) Direction {
+	return pounceM.run(pounceNumber, pounceAgent)
+}
+
 func (pounceM *pounceMachine) run(pounceNumber int, pounceAgent *View) Direction {
 	pounceM.executions++
 	pounceM.registers2[0] = Me(pounceAgent)

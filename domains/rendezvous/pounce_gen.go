@@ -223,6 +223,10 @@ func (pounceM *pounceMachine) Executions() int64 {
 	return pounceM.executions
 }
 
+func (pounceM *pounceMachine) Decide(pounceNumber int, pounceAgent *Vehicle) Direction {
+	return pounceM.run(pounceNumber, pounceAgent)
+}
+
 func (pounceM *pounceMachine) run(pounceNumber int, pounceAgent *Vehicle) Direction {
 	pounceM.executions++
 	pounceM.registers1[0] = GetX(pounceAgent)

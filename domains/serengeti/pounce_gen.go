@@ -383,6 +383,10 @@ func (pounceM *pounceMachine) Executions() int64 {
 	return pounceM.executions
 }
 
+func (pounceM *pounceMachine) Decide(pounceNumber int, pounceAgent *View) Vector {
+	return pounceM.run(pounceNumber, pounceAgent)
+}
+
 func (pounceM *pounceMachine) run(pounceNumber int, pounceAgent *View) Vector {
 	pounceM.executions++
 	pounceM.registers0[0] = Last(pounceAgent)

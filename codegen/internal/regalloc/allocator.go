@@ -111,7 +111,7 @@ func (a *Allocator) Assign(v, first, second, last lane.Value, swaps bool) (to, x
 		a.Load(second)
 	}
 	x, y, z = p.at, q.at, r.at
-	dying := p.dying(v) | q.dying(v) | r.dying(v)
+	dying := (p.dying(v) | q.dying(v) | r.dying(v)) & a.all // a kernel holds its sums in other registers
 	a.free, a.clean = a.free|dying, a.clean&^dying
 	if a.free == 0 {
 		a.evict(a.victim())
@@ -237,7 +237,7 @@ func (a *Allocator) Detour(to Place, values []lane.Value, call func()) {
 // Retire frees an operand's register if the current instruction is its last use.
 func (a *Allocator) Retire(operand, current lane.Value) {
 	state := &a.values[operand]
-	if dying := state.dying(current); dying != 0 {
+	if dying := state.dying(current) & a.all; dying != 0 {
 		a.free, a.clean, a.pinned, state.at = a.free|dying, a.clean&^dying, a.pinned&^dying, state.home
 	}
 }

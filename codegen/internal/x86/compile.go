@@ -14,13 +14,14 @@ type Compiler struct {
 	// passed is the value that each parameter slot of the programs holds
 	// already. Agents mostly see the same world, so this spares most stores.
 	passed []lane.Value
+	held   []place // the homes of the sums that a kernel has in registers
 }
 
 // Compile returns the code of a function, which is valid until the next call,
 // and the end of the frame slots that it uses.
 func (c *Compiler) Compile(f *lane.Func, layout regalloc.Layout, links *regalloc.Links) (code []byte, slots int) {
 	c.code, c.links, c.passed = c.code[:0], links, c.passed[:0]
-	if again := c.body(f, layout); f.Loops {
+	if again := c.body(f, layout, registers); f.Loops {
 		c.vector(vptest, again, unused, again)
 		c.aim(c.jump(ifAnyLane), 0)
 	}
@@ -29,7 +30,7 @@ func (c *Compiler) Compile(f *lane.Func, layout regalloc.Layout, links *regalloc
 }
 
 // body compiles a function's instructions, and returns what [regalloc.Allocator.Finish] does.
-func (c *Compiler) body(f *lane.Func, layout regalloc.Layout) place {
+func (c *Compiler) body(f *lane.Func, layout regalloc.Layout, registers int) place {
 	c.f = f
 	c.regs.Begin(f, layout, registers, &c.assembler)
 	for i, in := range f.Code {

@@ -2,6 +2,7 @@ package x86
 
 import (
 	"encoding/binary"
+	"slices"
 
 	"github.com/pounce-gp/pounce/codegen/internal/regalloc"
 	"github.com/pounce-gp/pounce/codegen/lane"
@@ -134,13 +135,43 @@ func (c *Compiler) locate(b base) {
 func (c *Compiler) loop(f *lane.Func, layout regalloc.Layout, vectors int, limit int32) (slots int) {
 	c.inFrame(opCompare, rcx, 8*limit)
 	skip := c.jump(ifNotBelow)
+	c.inRAX, c.held = -1, c.held[:0]
+	if vectors > 1 {
+		c.holdSums(layout)
+	}
+	top := len(c.code)
 	c.inRAX = -1
-	c.body(f, layout)
+	c.body(f, layout, registers-len(c.held))
 	c.advance(rcx, vectors*vectorBytes)
 	c.inFrame(opCompare, rcx, 8*limit)
-	c.aim(c.jump(ifBelow), skip)
+	c.aim(c.jump(ifBelow), top)
+	for i, home := range c.held {
+		c.Move(home, place(registers-1-i))
+	}
 	c.aim(skip, len(c.code))
 	return c.regs.Slots()
+}
+
+// mostHeld is how many registers can be spared for sums.
+const mostHeld = 4
+
+// holdSums moves a few sums to the last registers, in the layout too. Through
+// memory each round would wait for the store of the one before. With more sums,
+// a round is long enough to hide that.
+func (c *Compiler) holdSums(layout regalloc.Layout) {
+	for _, to := range layout.To {
+		if to.Area() == regalloc.Sums {
+			c.held = append(c.held, to)
+		}
+	}
+	if len(c.held) > mostHeld {
+		c.held = c.held[:0]
+	}
+	for i, home := range c.held {
+		register := place(registers - 1 - i)
+		c.Move(register, home)
+		layout.From[slices.Index(layout.From, home)], layout.To[slices.Index(layout.To, home)] = register, register
+	}
 }
 
 func rex(register uint8) byte { return 0x48 | register>>3<<2 }
