@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/pounce-gp/pounce/bytecode"
+	"github.com/pounce-gp/pounce/domains/ant"
 	"github.com/pounce-gp/pounce/domains/internal/domaintest"
 	"github.com/pounce-gp/pounce/domains/internal/plugintest"
 	"github.com/pounce-gp/pounce/domains/pursuit"
@@ -22,7 +23,7 @@ func small(e *engine.Experiment, backend engine.Backend) *engine.Experiment {
 
 func TestPluginsGiveTheVMsDigest(t *testing.T) {
 	option := engine.Plugins(plugintest.Compiler(t))
-	for _, e := range []*engine.Experiment{named("ant"), named("pursuit-3b"), named("rendezvous-5"), named("serengeti-clones-deictic")} {
+	for _, e := range []*engine.Experiment{ant.Experiments()[0], named("pursuit-3b"), named("rendezvous-5"), named("serengeti-clones-deictic")} {
 		want, err := engine.Run(t.Context(), small(e, engine.VM))
 		domaintest.Must(t, err)
 		got, err := engine.Run(t.Context(), small(e, engine.Plugin), option)
@@ -34,7 +35,7 @@ func TestPluginsGiveTheVMsDigest(t *testing.T) {
 }
 
 func TestAForcedRunStopsAtTheBound(t *testing.T) {
-	compiler, e := plugintest.Compiler(t), small(named("ant"), engine.Plugin)
+	compiler, e := plugintest.Compiler(t), small(ant.Experiments()[0], engine.Plugin)
 	e.Settings.Generations = 5
 	result, err := engine.Run(t.Context(), e, engine.Plugins(compiler), engine.Observe(func(engine.Progress) { compiler.MaxLoaded = 1 }))
 	domaintest.Must(t, err)
@@ -49,7 +50,7 @@ func TestAForcedRunStopsAtTheBound(t *testing.T) {
 func TestForcedPluginsNeedAToolchain(t *testing.T) {
 	option := engine.Plugins(plugintest.Compiler(t))
 	t.Setenv("PATH", t.TempDir())
-	if _, err := engine.Run(t.Context(), small(named("ant"), engine.Plugin), option); err == nil || !strings.Contains(err.Error(), "is not at hand") {
+	if _, err := engine.Run(t.Context(), small(ant.Experiments()[0], engine.Plugin), option); err == nil || !strings.Contains(err.Error(), "is not at hand") {
 		t.Errorf("the error is %v", err)
 	}
 }
