@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pounce-gp/pounce/bytecode"
+	"github.com/pounce-gp/pounce/codegen/plugins"
 	"github.com/pounce-gp/pounce/engine"
 )
 
@@ -82,7 +83,7 @@ func (a *app) eval(ctx context.Context, name, path string, f *evalFlags) error {
 	if f.perCase && len(programs) > mostPerCase/max(1, cases.Len()) {
 		return usage(fmt.Errorf("%d programs on %d cases exceed the %d scores that --per-case can hold", len(programs), cases.Len(), mostPerCase))
 	}
-	scored, err := engine.Evaluate(ctx, e, programs, cases, f.perCase)
+	scored, err := engine.Evaluate(ctx, e, programs, cases, f.perCase, engine.Plugins(plugins.New()))
 	if err != nil {
 		return err
 	}

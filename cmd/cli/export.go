@@ -33,11 +33,7 @@ func exportCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			model, err := readModel(folder)
-			if err != nil {
-				return err
-			}
-			text, err := export.To(to, model.Formula)
+			text, err := a.export(folder, to)
 			if err != nil {
 				return err
 			}
@@ -47,4 +43,15 @@ func exportCommand(a *app) *cobra.Command {
 	}
 	cmd.Flags().StringVar(&to, "to", "", "the language: `"+languages+"`")
 	return cmd
+}
+
+func (a *app) export(folder *runfolder.Folder, language string) (string, error) {
+	if folder.Command == "run" {
+		return a.exportExperiment(folder, language)
+	}
+	model, err := readModel(folder)
+	if err != nil {
+		return "", err
+	}
+	return export.To(language, model.Formula)
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pounce-gp/pounce/cmd/internal/runfolder"
+	"github.com/pounce-gp/pounce/codegen/plugins"
 	"github.com/pounce-gp/pounce/engine"
 )
 
@@ -144,7 +145,7 @@ func (s *session) evolve(signalled context.Context, e *engine.Experiment, opts .
 
 func (s *session) runWatched(ctx context.Context, e *engine.Experiment, opts []engine.Option) (*engine.Result, error) {
 	defer s.watch.stop()
-	opts = append(opts, engine.Observe(s.watch.observe), engine.Finishing(s.watch.observe))
+	opts = append(opts, engine.Observe(s.watch.observe), engine.Finishing(s.watch.observe), engine.Plugins(plugins.New()))
 	if s.resumed {
 		return s.runFromCheckpoint(ctx, e, opts)
 	}

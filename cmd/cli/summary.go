@@ -101,7 +101,13 @@ func percent(part, whole int64) string {
 
 // noticeBackend says why the fastest back end was not used, if it was not.
 func noticeBackend(u engine.Usage) {
-	if u.NoJIT != nil {
+	switch {
+	case u.NoJIT != nil && u.JIT > 0:
+		notice("the jit was used only in part: %v", u.NoJIT)
+	case u.NoJIT != nil:
 		notice("the jit was not used: %v", u.NoJIT)
+	}
+	if u.NoPlugin != nil {
+		notice("plugins would have been faster, but were not used: %v", u.NoPlugin)
 	}
 }
