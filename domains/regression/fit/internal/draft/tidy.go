@@ -215,13 +215,16 @@ func (p *Pad) collectFactors(id ID, power, first int) float64 {
 	if l.body == None {
 		return raise(l.offset, power)
 	}
-	base := p.Line(1, l.body, l.offset/l.slope)
+	base, coefficient := p.Line(1, l.body, l.offset/l.slope), raise(l.slope, power)
+	if n := p.Nodes[base]; n.Calls(formula.Sqrt) && power%2 == 0 {
+		base, power = n.A, power/2
+	}
 	if i := slices.IndexFunc(p.factors[first:], func(f factor) bool { return p.Equal(f.base, base) }); i >= 0 {
 		p.factors[first+i].power += power
 	} else {
 		p.factors = append(p.factors, factor{base, power})
 	}
-	return raise(l.slope, power)
+	return coefficient
 }
 
 func raise(x float64, power int) float64 {

@@ -21,6 +21,10 @@ const (
 	// daring is the chance that a draw may oscillate wildly. It must then remove daringGain of the loss.
 	daring     = 0.2
 	daringGain = 0.15
+	// squaring is the chance that growth is under a square root.
+	squaring = 0.12
+	// rebending is the chance that a filler is a function of a function.
+	rebending = 0.4
 	// unweighted is the chance that a filler comes without constants.
 	unweighted = 0.15
 )
@@ -32,63 +36,87 @@ func (v *Variator) site(root draft.ID) draft.ID {
 	return v.part(root)
 }
 
-// grow adds a term or a factor somewhere: of many drawn, the one that gains most for its size.
+// A joint is how growth joins c times a feature f to a site s.
+type joint uint8
+
+const (
+	asOffset joint = iota // s + c
+	asWeight              // c·s
+	asTerm                // s + c·f
+	asFactor              // s·(1 + c·f), or another form with the same derivative
+	asSquare              // sqrt(s² + c·f), as lengths and amplitudes add
+)
+
+// A growth is one way to enlarge a formula. For a small c, it adds c times the addend to the site.
+type growth struct {
+	joint                 joint
+	site, feature, addend draft.ID
+	nodes                 int
+}
+
+func (v *Variator) drawGrowth(root draft.ID) growth {
+	p, site := v.pad, v.site(root)
+	switch {
+	case v.chance(0.08):
+		return growth{asOffset, site, draft.None, p.Const(1), 2}
+	case v.chance(0.08):
+		return growth{asWeight, site, draft.None, site, 2}
+	}
+	feature := v.feature()
+	nodes := p.Size(feature) + 3
+	switch {
+	case v.chance(squaring) && p.Allowed.Has(formula.Sqrt) && p.Nodes[site].Kind != draft.Constant:
+		if v.chance(0.5) {
+			feature = v.square(feature)
+		}
+		return growth{asSquare, site, feature, p.Call(formula.Div, feature, site), nodes + 2}
+	case v.chance(0.4):
+		return growth{asFactor, site, feature, p.Call(formula.Mul, site, feature), nodes}
+	}
+	return growth{asTerm, site, feature, feature, nodes}
+}
+
+// grow makes the growth that, of many drawn, gains most for its size.
 func (v *Variator) grow(root draft.ID) draft.ID {
 	if !v.tuner.Study(root) {
 		return draft.None
 	}
-	p := v.pad
-	var best struct {
-		worth                 float64
-		site, feature, addend draft.ID
-	}
+	best, bestWorth := growth{}, 0.0
 	for range growDraws {
 		v.daring = v.chance(daring)
-		site, feature, cost := v.site(root), draft.None, 2
-		var addend draft.ID
-		switch {
-		case v.chance(0.08):
-			addend = p.Const(1)
-		case v.chance(0.08):
-			addend = site
-		default:
-			feature = v.feature()
-			if addend, cost = feature, p.Size(feature)+3; v.chance(0.4) {
-				addend = p.Call(formula.Mul, site, feature)
-			}
-		}
-		gain := v.tuner.Gain(site, addend)
-		if v.daring && gain < daringGain*v.tuner.Loss {
-			gain = 0
-		}
-		v.daring = false
-		worth := gain / (float64(cost) + costBase)
-		if worth > best.worth && cost < v.MaxSize && v.tuner.Safe(addend) {
-			best.worth, best.site, best.feature, best.addend = worth, site, feature, addend
+		g := v.drawGrowth(root)
+		gain := v.tuner.Gain(g.site, g.addend)
+		believed := !v.daring || gain > daringGain*v.tuner.Loss
+		if worth := gain / float64(g.nodes+costBase); worth > bestWorth && believed && v.tuner.Safe(g.addend) {
+			best, bestWorth = g, worth
 		}
 	}
-	if best.worth == 0 {
+	if v.daring = false; bestWorth == 0 {
 		return draft.None
 	}
 	// Parts of the mother that the feature holds must not move with her constants.
-	feature := p.Copy(best.feature)
-	weight := v.tuner.Admit(best.site, best.addend)
-	var grown draft.ID
-	switch {
-	case feature == draft.None && best.addend == best.site:
-		grown = p.Line(1+weight, best.site, 0)
-	case feature == draft.None:
-		grown = p.Line(1, best.site, weight)
-	case best.addend == best.feature:
-		grown = p.Call(formula.Add, best.site, p.Line(weight, feature, 0))
+	best.feature = v.pad.Copy(best.feature)
+	return v.pad.Replace(root, best.site, v.join(best, v.tuner.Admit(best.site, best.addend)))
+}
+
+func (v *Variator) join(g growth, weight float64) draft.ID {
+	switch p := v.pad; {
+	case g.joint == asOffset:
+		return p.Line(1, g.site, weight)
+	case g.joint == asWeight:
+		return p.Line(1+weight, g.site, 0)
+	case g.joint == asTerm:
+		return p.Call(formula.Add, g.site, p.Line(weight, g.feature, 0))
+	case g.joint == asSquare:
+		length := p.Call(formula.Sqrt, p.Call(formula.Add, v.square(g.site), p.Line(2*weight, g.feature, 0)), draft.None)
+		return p.Line(math.Copysign(1, p.Bounds(g.site, v.Box).High), length, 0)
 	case p.Allowed.Has(formula.Div) && v.chance(0.3):
-		grown = p.Call(formula.Div, best.site, p.Line(-weight, feature, 1))
+		return p.Call(formula.Div, g.site, p.Line(-weight, g.feature, 1))
 	case p.Allowed.Has(formula.Exp) && v.chance(0.2):
-		grown = p.Call(formula.Mul, best.site, p.Call(formula.Exp, p.Line(weight, feature, 0), draft.None))
+		return p.Call(formula.Mul, g.site, p.Call(formula.Exp, p.Line(weight, g.feature, 0), draft.None))
 	default:
-		grown = p.Call(formula.Mul, best.site, p.Line(weight, feature, 1))
+		return p.Call(formula.Mul, g.site, p.Line(weight, g.feature, 1))
 	}
-	return p.Replace(root, best.site, grown)
 }
 
 // refill replaces a part by the one of many drawn that best does its job.
@@ -111,7 +139,9 @@ func (v *Variator) refill(root draft.ID) draft.ID {
 			filler = v.bend(site)
 		default:
 			if filler = v.part(site); v.chance(0.5) {
-				filler = v.bend(filler)
+				if filler = v.bend(filler); v.chance(rebending) {
+					filler = v.bend(filler)
+				}
 			} else {
 				filler = v.combine(filler, v.piece())
 			}

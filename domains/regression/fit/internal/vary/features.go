@@ -72,6 +72,13 @@ func (v *Variator) combine(a, b draft.ID) draft.ID {
 // far more gives each row a random number, of which some always fit the noise.
 const tameAngle = 16
 
+func (v *Variator) square(x draft.ID) draft.ID {
+	if v.pad.Allowed.Has(formula.Square) {
+		return v.pad.Call(formula.Square, x, draft.None)
+	}
+	return v.pad.Call(formula.Mul, x, x)
+}
+
 func width(x formula.Interval) float64 { return x.High - x.Low }
 
 // bend applies a function of one argument: to x as it is, which suits laws of
@@ -85,7 +92,7 @@ func (v *Variator) bend(x draft.ID) draft.ID {
 	fn := formula.Div
 	switch choice := v.r.Below(max(1, choices)); {
 	case choices == 0:
-		return p.Call(formula.Mul, x, x)
+		return v.square(x)
 	case choice < len(v.unary):
 		fn = v.unary[choice]
 	case choice < len(v.unary)+len(v.binary):
