@@ -115,9 +115,8 @@ func (p *polisher) dropConstant(e *formula.Expr, loss float64) (*formula.Expr, f
 		return nil, 0
 	}
 	for i, id := range p.tuner.Constants() {
-		stiffness, _ := p.tuner.Stiffness(i)
 		for _, plain := range [...]float64{0, 1, -1} {
-			if miss := p.pad.Nodes[id].Value - plain; miss != 0 && stiffness*square(miss) <= p.allowance(loss) {
+			if p.pad.Nodes[id].Value != plain && p.tuner.Cost(i, plain) <= p.allowance(loss) {
 				drops = append(drops, drop{i, plain})
 			}
 		}
@@ -148,7 +147,7 @@ func (p *polisher) round(e *formula.Expr, loss float64) *formula.Expr {
 		p.tuner.Study(root)
 	}
 	for i, id := range p.tuner.Constants() {
-		_, stiffness := p.tuner.Stiffness(i)
+		stiffness := p.tuner.Stiffness(i)
 		value := &p.pad.Nodes[id].Value
 		*value = roundWithin(*value, min(math.Sqrt(allowance/float64(len(p.tuner.Constants()))/stiffness), math.Abs(*value)/100))
 	}
@@ -162,10 +161,9 @@ func (p *polisher) round(e *formula.Expr, loss float64) *formula.Expr {
 // such as the 2 of an exponent, if the others can follow without the loss passing a limit.
 func (p *polisher) pinConstant(root draft.ID, limit float64) bool {
 	for i, id := range p.tuner.Constants() {
-		stiffness, _ := p.tuner.Stiffness(i)
 		value := p.pad.Nodes[id].Value
 		short := roundWithin(value, math.Abs(value)/1e4)
-		if stiffness*square(short-value) > limit-p.tuner.Loss {
+		if p.tuner.Cost(i, short) > limit-p.tuner.Loss {
 			continue
 		}
 		before := slices.Clone(p.pad.Nodes)

@@ -149,7 +149,7 @@ func (s *Search) setDefaults(settings *engine.Settings) {
 	}
 	settings.MaxDepth = min(settings.MaxTree, bytecode.MaxDepth)
 	if s.guided() {
-		settings.Population = 200
+		settings.Population = 256
 		return
 	}
 	settings.Population = 1000

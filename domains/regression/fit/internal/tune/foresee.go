@@ -101,25 +101,36 @@ func (t *Tuner) Match(v Vacancy, filler draft.ID, offset bool) Line {
 // Constants returns the free constants of the formula under study.
 func (t *Tuner) Constants() []draft.ID { return t.constants }
 
-// Stiffness returns how fast the loss rises with the square of a change to the
-// ith constant: if the others follow, and if they stay.
-func (t *Tuner) Stiffness(i int) (followed, alone float64) {
-	at := t.plain() + i
+// Stiffness returns how fast the loss rises with the square of a change to the ith constant alone.
+func (t *Tuner) Stiffness(i int) float64 {
+	at, scale := t.plain()+i, float64(t.Slope*t.slopes[t.constants[i]].factor)
+	return float64(scale * scale * t.normal.row(t.normal.dots, at)[at])
+}
+
+// Cost returns how far the loss would rise if the ith constant had a value, and the others followed.
+func (t *Tuner) Cost(i int, value float64) float64 {
+	distance, give := t.constrain(i, value)
+	return distance * distance / give
+}
+
+// constrain finds the direction in which a step gives the ith constant a value.
+// The step's product with it must be distance, and give is its squared length.
+func (t *Tuner) constrain(i int, value float64) (distance, give float64) {
+	id := t.constants[i]
+	change := float64((value - t.pad.Nodes[id].Value) * t.slopes[id].factor)
 	clear(t.probe)
-	t.probe[at] = 1
-	scale := float64(t.Slope * t.slopes[t.constants[i]].factor)
-	scale = float64(scale * scale)
-	return scale / t.normal.project(t.probed, t.probe), float64(scale * t.normal.row(t.normal.dots, at)[at])
+	if t.probe[t.plain()+i] = 1; t.Scaled {
+		t.probe[1] = -change // as move divides by the new slope
+	}
+	return float64(change * t.Slope), t.normal.project(t.probed, t.probe)
 }
 
 // Force gives the ith constant a value, and lets the others follow.
 func (t *Tuner) Force(i int, value float64) {
-	id := t.constants[i]
-	t.Stiffness(i)
-	push := float64((value-t.pad.Nodes[id].Value)*t.Slope) * t.slopes[id].factor / dot(t.probed, t.probed)
+	distance, give := t.constrain(i, value)
 	for j, x := range t.probed {
-		t.step[j] = float64(push * x)
+		t.step[j] = float64(distance / give * x)
 	}
 	t.move()
-	t.pad.Nodes[id].Value = value
+	t.pad.Nodes[t.constants[i]].Value = value
 }

@@ -170,8 +170,7 @@ func (v *Variator) prune(root draft.ID) draft.ID {
 		if v.chance(0.3) && value != 1 {
 			plain = math.Copysign(1, value)
 		}
-		stiffness, _ := v.tuner.Stiffness(i)
-		if cost := float64(float64(stiffness*(value-plain))*(value-plain)) * v.magnitude(0, 4); cost < least && value != 1 {
+		if cost := v.tuner.Cost(i, plain) * v.magnitude(0, 4); cost < least && value != 1 {
 			cheapest, least, to = i, cost, plain
 		}
 	}
