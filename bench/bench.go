@@ -23,7 +23,9 @@ import (
 // A Plan says what to measure.
 type Plan struct {
 	// Pounce is the path of the pounce command.
-	Pounce   string
+	Pounce string
+	// Operon, which is optional, is the path of operon_gp.
+	Operon   string
 	Rows     []Row
 	Backends []engine.Backend
 	Caches   []engine.CacheMode
@@ -60,6 +62,9 @@ type Sample struct {
 	Individuals float64 `json:"individuals"`
 	MeanSize    float64 `json:"mean_size"`
 	CPUSeconds  float64 `json:"cpu_seconds"`
+	// These serve a [Table].
+	NodesComputed float64 `json:"nodes_computed,omitzero"`
+	Error         float64 `json:"train_error,omitzero"`
 }
 
 // A Contender is one way to do a row's work.
@@ -127,7 +132,11 @@ func (w *Workshop) measure(ctx context.Context, index int, row Row) (Result, err
 			}
 		}
 	}
-	return summarise(row.Name, entries), nil
+	result := summarise(row.Name, entries)
+	if row.Table != nil {
+		row.Table.measure(&result)
+	}
+	return result, nil
 }
 
 // ours returns Pounce with each back end and cache setting.

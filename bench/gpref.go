@@ -25,7 +25,7 @@ func init() {
 	add := func(name string, generations int) {
 		special = append(special, Row{name, slices.Contains(defaults, name), generations, func(w *Workshop) ([]string, []Contender, error) {
 			return []string{"run", name}, []Contender{w.baseline(name)}, nil
-		}})
+		}, nil})
 	}
 	for _, number := range []string{"1a", "1b", "2", "3a", "3b", "3c", "4a", "4b"} {
 		add("pursuit-"+number, pursuitGenerations)

@@ -8,6 +8,7 @@ type Result struct {
 	// Against names the contender that the ratios refer to: the first that ran.
 	Against    string  `json:"against"`
 	Contenders []Entry `json:"contenders"`
+	*Table
 }
 
 // An Entry is one contender's figures, or why it could not run.
@@ -20,6 +21,7 @@ type Entry struct {
 	Ratio    Spread   `json:"ratio,omitzero"`
 	MeanSize float64  `json:"mean_size,omitzero"`
 	Samples  []Sample `json:"runs,omitempty"`
+	*Work
 }
 
 // A Spread sums up the repeats.

@@ -16,6 +16,8 @@ type Row struct {
 	Generations int
 	// Prepare returns the arguments that make pounce do the work, and the peers that do it too.
 	Prepare func(*Workshop) (args []string, peers []Contender, err error)
+	// Table is set if every program sees every case.
+	Table *Table
 }
 
 // special has the rows that are more than a plain run of an experiment. Each

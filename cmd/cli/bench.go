@@ -48,6 +48,7 @@ With none, a default set takes about a minute.`,
 	flags.Uint64Var(&f.plan.Seed, "seed", 1, "the `number` of the first seed")
 	flags.IntVar(&f.plan.Generations, "generations", 0, "the `number` of generations (default each row's own)")
 	flags.IntVar(&f.plan.Population, "population", 0, "the `number` of individuals (default each row's own)")
+	flags.StringVar(&f.plan.Operon, "operon", "", "the `path` of operon_gp, to run beside the friedman rows")
 	flags.BoolVar(&f.json, "json", false, "print a JSON object for each row")
 	return cmd
 }
@@ -143,6 +144,19 @@ func printRow(r bench.Result) error {
 		line := fmt.Sprintf(columns, "  "+e.Name, brief(e.Rate.Median), brief(e.Rate.Least)+" to "+brief(e.Rate.Most), fmt.Sprintf("%.0f", e.MeanSize), ratio, ratios)
 		s.line("%s", strings.TrimRight(line, " "))
 	}
+	if r.Table != nil {
+		printWork(&s, r)
+	}
 	_, err := os.Stdout.WriteString(s.String())
 	return err
+}
+
+func printWork(s *summary, r bench.Result) {
+	const giga = 1e9
+	s.line("%-28s %8s %9s %8s  against %s's recorded %g", "  GGPops/s", "nominal", "computed", "error", r.Recorded, r.RecordedGPops/giga)
+	for _, e := range r.Contenders {
+		if e.Work != nil {
+			s.line("%-28s %8.2f %9.2f %8.3f  %.2f", "    "+e.Name, e.Nominal/giga, e.Computed/giga, e.Error, e.Nominal/r.RecordedGPops)
+		}
+	}
 }
