@@ -23,9 +23,9 @@ const pursuitGenerations = 12
 func init() {
 	defaults := []string{"pursuit-4a", "pursuit-1b", "serengeti-restricted-named", "serengeti-clones-deictic", "rendezvous-5"}
 	add := func(name string, generations int) {
-		special = append(special, Row{name, slices.Contains(defaults, name), generations, func(w *Workshop) ([]string, []Contender, error) {
+		special = append(special, Row{Name: name, Default: slices.Contains(defaults, name), Generations: generations, Prepare: func(w *Workshop) ([]string, []Contender, error) {
 			return []string{"run", name}, []Contender{w.baseline(name)}, nil
-		}, nil})
+		}})
 	}
 	for _, number := range []string{"1a", "1b", "2", "3a", "3b", "3c", "4a", "4b"} {
 		add("pursuit-"+number, pursuitGenerations)
