@@ -76,7 +76,7 @@ func (a *app) root() *cobra.Command {
 	}
 	var names []string
 	for _, command := range commands {
-		cmd := command(a)
+		cmd := a.withDomains(command(a))
 		if run := cmd.RunE; run != nil {
 			cmd.RunE = func(cmd *cobra.Command, args []string) error {
 				if err := run(cmd, args); err != nil {

@@ -72,6 +72,7 @@ func inSession[A any](a *app, flags *runFlags, command string, arguments A, work
 }
 
 func (s *session) do(work func(*session) error) error {
+	s.manifest.Domain = ownDomain
 	err := work(s)
 	if !errors.Is(err, s.unsaved) {
 		err = errors.Join(err, s.unsaved)

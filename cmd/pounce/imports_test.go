@@ -16,6 +16,9 @@ func TestImportsRunDownwards(t *testing.T) {
 	}
 	for line := range strings.Lines(output(t, nil, "go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, module+"...")) {
 		paths := strings.Fields(line)
+		if paths[0]+"/" == module {
+			continue // the root holds only the embedded source
+		}
 		if floor(paths[0]) < 0 {
 			t.Errorf("%s is in none of %v", paths[0], floors)
 		}

@@ -43,6 +43,8 @@ type Manifest struct {
 	Command    string `json:"command"`
 	Experiment string `json:"experiment"`
 	History    bool   `json:"history,omitempty"`
+	// Domain is the absolute path of the user's folder that has the experiment, if it is not built in.
+	Domain string `json:"domain,omitempty"`
 	// CheckpointEvery is a duration such as 30s, or empty for the default.
 	CheckpointEvery string `json:"checkpoint_every,omitempty"`
 	// Arguments are the command's own.
