@@ -86,19 +86,17 @@ func (s *shape) read(g *Grammar, tree Tree) {
 	}
 }
 
-// index finds the nodes among the operands. It looks at every byte, because to
-// hop from node to node would wait for two loads at each.
+// index finds the nodes among the operands.
 func (s *shape) index(g *Grammar) {
 	tree := s.tree
 	if cap(s.starts) <= len(tree) {
 		s.scratch, s.starts = make([]Op, 2*len(tree)+1), make([]int32, 2*len(tree)+1)
 	}
-	ops, starts := s.scratch[:len(tree)+1], s.starts[:len(tree)+1]
-	nodes, next := 0, 0
-	for at, op := range tree {
+	ops, starts, nodes := s.scratch[:len(tree)+1], s.starts[:len(tree)+1], 0
+	for at := 0; at < len(tree); nodes++ {
+		op := tree[at]
 		ops[nodes], starts[nodes] = op, int32(at)
-		isNode := int(int64(next-at-1) >> 63)
-		nodes, next = nodes-isNode, next+int(g.width[op])&isNode
+		at += int(g.width[op])
 	}
 	starts[nodes] = int32(len(tree))
 	s.ops, s.starts = ops[:nodes], starts[:nodes+1]

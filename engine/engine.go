@@ -162,7 +162,7 @@ func (v *evolution) evolve(ctx context.Context, o *options) (Stop, error) {
 		switch err := v.step(ctx, timed, o); {
 		case err != nil && errors.Is(err, ctx.Err()):
 			return Interrupted, nil
-		case err != nil && errors.Is(err, timed.Err()):
+		case err != nil && errors.Is(err, timed.Err()), errors.Is(err, errOutOfTime):
 			return OutOfTime, nil
 		case err != nil:
 			return "", err
@@ -170,14 +170,19 @@ func (v *evolution) evolve(ctx context.Context, o *options) (Stop, error) {
 	}
 }
 
+var errOutOfTime = errors.New("another generation would not end in time")
+
 // step makes a generation and reports it. One that consumes its parents cannot be
-// dropped without losing the population, so it runs on past the time limit.
+// dropped without losing the population, so it is begun only if it should end in time.
 func (v *evolution) step(ctx, timed context.Context, o *options) error {
+	start := time.Now()
 	g, err := v.begin(timed)
 	if err != nil {
 		return err
 	}
-	switch {
+	switch deadline, limited := timed.Deadline(); {
+	case g.consuming && v.Settings.Time > 0 && limited && start.Add(v.pace).After(deadline):
+		return errOutOfTime
 	case g.consuming && o.checkpoints != nil:
 		err = v.advanceRegardless(ctx, g, o.finishing)
 	case g.consuming:
@@ -188,7 +193,7 @@ func (v *evolution) step(ctx, timed context.Context, o *options) error {
 	if err != nil {
 		return err
 	}
-	if o.births != nil {
+	if v.pace = time.Since(start); o.births != nil {
 		if err := v.reportBirths(o.births); err != nil {
 			return err
 		}

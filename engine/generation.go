@@ -35,6 +35,7 @@ type evolution struct {
 
 	dataHash string // once it is needed
 	started  time.Time
+	pace     time.Duration // of the last generation
 	outcome
 	bestProgram bytecode.Program // the champion's
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"runtime/debug"
 	"sync"
 
 	"github.com/KimMachineGun/automemlimit/memlimit"
@@ -16,6 +17,8 @@ const (
 	memoryShare = 0.75
 	// mostCacheBytes is what the caches of all workers may hold together.
 	mostCacheBytes = 256 << 20
+	// processBytes allows for the program itself, its garbage and the buffers of a checkpoint.
+	processBytes = 64 << 20
 	// workerBytes allows for a worker's scratch memory, open pages and machine code.
 	workerBytes = 4 << 20
 	// A generation with more bytes of genomes than this is not kept while the next is bred.
@@ -43,7 +46,7 @@ func (s *Settings) memory() int64 {
 // A budget divides a run's memory, in bytes.
 type budget struct {
 	total  int64
-	fixed  int64 // for workers and slots
+	fixed  int64 // for the process, workers and slots
 	caches int64
 }
 
@@ -122,8 +125,8 @@ func (v *evolution) trial(g *season) float64 {
 func (v *evolution) admit() error {
 	b, population := &v.budget, int64(v.Settings.Population)
 	b.total = v.Settings.memory()
-	workers := int64(len(v.workers)) * workerBytes
-	b.fixed = workers + population*v.individualBytes()
+	base := min(processBytes, b.total/8) + int64(len(v.workers))*workerBytes
+	b.fixed = base + population*v.individualBytes()
 	generation := v.trial(&season{streams: v.streams()})
 	need := b.fixed + v.genomeBytes(generation, v.canConsume())
 	if need <= b.total {
@@ -134,7 +137,7 @@ func (v *evolution) admit() error {
 	// The margin allows for the error of the trial, which would breed other slots.
 	const margin = 0.95
 	fitting := func(load int64) int64 {
-		return int64(margin * float64(b.total-workers) / float64(load-workers) * float64(population))
+		return int64(margin * float64(b.total-base) / float64(load-base) * float64(population))
 	}
 	fits := fitting(need)
 	if v.canConsume() && fits <= orderedAbove {
@@ -163,11 +166,12 @@ func (v *evolution) makeRoom(g *season) error {
 		g.consuming = true
 	}
 	need := v.genomeBytes(generation, g.consuming)
-	if spare := b.total - b.fixed - max(need, v.pool.held.Load()); spare < b.caches {
+	if spare := b.total - b.fixed - max(need, v.pool.held.Load()); b.caches > 0 && spare < b.caches {
 		b.caches = max(0, spare/2)
 		for _, evaluator := range v.crew {
 			evaluator.LimitCache(int(b.caches) / len(v.crew))
 		}
+		debug.FreeOSMemory()
 	}
 	return b.check(need)
 }

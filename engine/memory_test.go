@@ -12,7 +12,7 @@ import (
 // crowded is a population whose genomes take about 5 MB, and tight is memory for less than two of them.
 const (
 	crowded = "population=20000 generations=3 training=1 creation=full init-depth=6 max-depth=6 tournament=2 workers=2 "
-	tight   = " memory=18MiB"
+	tight   = " memory=20MiB"
 )
 
 // peakLoad runs an experiment, and returns the most pages held over the bytes of its largest generation.
@@ -80,14 +80,14 @@ func TestGrowthShedsTheCachesAndThenStopsWithACheckpoint(t *testing.T) {
 	const bloating = "population=2000 generations=500 training=1 tournament=1 mutation=99 mutation-depth=8 max-depth=100 workers=1"
 	var saved bytes.Buffer
 	var limits []int
-	e := curveExperiment(t, bloating+" memory=6MiB")
+	e := curveExperiment(t, bloating+" memory=7MiB")
 	e.Problem = &curve{limited: func(bytes int) { limits = append(limits, bytes) }}
 	r := mustRun(t, e, saveFinal(&saved))
 	if r.Stop != OutOfMemory || !strings.Contains(r.Notice, "raise memory") || len(limits) == 0 || limits[len(limits)-1] != 0 {
 		t.Fatalf("stopped by %s (%s) with the cache limits %v", r.Stop, r.Notice, limits)
 	}
 	further := fmt.Sprint(bloating, " generations=", r.Generations+1)
-	if _, err := Run(t.Context(), curveExperiment(t, further+" memory=4600KiB"), Restore(bytes.NewReader(saved.Bytes()))); !strings.Contains(fmt.Sprint(err), "outgrown") {
+	if _, err := Run(t.Context(), curveExperiment(t, further+" memory=5300KiB"), Restore(bytes.NewReader(saved.Bytes()))); !strings.Contains(fmt.Sprint(err), "outgrown") {
 		t.Errorf("resuming in too little memory gives %v", err)
 	}
 	if got, want := mustRun(t, curveExperiment(t, further), Restore(&saved)), mustRun(t, curveExperiment(t, further)); got.Digest != want.Digest {

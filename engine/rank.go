@@ -1,9 +1,6 @@
 package engine
 
-import (
-	"cmp"
-	"math"
-)
+import "math"
 
 // A rank orders individuals: the greater is the better. Its parts are floats
 // coded as integers of the same order, which compare without a branch.
@@ -14,10 +11,6 @@ var last rank
 
 func (r rank) beats(other rank) bool {
 	return r.first > other.first || r.first == other.first && r.second > other.second
-}
-
-func (r rank) compare(other rank) int {
-	return cmp.Or(cmp.Compare(r.first, other.first), cmp.Compare(r.second, other.second))
 }
 
 func isFinite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }

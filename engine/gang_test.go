@@ -1,0 +1,32 @@
+package engine
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+	"time"
+)
+
+func TestGangDoesEachTaskOnceAndReportsTheEarliestFailure(t *testing.T) {
+	g := newGang(4)
+	defer g.dismiss()
+	for turn, tasks := range slices.Repeat([]int{0, 1, 2, 7, 5000}, 40) {
+		if turn%21 == 0 {
+			time.Sleep(2 * patience) // so that the helpers have to be woken
+		}
+		done := make([]int, tasks)
+		g.do(tasks, func(_, task int) { done[task]++ })
+		if slices.ContainsFunc(done, func(times int) bool { return times != 1 }) {
+			t.Fatalf("%d tasks were done %v times", tasks, done)
+		}
+		err := g.each(tasks, func(_, task int) error {
+			if task >= tasks/2 {
+				return fmt.Errorf("%d", task)
+			}
+			return nil
+		})
+		if tasks > 0 && fmt.Sprint(err) != fmt.Sprint(tasks/2) {
+			t.Fatalf("of %d tasks, the failure is that of %v", tasks, err)
+		}
+	}
+}
