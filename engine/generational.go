@@ -140,6 +140,6 @@ func (v *evolution) carryOver(ctx context.Context, g *season, offset int, rescor
 		if !rescore {
 			return nil
 		}
-		return v.rescore(ctx, w, g, v.next, span{offset + slots.from, offset + slots.to})
+		return v.rescore(ctx, w, g, slots, offset)
 	}, func(slot int) int { return slot })
 }

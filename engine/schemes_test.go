@@ -265,3 +265,20 @@ func TestGradesChangeNoWinner(t *testing.T) {
 		}
 	}
 }
+
+func TestSurvivorsAreScoredOnTheLatestSample(t *testing.T) {
+	for _, scheme := range []string{"selection=nsga2", "steady-state=true"} {
+		e := curveExperiment(t, scheme+" sample=2")
+		mustRun(t, e, Checkpoints(func(s *State) error {
+			v := s.evolution
+			cases := v.sampler.sample(random.New(e.Settings.Seed).Fork(uint64(s.Generations - 1)).Fork(sampleStream))
+			for slot, at := range v.current.places {
+				score, err := v.crew.score(t.Context(), 0, v.current.at(at).program(v.grammar), cases)
+				if err != nil || e.Measures.rank(score) != v.current.rank(slot) {
+					t.Fatalf("%s: after %d generations slot %d has a stale rank (%v)", scheme, s.Generations, slot, err)
+				}
+			}
+			return nil
+		}))
+	}
+}

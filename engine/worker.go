@@ -151,9 +151,10 @@ func (v *evolution) bear(ctx context.Context, w *worker, g *season, children spa
 	return v.budget.check(v.pool.held.Load())
 }
 
-// rescore scores some survivors on the generation's cases, so that luck with an earlier sample does not keep them alive.
-func (v *evolution) rescore(ctx context.Context, w *worker, g *season, p *population, slots span) error {
-	b, streams := w.view(p, slots, g.cases), g.streams.Fork(survivorStreams)
+// rescore scores some current individuals on the generation's cases, so that luck with an earlier
+// sample does not keep them alive. The ranks go to their copies, at an offset in the next population.
+func (v *evolution) rescore(ctx context.Context, w *worker, g *season, slots span, offset int) error {
+	b, streams := w.view(v.current, slots, g.cases), g.streams.Fork(survivorStreams)
 	b.Count, b.Streams = v.Settings.Sample, w.streams[:slots.len()]
 	for i := range b.Streams {
 		b.Streams[i] = streams.Fork(uint64(slots.from + i))
@@ -162,7 +163,7 @@ func (v *evolution) rescore(ctx context.Context, w *worker, g *season, p *popula
 		return err
 	}
 	for i, score := range b.Scores {
-		p.setRank(slots.from+i, v.Measures.rank(score))
+		v.next.setRank(offset+slots.from+i, v.Measures.rank(score))
 	}
 	return nil
 }
