@@ -90,7 +90,7 @@ type ledger struct {
 type account struct{ time, episodes cost }
 
 // firstLedger has cautious guesses, which stand until a build has been timed.
-var firstLedger = ledger{perBuild: cost(300 * time.Millisecond), perNode: cost(25 * time.Microsecond)}
+var firstLedger = ledger{perBuild: cost(300 * time.Millisecond), perNode: cost(80 * time.Microsecond)}
 
 const (
 	// guessedSaving is the share of the VM's time that a plugin is taken to save, until one has run.

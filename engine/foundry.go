@@ -23,7 +23,7 @@ func Plugins(compiler vm.Compiler) Option {
 }
 
 // mostPluginNodes bounds the memory that the Go compiler takes for one plugin.
-const mostPluginNodes = 1 << 19
+const mostPluginNodes = 1 << 17
 
 // A foundry is what the evaluators of a run share to use plugins: the programs
 // that are to be played, the plugins that have them, and the build under way.

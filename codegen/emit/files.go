@@ -90,11 +90,12 @@ func Plugin(job *vm.Job) ([]byte, error) {
 		layout = append(layout, jen.Op("&").Id(v.Name))
 	}
 	file.Func().Id(LayoutFunc).Params().Index().Any().Block(jen.Return(jen.Index().Any().Values(layout...)))
-	return e.render(file, e.code(source.Enter))
+	return e.render(file)
 }
 
 func (e *emitter) play(hasFitness bool) jen.Code {
-	enter := jen.Id("pounceEnter").Call(jen.Parens(jen.Op("*").Add(e.code(e.source.World))).Call(jen.Id("pounceWorld")), jen.Id("&pounceT"))
+	// Go inlines even a large literal that is called where it stands.
+	enter := e.code(e.source.Enter).Call(jen.Parens(jen.Op("*").Add(e.code(e.source.World))).Call(jen.Id("pounceWorld")), jen.Id("&pounceT"))
 	play := jen.For(jen.Id("; pounceSteps > 0 && !pounceDone; pounceSteps--")).Block(jen.Id("pounceDone").Op("=").Add(enter))
 	if hasFitness {
 		play = jen.Id("pounceFitness, pounceDone").Op("=").List(enter, jen.True())
@@ -107,9 +108,9 @@ func (e *emitter) play(hasFitness bool) jen.Code {
 	)
 }
 
-// render completes a file with the programs, the domain's declarations and one more.
-func (e *emitter) render(file *jen.File, last jen.Code) ([]byte, error) {
-	for _, declaration := range append(e.declarations, e.code(e.source.Declarations), last) {
+// render completes a file with the programs, the domain's declarations and any more.
+func (e *emitter) render(file *jen.File, more ...jen.Code) ([]byte, error) {
+	for _, declaration := range append(append(e.declarations, e.code(e.source.Declarations)), more...) {
 		file.Add(declaration)
 	}
 	var text bytes.Buffer

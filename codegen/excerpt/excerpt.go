@@ -23,7 +23,7 @@ type Domain struct {
 	World, Agent Text
 	Types        []Text
 	Primitives   []Primitive
-	// Enter declares pounceEnter, which is the step or fitness method as a function
+	// Enter is the step or fitness method as a literal function
 	// of the world and a *pounceTeam, whose method run runs the programs.
 	Enter Text
 

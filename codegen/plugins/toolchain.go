@@ -53,6 +53,7 @@ func findToolchain(ctx context.Context, work string) (*toolchain, error) {
 		env:     append(os.Environ(), "GOTOOLCHAIN="+hostVersion(), "GOPROXY=off", "GOWORK=off", "GOFLAGS=-buildvcs=false", "GOEXPERIMENT="),
 		mayFuse: runtime.GOARCH != "amd64", imports: map[string]string{},
 	}
+	t.env = append(t.env, "GOGC=400", "GOMEMLIMIT=1GiB") // the compiler spends a quarter of its time collecting otherwise
 	for _, setting := range info.Settings {
 		t.adopt(setting)
 	}

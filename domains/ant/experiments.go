@@ -40,7 +40,7 @@ func start(w *World, trail *Trail) {
 	for _, at := range trail {
 		food[at] = true
 	}
-	w.ant = Ant{food: food}
+	w.ant = Ant{pose: origin, food: food}
 }
 
 func score(w *World, _ *Trail) engine.Score {

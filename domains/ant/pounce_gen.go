@@ -6,7 +6,6 @@ import (
 	"github.com/pounce-gp/pounce/bytecode"
 	"github.com/pounce-gp/pounce/codegen/excerpt"
 	"github.com/pounce-gp/pounce/codegen/vm"
-	"reflect"
 	"slices"
 )
 
@@ -30,7 +29,7 @@ func (*World) PounceDomain() *vm.Domain[World] {
 			return new(pounceMachine)
 		},
 		Source:    pounceExcerpt,
-		NotLifted: "primitives.go:11:11: where this []bool points is not known until run time; keep the data in an array or struct",
+		NotLifted: "primitives.go:11:20: where this []bool points is not known until run time; keep the data in an array or struct",
 	}
 }
 
@@ -43,14 +42,14 @@ func pounceExcerpt() *excerpt.Domain {
 			{Name: "Move", TakesAgent: true},
 			{Name: "Left", TakesAgent: true},
 			{Name: "Right", TakesAgent: true},
-			{Name: "IfFoodAhead", TakesAgent: true, Lazy: []bool{true, true}, Params: []string{"a", "_", "_"}, Body: `if a.food[a.at.next(a.heading)] {
+			{Name: "IfFoodAhead", TakesAgent: true, Lazy: []bool{true, true}, Params: []string{"a", "_", "_"}, Body: `if x, y := a.ahead(); a.food[y*side+x] {
 		⟦jump 0⟧
 	}
 	⟦jump 1⟧`},
 			{Name: "Prog2", Lazy: []bool{false, true}, Params: []string{"_", "_"}, Body: "⟦jump 1⟧"},
 			{Name: "Prog3", Lazy: []bool{false, false, true}, Params: []string{"_", "_", "_"}, Body: "⟦jump 2⟧"},
 		},
-		Enter: `func pounceEnter(w *World, pounceT *pounceTeam) (done bool) {
+		Enter: `func(w *World, pounceT *pounceTeam) (done bool) {
 pounceT.run(0, &w.ant)
 	return w.ant.steps >= maxSteps || w.ant.eaten == pellets
 }`,
@@ -58,29 +57,30 @@ pounceT.run(0, &w.ant)
 type Action struct{}
 
 func Move(a *Ant) Action {
-	a.at = a.at.next(a.heading)
-	if a.food[a.at] && a.steps < maxSteps {
-		a.food[a.at] = false
+	x, y := a.ahead()
+	if food := &a.food[y*side+x]; *food && a.steps < maxSteps {
+		*food = false
 		a.eaten++
 	}
+	a.x, a.y = x, y
 	a.steps++
 	return Action{}
 }
 
 func Left(a *Ant) Action {
-	a.heading--
+	a.turnLeft()
 	a.steps++
 	return Action{}
 }
 
 func Right(a *Ant) Action {
-	a.heading++
+	a.turnRight()
 	a.steps++
 	return Action{}
 }
 
 func IfFoodAhead(a *Ant, then, otherwise func() Action) Action {
-	if a.food[a.at.next(a.heading)] {
+	if x, y := a.ahead(); a.food[y*side+x] {
 		return then()
 	}
 	return otherwise()
@@ -96,19 +96,17 @@ const (
 	maxSteps = 600
 )
 
-type cell uint16
+type pose struct{ x, y, dx, dy int }
 
-type heading uint8
+func (p *pose) turnLeft()  { p.dx, p.dy = p.dy, -p.dx }
 
-func (c cell) next(h heading) cell {
-	way := ⟦shared ways⟧[h%4]
-	return (c+way.right)%side + (c-c%side+way.down)%(side*side)
-}
+func (p *pose) turnRight() { p.dx, p.dy = -p.dy, p.dx }
+
+func (p *pose) ahead() (x, y int) { return (p.x + p.dx) & (side - 1), (p.y + p.dy) & (side - 1) }
 
 type Ant struct {
-	food         []bool
-	at           cell
-	heading      heading
+	pose
+	food         []bool // row by row
 	steps, eaten int
 }
 
@@ -119,12 +117,7 @@ func (w *World) Step(act func(agent int, a *Ant) Action) (done bool) {
 	return w.ant.steps >= maxSteps || w.ant.eaten == pellets
 }
 `,
-		Variables: []excerpt.Variable{
-			{Name: "ways", Type: "[4]struct{right cell; down cell}", Address: reflect.ValueOf(&ways)},
-		},
-		Initializers: `
-var ways = [4]struct{ right, down cell }{{1, 0}, {0, side}, {side - 1, 0}, {0, side * (side - 1)}}
-`,
+		Variables: []excerpt.Variable{},
 	}
 }
 
@@ -208,7 +201,7 @@ pounceLoop:
 			// IfFoodAhead
 			a := pounceAgent
 			_ = a
-			if a.food[a.at.next(a.heading)] {
+			if x, y := a.ahead(); a.food[y*side+x] {
 				pounceInstr = pounceInstr.Lazy[0]
 				continue pounceLoop
 			}

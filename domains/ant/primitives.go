@@ -7,11 +7,12 @@ type Action struct{}
 //
 //pounce:primitive
 func Move(a *Ant) Action {
-	a.at = a.at.next(a.heading)
-	if a.food[a.at] && a.steps < maxSteps {
-		a.food[a.at] = false
+	x, y := a.ahead()
+	if food := &a.food[y*side+x]; *food && a.steps < maxSteps {
+		*food = false
 		a.eaten++
 	}
+	a.x, a.y = x, y
 	a.steps++
 	return Action{}
 }
@@ -20,7 +21,7 @@ func Move(a *Ant) Action {
 //
 //pounce:primitive
 func Left(a *Ant) Action {
-	a.heading--
+	a.turnLeft()
 	a.steps++
 	return Action{}
 }
@@ -29,7 +30,7 @@ func Left(a *Ant) Action {
 //
 //pounce:primitive
 func Right(a *Ant) Action {
-	a.heading++
+	a.turnRight()
 	a.steps++
 	return Action{}
 }
@@ -38,7 +39,7 @@ func Right(a *Ant) Action {
 //
 //pounce:primitive
 func IfFoodAhead(a *Ant, then, otherwise func() Action) Action {
-	if a.food[a.at.next(a.heading)] {
+	if x, y := a.ahead(); a.food[y*side+x] {
 		return then()
 	}
 	return otherwise()

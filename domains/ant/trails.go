@@ -6,8 +6,8 @@ import (
 	"github.com/pounce-gp/pounce/bytecode/random"
 )
 
-// A Trail is the cells that hold food. The ant starts at the top left, facing east.
-type Trail [pellets]cell
+// A Trail is the cells that hold food, counted row by row. The ant starts at the top left, facing east.
+type Trail [pellets]uint16
 
 // santaFeMap is the trail of Koza's Genetic Programming (1992).
 const santaFeMap = `
@@ -45,10 +45,10 @@ const santaFeMap = `
 ................................`
 
 func santaFe() Trail {
-	food := make([]cell, 0, pellets)
+	food := make([]uint16, 0, pellets)
 	for at, mark := range strings.ReplaceAll(santaFeMap, "\n", "") {
 		if mark == '#' {
-			food = append(food, cell(at))
+			food = append(food, uint16(at))
 		}
 	}
 	return Trail(food)
@@ -58,18 +58,18 @@ func santaFe() Trail {
 // the Santa Fe trail does.
 func randomTrail(r *random.Stream) Trail {
 	const bendOneIn, gapOneIn = 7, 3
-	var (
-		trail Trail
-		at    cell
-		way   heading
-	)
-	taken := [side * side]bool{0: true}
+	var trail Trail
+	walker, taken := origin, [side * side]bool{0: true}
 	for laid := 0; laid < pellets; {
-		if r.Below(bendOneIn) == 0 {
-			way += heading(1 + 2*r.Below(2))
+		switch r.Below(2 * bendOneIn) {
+		case 0:
+			walker.turnLeft()
+		case 1:
+			walker.turnRight()
 		}
-		if at = at.next(way); !taken[at] && r.Below(gapOneIn) > 0 {
-			trail[laid], taken[at] = at, true
+		walker.x, walker.y = walker.ahead()
+		if at := walker.y*side + walker.x; !taken[at] && r.Below(gapOneIn) > 0 {
+			trail[laid], taken[at] = uint16(at), true
 			laid++
 		}
 	}

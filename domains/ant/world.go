@@ -12,24 +12,21 @@ const (
 	maxSteps = 600
 )
 
-// A cell is a place on the grid, counted row by row from the top left.
-type cell uint16
+// A pose is a place, counted from the top left, and the way to the cell ahead.
+type pose struct{ x, y, dx, dy int }
 
-// A heading counts right turns from east.
-type heading uint8
+// origin faces east.
+var origin = pose{dx: 1}
 
-var ways = [4]struct{ right, down cell }{{1, 0}, {0, side}, {side - 1, 0}, {0, side * (side - 1)}}
+func (p *pose) turnLeft()  { p.dx, p.dy = p.dy, -p.dx }
+func (p *pose) turnRight() { p.dx, p.dy = -p.dy, p.dx }
 
-func (c cell) next(h heading) cell {
-	way := ways[h%4]
-	return (c+way.right)%side + (c-c%side+way.down)%(side*side)
-}
+func (p *pose) ahead() (x, y int) { return (p.x + p.dx) & (side - 1), (p.y + p.dy) & (side - 1) }
 
 // An Ant knows where the food is, but its programs see only the cell ahead.
 type Ant struct {
-	food         []bool
-	at           cell
-	heading      heading
+	pose
+	food         []bool // row by row
 	steps, eaten int
 }
 

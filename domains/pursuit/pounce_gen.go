@@ -86,7 +86,7 @@ func pounceExcerpt() *excerpt.Domain {
 	}
 	⟦jump 3⟧`},
 		},
-		Enter: `func pounceEnter(w *World, pounceT *pounceTeam) (done bool) {
+		Enter: `func(w *World, pounceT *pounceTeam) (done bool) {
 var view View
 	var to [agents]Key
 	for i := range predators {

@@ -77,7 +77,7 @@ func pounceExcerpt() *excerpt.Domain {
 			{Name: "West", IsConst: true},
 			{Name: "NorthWest", IsConst: true},
 		},
-		Enter: `func pounceEnter(w *World, pounceT *pounceTeam) (done bool) {
+		Enter: `func(w *World, pounceT *pounceTeam) (done bool) {
 for i := range w.Vehicles {
 		if w.met() {
 			return true

@@ -82,7 +82,7 @@ func pounceExcerpt() *excerpt.Domain {
 			{Name: "Lion3", TakesAgent: true},
 			{Name: "Lion4", TakesAgent: true},
 		},
-		Enter: `func pounceEnter(w *World, pounceT *pounceTeam) (done bool) {
+		Enter: `func(w *World, pounceT *pounceTeam) (done bool) {
 w.Turn++
 	var away Vector
 	for i := range pride {

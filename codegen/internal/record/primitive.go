@@ -13,7 +13,7 @@ import (
 	"github.com/pounce-gp/pounce/codegen/internal/source"
 )
 
-// enter returns the entry as a function that calls the programs directly, so
+// enter returns the entry as a function literal that calls the programs directly, so
 // that an agent which is a local variable stays off the heap.
 func (r *recorder) enter() excerpt.Text {
 	r.reach(r.Entry.Func)
@@ -34,7 +34,7 @@ func (r *recorder) enter() excerpt.Text {
 	if escapes || world == "" {
 		world, body = "pounceW", "return pounceW."+r.Entry.Name()+"(pounceT.run)"
 	}
-	return excerpt.Text("func pounceEnter("+world+" *") + r.typeText(r.World) +
+	return excerpt.Text("func("+world+" *") + r.typeText(r.World) +
 		excerpt.Text(", pounceT *pounceTeam) ("+result.Name()+" "+result.Type().String()+") {\n"+body+"\n}")
 }
 
