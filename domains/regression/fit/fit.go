@@ -52,7 +52,7 @@ func Defaults() Options {
 			formula.Add, formula.Sub, formula.Mul, formula.Div, formula.Square,
 			formula.Sqrt, formula.Exp, formula.Log, formula.Sin, formula.Cos,
 		},
-		MaxSize: 60, Tune: true, Validation: 0.2,
+		MaxSize: 100, Tune: true, Validation: 0.2,
 	}
 }
 
