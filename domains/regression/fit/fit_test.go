@@ -130,6 +130,21 @@ func TestPolesAreChosenOnlyIfAllowed(t *testing.T) {
 	}
 }
 
+func TestLimitsOfTheEngineHold(t *testing.T) {
+	s, err := fit.NewSearch(sample(t, "sin(a*b) + a", 50, 1, 0.1, 0, 2, 0, 2), fit.Defaults())
+	if err != nil {
+		t.Fatal(err)
+	}
+	s.Experiment.Settings.MaxDepth, s.Experiment.Settings.Generations = 3, 10
+	r, err := engine.Run(t.Context(), s.Experiment, s.Begin()...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if grammar, _ := s.Experiment.Grammar(); grammar.Depth(r.Program[0]) > 3 {
+		t.Errorf("%s is too deep", r.Text)
+	}
+}
+
 func TestNoiseIsNotFitted(t *testing.T) {
 	for _, rows := range []int{20, 200} {
 		d := sample(t, "3*a", rows, 1, 1, 0, 4, 0, 1, 0, 1)

@@ -64,7 +64,7 @@ func (p *polisher) slack(loss float64) float64 {
 
 // polish refits a formula and makes it as plain as the data allow.
 func (p *polisher) polish(e *formula.Expr) *formula.Expr {
-	e, loss := p.refit(e.Simplify(p.rows.Inputs))
+	e, loss := p.refit(rewrite(e.Simplify(p.rows.Inputs), p.withoutIdleAbs))
 	for range maxDrops {
 		plainer, plainerLoss := p.dropConstant(e, loss)
 		if plainer == nil {
@@ -74,6 +74,16 @@ func (p *polisher) polish(e *formula.Expr) *formula.Expr {
 	}
 	if rounded := p.round(e, loss); p.admits(rounded) {
 		return rounded
+	}
+	return e
+}
+
+// withoutIdleAbs drops the abs of what is never negative, which simplifying a root of a square leaves.
+func (p *polisher) withoutIdleAbs(e *formula.Expr) *formula.Expr {
+	if fn, args, ok := e.AsCall(); ok && fn == formula.Abs {
+		if bounds, safe := args[0].Bounds(p.box); safe && bounds.Low >= 0 {
+			return args[0]
+		}
 	}
 	return e
 }
@@ -141,7 +151,9 @@ func (p *polisher) round(e *formula.Expr, loss float64) *formula.Expr {
 		return e
 	}
 	allowance := p.allowance(loss)
-	if p.noiseless(loss) && len(p.tuner.Constants()) <= lawConstants {
+	if !p.noiseless(loss) {
+		allowance /= 10 // a digit is cheaper than a node
+	} else if len(p.tuner.Constants()) <= lawConstants {
 		for p.pinConstant(root, loss+allowance) && p.tuner.Study(root) {
 		}
 		p.tuner.Study(root)

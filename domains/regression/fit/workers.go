@@ -57,16 +57,17 @@ func (s *Search) newVariator(g *bytecode.Grammar, breeder *bytecode.Breeder) eng
 	if err != nil {
 		panic(err) // the grammar was made from it
 	}
-	m := block.NewMachine(table)
-	if s.Experiment.Settings.Backend != engine.VM {
+	m, settings := block.NewMachine(table), &s.Experiment.Settings
+	if settings.Backend != engine.VM {
 		_ = m.UseJIT() // the run's evaluators report why not
 	}
 	pad, tuner, err := s.newTuner(m, g)
 	if err != nil {
 		panic(err) // the kernels' generated code is missing
 	}
-	space := vary.Space{Functions: s.options.Functions, MaxSize: s.Experiment.Settings.MaxTree, Box: s.scaledBox}
+	space := vary.Space{Functions: s.options.Functions, MaxSize: min(settings.MaxTree, settings.MaxTotal), MaxDepth: settings.MaxDepth, Box: s.scaledBox}
 	v := vary.New(space, pad, tuner, s.codec, breeder)
+	// The engine does not close variators.
 	runtime.AddCleanup(v, func(m *block.Machine[float32]) { _ = m.Close() }, m)
 	return v
 }

@@ -107,6 +107,14 @@ func (p *Pad) Line(slope float64, x ID, offset float64) ID {
 // Size counts the nodes of a formula.
 func (p *Pad) Size(id ID) int { return p.Nodes[id].Size }
 
+// Depth counts the edges on a formula's longest path.
+func (p *Pad) Depth(id ID) int {
+	if id == None {
+		return -1
+	}
+	return 1 + max(p.Depth(p.Nodes[id].A), p.Depth(p.Nodes[id].B))
+}
+
 // Part returns the nth node of a formula, in prefix order.
 func (p *Pad) Part(id ID, nth int) ID {
 	for nth > 0 {

@@ -101,6 +101,8 @@ func (p *Pad) unary(fn formula.Func, x line) line {
 			return line{fn.Apply(x.offset, 0), inner.A, 0}
 		}
 		return line{fn.Apply(x.offset, 0), p.Call(fn, p.weigh(x.slope, x.body), None), 0}
+	case (fn == formula.Sin || fn == formula.Cos) && math.Abs(x.offset) < maxPhase:
+		return p.wave(fn, x)
 	case fn == formula.Log && bare && inner.Calls(formula.Exp):
 		return p.tidy(inner.A)
 	case fn == formula.Log:
@@ -109,6 +111,32 @@ func (p *Pad) unary(fn formula.Func, x line) line {
 		return line{fn.Apply(size, 0), p.Call(fn, p.spell(unit), None), 0}
 	}
 	return line{1, p.Call(fn, p.spell(x), None), 0}
+}
+
+// maxPhase is the greatest that is reduced without losing digits that matter.
+const maxPhase = 1e6
+
+// wave writes a sine or cosine with a positive rate and the least phase, which can then be pruned.
+func (p *Pad) wave(fn formula.Func, x line) line {
+	sign, step := 1.0, 2.0 // in quarter turns
+	if x.slope < 0 {
+		if x = (line{-x.slope, x.body, -x.offset}); fn == formula.Sin {
+			sign = -1
+		}
+	}
+	if p.Allowed.Has(formula.Sin) && p.Allowed.Has(formula.Cos) {
+		step = 1
+	}
+	turned := float64(step * math.Round(x.offset/(step*math.Pi/2)))
+	x.offset -= float64(turned * (math.Pi / 2))
+	quarter := int(turned)
+	if fn == formula.Cos {
+		quarter++
+	}
+	if quarter&2 != 0 {
+		sign = -sign
+	}
+	return line{sign, p.Call([...]formula.Func{formula.Sin, formula.Cos}[quarter&1], p.spell(x), None), 0}
 }
 
 // collectTerms pushes the terms of a formula, and returns its offset.

@@ -2,8 +2,8 @@
 //
 // A blind change to a tuned formula nearly always ruins it. So most children
 // here come from drawing many changes at random and keeping the one that the
-// parent's derivatives say will do best. Every child is tidied, within the size
-// limit and free of poles, and depends only on its parents and its random stream.
+// parent's derivatives say will do best. Every child is tidied, within the
+// limits and free of poles, and depends only on its parents and its random stream.
 package vary
 
 import (
@@ -18,8 +18,8 @@ import (
 
 // A Space is the formulas that may be bred. Add and mul must be among its functions.
 type Space struct {
-	Functions []formula.Func
-	MaxSize   int
+	Functions         []formula.Func
+	MaxSize, MaxDepth int
 	// Box is the range of each column.
 	Box []formula.Interval
 }
@@ -131,7 +131,8 @@ func (v *Variator) settle(child draft.ID) draft.ID {
 }
 
 func (v *Variator) fits(child draft.ID) bool {
-	return child != draft.None && v.pad.Size(child) <= v.MaxSize && v.tuner.Safe(child)
+	return child != draft.None && v.pad.Size(child) <= v.MaxSize &&
+		(v.pad.Size(child) <= v.MaxDepth || v.pad.Depth(child) <= v.MaxDepth) && v.tuner.Safe(child)
 }
 
 func (v *Variator) chance(p float64) bool { return v.r.Float64() < p }
