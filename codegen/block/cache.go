@@ -141,7 +141,7 @@ func (c *Cache[V, S]) Index(t *Tape) (root dag.ID, ok bool) {
 		c.steps, at = append(c.steps, indexed), at+len(step)
 	}
 	// An ADF may ignore its arguments, so the output need not come from the last step.
-	output := c.planner.stack[0]
+	output := c.planner.output()
 	if output.isScalar() || m.stores[output.index()].kind != blockKind {
 		return 0, false
 	}

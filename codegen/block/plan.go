@@ -20,66 +20,80 @@ const MostSteps = 1 << 18
 type Planner[V vm.Word] struct {
 	machine *Machine[V]
 	rules   [256]rule
+	// narrow says that every node is one byte.
+	narrow bool
 	// columns has the Ref of each input, plus 1 so that 0 means none yet.
 	inputs  [][]V
 	columns []Ref
 	used    []uint16
 
-	trees [][]node // of the program being planned
-	steps []int32
+	padded []byte
+	trees  [][]node // of the program being planned
+	steps  []int32
 	// A tree is read backwards. The value at each height of the stack goes to the block there.
 	stack, blocks []Ref
 }
 
+// The nodes of a tree come in no order that a CPU could predict, so the loops
+// over them use masks in place of branches wherever they can.
+
 type form uint8
 
 const (
-	function form = iota
-	fixedColumn
-	chosenColumn
-	constant
+	terminal form = iota // its index is a Ref
+	function             // its index is the kernel's first variant
+	wideFunction
 	argument
 	call
 )
 
-type rule struct {
-	form         form
-	arity, width uint8
-	index        int32 // a function's first variant; the place of a column, argument or ADF
+// mostNarrowInputs is the most inputs of a function that is not wide.
+const mostNarrowInputs = 3
+
+type node struct {
+	form  form
+	arity uint8
+	// length is that of a function's step, and scalars its bits if every input is one.
+	length, scalars uint8
+	index           int32
 }
 
-// A node is a rule and its operand. A column or constant has become the Ref in index.
-type node struct {
-	isValue bool
-	form    form
-	arity   uint8
-	index   int32
+type rule struct {
+	node
+	width int32
+	// Each mask is all ones for a node of that kind.
+	isChoice, isConstant int32
 }
 
 // NewPlanner returns a planner for programs with one member.
 func NewPlanner[V vm.Word](m *Machine[V], grammar *bytecode.Grammar) *Planner[V] {
-	p := &Planner[V]{machine: m, trees: make([][]node, grammar.Roles())}
-	primitives := len(m.tables[0].Set.Primitives)
+	p := &Planner[V]{machine: m, trees: make([][]node, grammar.Roles()), narrow: true}
 	for op, s := range grammar.Symbols() {
-		r := rule{arity: uint8(len(s.Args)), width: uint8(1 + s.Operand.Width()), index: int32(s.Index)}
+		r := rule{node: node{arity: uint8(len(s.Args)), scalars: neverFolded}, width: int32(1 + s.Operand.Width())}
 		switch {
 		case s.Kind == bytecode.Argument:
-			r.form = argument
+			r.form, r.index = argument, int32(s.Index)
 		case s.Kind == bytecode.Call:
-			r.form = call
+			r.form, r.index = call, int32(s.Index)
 		case s.Operand == bytecode.Choice:
-			r.form = chosenColumn
+			r.isChoice = -1
 		case s.Operand != bytecode.NoOperand:
-			r.form = constant
-		case s.Index >= primitives:
-			r.form, r.index = fixedColumn, int32(s.Index-primitives)
-		default:
-			r.index = m.kernels[s.Index].firstVariant
+			r.isConstant = -1
+		case s.Index < len(m.tables[0].Set.Primitives):
+			r.form, r.index, r.length, r.scalars = function, m.kernels[s.Index].firstVariant, r.arity+2, 1<<r.arity-1
+			if r.arity > mostNarrowInputs {
+				r.form = wideFunction
+			}
+		default: // Reset binds these columns first
+			r.index = int32(s.Index-len(m.tables[0].Set.Primitives)) << 1
 		}
-		p.rules[op] = r
+		p.rules[op], p.narrow = r, p.narrow && r.width == 1
 	}
 	return p
 }
+
+// neverFolded is more than the bits of a narrow function's inputs.
+const neverFolded = 1 << mostNarrowInputs
 
 // Reset resets the machine, and sets the columns that programs read.
 func (p *Planner[V]) Reset(inputs [][]V) {
@@ -89,6 +103,15 @@ func (p *Planner[V]) Reset(inputs [][]V) {
 	}
 	p.inputs, p.used, p.blocks = inputs, p.used[:0], p.blocks[:0]
 	p.columns = slices.Grow(p.columns[:0], len(inputs))[:len(inputs)]
+	for input := 0; input < len(inputs) && (p.narrow || input == 0); input++ {
+		p.bind(uint16(input))
+	}
+}
+
+func (p *Planner[V]) bind(input uint16) {
+	column := p.machine.Column(p.inputs[input])
+	p.machine.stores[column.index()].input = input
+	p.columns[input], p.used = column+1, append(p.used, input)
 }
 
 // Plan makes t the tape of a program, and returns the Ref of its output. All
@@ -96,16 +119,21 @@ func (p *Planner[V]) Reset(inputs [][]V) {
 func (p *Planner[V]) Plan(t *Tape, program bytecode.Program) (output Ref, ok bool) {
 	t.Reset()
 	for i, tree := range program {
-		p.trees[i] = p.read(p.trees[i][:0], tree)
+		p.trees[i] = p.read(slices.Grow(p.trees[i][:0], len(tree))[:len(tree)], tree)
 	}
 	if len(program) > 1 && p.tooLong() {
 		return 0, false
 	}
 	p.steps = t.steps
-	p.expand(p.trees[len(program)-1], 0)
+	p.expand(p.trees[len(program)-1], floor)
 	t.steps, t.era = p.steps, p.machine.era
-	return p.stack[0], true
+	return p.output(), true
 }
+
+// floor is the height of the stack's first value. Any node may read those below, and ignore them.
+const floor = mostNarrowInputs
+
+func (p *Planner[V]) output() Ref { return p.stack[floor] }
 
 // Size returns the number of nodes in the latest program.
 func (p *Planner[V]) Size() (nodes int) {
@@ -115,41 +143,39 @@ func (p *Planner[V]) Size() (nodes int) {
 	return nodes
 }
 
+// read fills the first of some nodes from a tree, and returns those.
 func (p *Planner[V]) read(nodes []node, tree bytecode.Tree) []node {
-	for at := 0; at < len(tree); {
-		r := p.rules[tree[at]]
-		n := node{form: r.form, arity: r.arity, index: r.index}
-		switch r.form {
-		case chosenColumn:
-			r.index = int32(binary.LittleEndian.Uint16(tree[at+1:]))
-			fallthrough
-		case fixedColumn:
-			if p.columns[r.index] == 0 {
-				p.bind(uint16(r.index))
-			}
-			n.isValue, n.index = true, int32(p.columns[r.index]-1)
-		case constant:
-			n.isValue, n.index = true, int32(p.machine.Scalar(native.FromBits[V](binary.LittleEndian.Uint32(tree[at+1:]))))
+	if p.narrow {
+		for i, op := range tree {
+			nodes[i] = p.rules[op].node
 		}
-		nodes, at = append(nodes, n), at+int(r.width)
+		return nodes
 	}
-	return nodes
-}
-
-func (p *Planner[V]) bind(input uint16) {
-	column := p.machine.Column(p.inputs[input])
-	p.machine.stores[column.index()].input = input
-	p.columns[input], p.used = column+1, append(p.used, input)
+	m := p.machine
+	p.padded = append(append(p.padded[:0], tree...), 0, 0, 0, 0)
+	count, scalar, padded := 0, int32(len(m.scalars)), p.padded
+	scalars := slices.Grow(m.scalars, len(tree))[:len(m.scalars)+len(tree)]
+	for at := 0; at < len(tree); count++ {
+		r, operand := &p.rules[tree[at]], binary.LittleEndian.Uint32(padded[at+1:])
+		input := uint16(operand) & uint16(r.isChoice)
+		if p.columns[input] == 0 {
+			p.bind(input)
+		}
+		n := r.node
+		n.index |= int32(p.columns[input]-1)&r.isChoice | (scalar<<1|1)&r.isConstant
+		nodes[count], scalars[scalar] = n, native.FromBits[V](operand)
+		at, scalar = at+int(r.width), scalar-r.isConstant
+	}
+	m.scalars = scalars[:scalar]
+	return nodes[:count]
 }
 
 func (p *Planner[V]) tooLong() bool {
 	var steps [256]int // of each tree, with its calls
 	for i, nodes := range p.trees {
 		for _, n := range nodes {
-			if n.form == call {
+			if steps[i] += min(int(n.length), 1); n.form == call {
 				steps[i] = min(steps[i]+1+steps[n.index], MostSteps+1)
-			} else if n.form == function {
-				steps[i]++
 			}
 		}
 	}
@@ -158,24 +184,55 @@ func (p *Planner[V]) tooLong() bool {
 
 // expand leaves the value of a tree at a height of the stack. Its arguments lie below.
 func (p *Planner[V]) expand(nodes []node, base int) {
-	if need := base + len(nodes); need > len(p.stack) {
+	if need := base + len(nodes) + 1; need > len(p.stack) {
 		p.stack = append(p.stack, make([]Ref, need)...)
 	}
-	top := base
-	for i := len(nodes) - 1; i >= 0; i-- {
-		n := nodes[i]
-		switch top -= int(n.arity); {
-		case n.isValue:
+	for top := base; len(nodes) > 0; {
+		if nodes, top = p.expandPlain(nodes, top); len(nodes) == 0 {
+			return
+		}
+		n := nodes[len(nodes)-1]
+		nodes, top = nodes[:len(nodes)-1], top-int(n.arity)
+		for top >= len(p.blocks) {
+			p.blocks = append(p.blocks, p.machine.Block())
+		}
+		switch n.form {
+		case terminal:
 			p.stack[top] = Ref(n.index)
-		case n.form == function:
-			p.apply(n, top)
-		case n.form == argument:
+		case argument:
 			p.stack[top] = p.stack[base-1-int(n.index)]
-		default:
+		case call:
 			p.call(n, top)
+		default:
+			p.apply(n, top)
 		}
 		top++
 	}
+}
+
+// expandPlain is the inner loop of expand. It stops at the first node that
+// needs more than a step or a push, and returns what is left.
+func (p *Planner[V]) expandPlain(nodes []node, top int) ([]node, int) {
+	const longestStep = mostNarrowInputs + 2
+	at, stack, blocks := len(p.steps), p.stack, p.blocks
+	steps := slices.Grow(p.steps, longestStep*len(nodes))
+	steps = steps[:cap(steps)]
+	for ; len(nodes) > 0; nodes = nodes[:len(nodes)-1] {
+		n, args := nodes[len(nodes)-1], (*[mostNarrowInputs]Ref)(stack[top-mostNarrowInputs:])
+		a, b, c, arity := int32(args[2]), int32(args[1]), int32(args[0]), int(n.arity&mostNarrowInputs)
+		scalars := (a&1 | b&1<<1 | c&1<<2) & int32(n.scalars&^neverFolded)
+		if n.form > function || scalars == int32(n.scalars) || top-arity >= len(blocks) {
+			break
+		}
+		top -= arity
+		step, result := (*[longestStep]int32)(steps[at:]), int32(blocks[top])
+		step[0], step[1], step[2], step[3] = n.index+scalars, a, b, c
+		step[1+arity] = result
+		stack[top] = Ref(n.index ^ (n.index^result)&-int32(n.form))
+		at, top = at+int(n.length), top+1
+	}
+	p.steps = steps[:at]
+	return nodes, top
 }
 
 func (p *Planner[V]) apply(n node, top int) {
@@ -185,9 +242,6 @@ func (p *Planner[V]) apply(n node, top int) {
 	for i := range int(n.arity) {
 		arg := int32(p.stack[top+int(n.arity)-1-i])
 		step[1+i], scalars = arg, scalars|arg&1<<i
-	}
-	for top >= len(p.blocks) {
-		p.blocks = append(p.blocks, p.machine.Block())
 	}
 	result := p.blocks[top]
 	step[0], step[len(step)-1] = n.index+scalars, int32(result)
