@@ -281,7 +281,8 @@ func (a *auditor[S, V]) score(ctx context.Context, s *sheet[V], b *Batch, i int)
 		a.perCase = slices.Grow(a.perCase[:0], a.table.Len())[:a.table.Len()]
 		perCase = a.perCase
 	}
-	score, settled := Score{Fitness: math.NaN()}, true
+	score := Score{Fitness: math.NaN()}
+	var settled bool
 	if s.failed = s.failed || !a.finite(s); s.failed {
 		for k := range perCase {
 			perCase[k] = Score{Fitness: math.Inf(1)}

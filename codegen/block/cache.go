@@ -125,7 +125,8 @@ func (c *Cache[V, S]) Index(t *Tape) (root dag.ID, ok bool) {
 		c.key = c.key[:0]
 		// The variant says which operands are scalars, and the lowest bit tells a node from an input.
 		for _, word := range step[1 : len(step)-1] {
-			r, source, operand := Ref(word), int32(-1), uint32(0)
+			r, source := Ref(word), int32(-1)
+			var operand uint32
 			if r.isScalar() {
 				operand = native.Bits(m.scalars[r.index()])
 			} else if s := &m.stores[r.index()]; s.kind == columnKind {

@@ -60,10 +60,10 @@ var (
 func plainly(g *bytecode.Grammar, tree bytecode.Tree, at int, inputs [][]float32, row int) (value float32, next int) {
 	op, operand, next := g.Node(tree, at)
 	s := &g.Symbols()[op]
-	switch {
-	case s.Operand == bytecode.Choice:
+	if s.Operand == bytecode.Choice {
 		return inputs[operand][row], next
-	case s.Operand == bytecode.Float32:
+	}
+	if s.Operand == bytecode.Float32 {
 		return math.Float32frombits(uint32(operand)), next
 	}
 	a, next := plainly(g, tree, next, inputs, row)
