@@ -92,7 +92,7 @@ func (r *Result) String() string {
 		return summary + "runs on the vm; not on the jit: " + r.NotLifted.Error()
 	case r.Unrounded != "":
 		return summary + "runs on the vm and the jit\n" + r.Unrounded +
-			": write this product as float32(x*y), or results will differ on arm64 and with GOAMD64=v3"
+			": write this product as float32(x*y) or float64(x*y), or results will differ on arm64 and with GOAMD64=v3"
 	}
 	return summary + "runs on the vm and the jit"
 }

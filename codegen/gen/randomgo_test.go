@@ -29,11 +29,12 @@ type goType struct {
 var (
 	int32Type, uint32Type = goType{"int32", "I32", 32, true}, goType{"uint32", "U32", 32, false}
 	floatType, boolType   = goType{name: "float32", field: "F"}, goType{name: "bool", field: "B"}
+	doubleType            = goType{name: "float64", field: "D"}
 	integerTypes          = []goType{
 		{"int8", "I8", 8, true}, {"uint8", "U8", 8, false}, {"int16", "I16", 16, true}, {"uint16", "U16", 16, false},
 		int32Type, uint32Type, {"int64", "I64", 64, true}, {"uint64", "U64", 64, false}, {"int", "I", 64, true},
 	}
-	allTypes = append([]goType{floatType, boolType}, integerTypes...)
+	allTypes = append([]goType{floatType, doubleType, boolType}, integerTypes...)
 )
 
 func oneOf[T any](a *author, choices ...T) T { return choices[a.IntN(len(choices))] }
@@ -105,7 +106,7 @@ func (a *author) simpleStatement() {
 		a.line("{\np := &v.Many[%s]\nif %s {\np = &%s\n}\n*p += %s\n}",
 			a.index(11, 1), a.expression(boolType, 1), oneOf(a, "v.U32", "v.Many[3]"), a.expression(uint32Type, 1))
 	case kind == 3:
-		a.line("v.Pairs[%s] = %s", a.index(3, 1), oneOf(a, "v.Pairs["+a.index(3, 1)+"]", "Pair{lI16, "+a.expression(floatType, 1)+"}"))
+		a.line("v.Pairs[%s] = %s", a.index(3, 1), oneOf(a, "v.Pairs["+a.index(3, 1)+"]", "Pair{lI16, "+a.expression(floatType, 1)+", lD}"))
 	case kind == 4:
 		a.line("%s", oneOf(a, "few, v.Few = v.Few, few", "lB = few == v.Few", "lB = v.Pairs[0] != v.Pairs[2]"))
 	case kind <= 6 && a.lazy:
@@ -193,6 +194,8 @@ func (a *author) place(t goType, depth int) string {
 			return "v.Pairs[" + a.index(3, depth-1) + "].X"
 		case "float32":
 			return "v.Pairs[" + a.index(3, depth-1) + "].Y"
+		case "float64":
+			return "v.Pairs[" + a.index(3, depth-1) + "].Z"
 		}
 	}
 	return oneOf(a, "l", "l", "v.") + t.field
@@ -206,6 +209,8 @@ func (a *author) expression(t goType, depth int) string {
 		return a.condition(depth - 1)
 	case t == floatType:
 		return a.float(depth - 1)
+	case t == doubleType:
+		return a.double(depth - 1)
 	}
 	return a.integer(t, depth-1)
 }
@@ -216,6 +221,8 @@ func (a *author) leaf(t goType, depth int) string {
 		return a.place(t, depth)
 	case t == floatType:
 		return oneOf(a, "x", "-opaque[float32](0)", "opaque[float32]("+oneOf(a, "0", "1", "-1", "0.1", "2", "3e38", "1e-40")+")")
+	case t == doubleType:
+		return oneOf(a, "math.Inf(-1)", "-opaque(0.0)", "opaque[float64]("+oneOf(a, "0", "1", "-1", "0.1", "2.5", "1e308", "1e-310")+")")
 	case kind == 0:
 		return fmt.Sprintf("%s(%s)", t.name, oneOf(a, append([]string{"n"}, a.counters...)...))
 	}
@@ -230,7 +237,7 @@ func (a *author) condition(depth int) string {
 	case 1:
 		return "!" + a.expression(boolType, depth)
 	}
-	t := oneOf(a, floatType, oneOf(a, integerTypes...), oneOf(a, integerTypes...))
+	t := oneOf(a, floatType, doubleType, oneOf(a, integerTypes...), oneOf(a, integerTypes...))
 	return fmt.Sprintf("(%s %s %s)", a.expression(t, depth), oneOf(a, "<", "<=", ">", ">=", "==", "!="), a.expression(t, depth))
 }
 
@@ -253,14 +260,29 @@ func (a *author) float(depth int) string {
 	case 2:
 		return "float32(" + a.narrow(oneOf(a, integerTypes...), depth) + ")"
 	case 3:
-		return oneOf(a, "(- "+x+")", "long["+a.index(70, depth)+"]", "math.Float32frombits("+a.expression(uint32Type, depth)+")")
+		return oneOf(a, "(- "+x+")", "float32("+a.expression(doubleType, depth)+")", "long["+a.index(70, depth)+"]", "math.Float32frombits("+a.expression(uint32Type, depth)+")")
 	}
 	return fmt.Sprintf("float32(%s %s %s)", x, oneOf(a, "+", "-", "*", "/"), y)
 }
 
+func (a *author) double(depth int) string {
+	x, y := a.expression(doubleType, depth), a.expression(doubleType, depth)
+	switch a.IntN(9) {
+	case 0, 1:
+		return fmt.Sprintf("math.%s(%s)", oneOf(a, "Sqrt", "Abs", "Floor", "Ceil", "Trunc", "Round", "RoundToEven"), x)
+	case 2:
+		return fmt.Sprintf("%s(%s, %s)", oneOf(a, "min", "max", "math.Min", "math.Max"), x, y)
+	case 3:
+		return "float64(" + a.expression(oneOf(a, floatType, oneOf(a, integerTypes...), oneOf(a, integerTypes...)), depth) + ")"
+	case 4:
+		return oneOf(a, "(- "+x+")", "math.Float64frombits(uint64("+a.expression(oneOf(a, integerTypes...), depth)+"))")
+	}
+	return fmt.Sprintf("float64(%s %s %s)", x, oneOf(a, "+", "-", "*", "/"), y)
+}
+
 func (a *author) integer(t goType, depth int) string {
 	x, y := a.expression(t, depth), a.expression(t, depth)
-	switch a.IntN(12) {
+	switch a.IntN(13) {
 	case 0:
 		return fmt.Sprintf("(%s %s)", oneOf(a, "-", "^"), x)
 	case 1:
@@ -280,6 +302,13 @@ func (a *author) integer(t goType, depth int) string {
 		return fmt.Sprintf("(%s %s %s)", x, oneOf(a, "<<", ">>"), count)
 	case 6:
 		return t.name + "(" + a.expression(oneOf(a, integerTypes...), depth) + ")"
+	case 8:
+		least, most := 0.0, float64(uint64(1)<<(min(t.bits, 52)-1))*0.99
+		if t.signed {
+			least = -most
+		}
+		double := a.expression(doubleType, depth)
+		return t.name + "(" + oneOf(a, fmt.Sprintf("tame(%s, %g, %g)", double, least, most), "bits64("+double+")") + ")"
 	case 7:
 		least, most := 0.0, float64(uint64(1)<<(min(t.bits, 32)-1))*0.99
 		if t.signed {

@@ -65,7 +65,7 @@ func TestRefusals(t *testing.T) {
 	const table, readTable = "var table = [2]int32{1, 2}\n", "return table[a.N&1] // here"
 	module := newModule(t)
 	for name, c := range map[string]struct{ source, cause string }{
-		"float64":        {primitive("return int32(float64(a.F) * 2) // here"), "float64"},
+		"math.Sin":       {"import \"math\"\n" + primitive("return int32(math.Sin(float64(a.F))) // here"), "use lanemath.Sin"},
 		"map":            {primitive("m := map[int32]int32{} // here\nreturn m[a.N]"), "maps"},
 		"slice":          {primitive("return a.List[0] // here"), "keep the data in an array"},
 		"pointer":        {primitive("return a.Next.N // here"), "not known until run time"},
@@ -74,7 +74,7 @@ func TestRefusals(t *testing.T) {
 		"append":         {primitive("return append(a.Cells[:1], 2)[0] // here"), "append"},
 		"slice bounds":   {primitive("return a.Cells[a.N:][0] // here"), "must be constants"},
 		"assembly":       {"import \"sync/atomic\"\n" + primitive("return atomic.AddInt32(&a.N, 1) // here"), "no Go source"},
-		"other package":  {"import \"math\"\n" + primitive("return int32(math.Float32bits(math.Nextafter32(a.F, 0))) // here"), "float64"},
+		"other package":  {"import \"math\"\n" + primitive("return int32(math.Float32bits(math.Nextafter32(a.F, 0))) // here"), "math.Nextafter32 is not lifted"},
 		"recursion":      {"func f(n int32) int32 { if n == 0 { return 1 }; return f(n / 2) } // here\n" + primitive("return f(a.N)"), "recursive"},
 		"lazy in a loop": {primitive("for range a.M { a.N += lazy() } // here\nreturn 0"), "lazy argument is called in a loop"},
 		"moving pointer": {primitive("p := &a.N\nfor *p > 0 { p = &a.Cells[*p&3] } // here\nreturn *p"), "use an index"},
@@ -146,9 +146,12 @@ func TestRecursionToAConstantDepthIsLifted(t *testing.T) {
 }
 
 func TestUnroundedProductIsNamed(t *testing.T) {
-	result, place, err := generate(t, newModule(t), primitive("a.F = float32(a.F*3) + 1\nproduct := a.F * a.F // here\na.F = 1 - product\nreturn 0"))
-	if must(t, err); result.NotLifted != nil || !strings.HasPrefix(result.Unrounded, place) {
-		t.Errorf("got %v, want a warning about %s", result, place)
+	for _, float := range []string{"float32", "float64"} {
+		body := fmt.Sprintf("x := %s(a.F)\nx = %[1]s(x*3) + 1\nproduct := x * x // here\nreturn int32(1 - product)", float)
+		result, place, err := generate(t, newModule(t), primitive(body))
+		if must(t, err); result.NotLifted != nil || !strings.HasPrefix(result.Unrounded, place) {
+			t.Errorf("got %v, want a warning about %s", result, place)
+		}
 	}
 }
 

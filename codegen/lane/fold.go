@@ -12,6 +12,8 @@ func (g *Graph) Emit(op Op, a, b, c Value) Value {
 	switch {
 	case op == Select:
 		return g.Select(a, b, c)
+	case op.Double():
+		return g.double(op, a, b)
 	case !op.Arithmetic():
 		return g.structural(op, a, b, c)
 	}

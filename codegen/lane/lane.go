@@ -6,9 +6,9 @@
 // with [Select], and state is passed in and out. So every instruction is a pure
 // function of its operands, and equal ones can be shared and unused ones dropped.
 //
-// [Op.Apply] defines each operation. A [Graph] only rewrites in ways that keep
-// every bit, and a back end must give the same bits as Apply. Nothing here
-// knows an instruction set.
+// [Op.Apply] and [Op.ApplyDouble] define each operation. A [Graph] only rewrites
+// in ways that keep every bit, and a back end must give the same bits as they
+// do. Nothing here knows an instruction set.
 package lane
 
 // Width is the number of lanes.

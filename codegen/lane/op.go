@@ -52,6 +52,29 @@ const (
 
 	Select // B where the mask A holds, and C elsewhere
 
+	// The rest serve float64; see [Op.ApplyDouble].
+
+	Front // a half of the numbers whose lower words are A and upper words B
+	Back
+	Lows // the lower words of the halves A and B
+	Highs
+	DAdd
+	DSub
+	DMul
+	DDiv
+	DEqual // both words of a number become its mask
+	DLess
+	DLessEqual
+	Narrow // the halves A and B as float32s
+
+	WidenFront // a half of the float32s A
+	WidenBack
+	DSqrt
+	DFloor
+	DCeil
+	DTrunc
+	DRound // to even
+
 	// OpCount is the number of operations.
 	OpCount
 )
@@ -62,6 +85,8 @@ var opNames = [OpCount]string{
 	"Add", "Mul", "MulHighU", "And", "Or", "Xor", "Min", "Max", "MinU", "MaxU", "Equal", "FAdd", "FMul", "FEqual",
 	"Sub", "Div", "AndNot", "ShiftLeft", "ShiftRight", "ShiftRightU", "Greater", "FSub", "FDiv", "FLess", "FLessEqual",
 	"Select",
+	"Front", "Back", "Lows", "Highs", "DAdd", "DSub", "DMul", "DDiv", "DEqual", "DLess", "DLessEqual", "Narrow",
+	"WidenFront", "WidenBack", "DSqrt", "DFloor", "DCeil", "DTrunc", "DRound",
 }
 
 // String returns the op's name in Go.
@@ -72,7 +97,7 @@ var operands = func() (count [256]uint8) {
 		switch {
 		case op == Select:
 			count[op] = 3
-		case op >= Add || op >= Pick && op <= Loop:
+		case op >= Add && op <= Narrow || op >= Pick && op <= Loop:
 			count[op] = 2
 		default:
 			count[op] = 1
@@ -98,8 +123,8 @@ func Mask(holds bool) uint32 {
 	return 0
 }
 
-// Apply returns the result of an arithmetic op in one lane. Which NaN a
-// floating-point op gives is left open, as it is in Go.
+// Apply returns the result of an arithmetic op on words in one lane. Which
+// NaN a floating-point op gives is left open, as it is in Go.
 func (op Op) Apply(a, b, c uint32) uint32 {
 	switch op {
 	case Add:

@@ -50,6 +50,10 @@ func (s *Scope) values(f *lane.Func, args []lane.Vector) []lane.Vector {
 		case lane.Result:
 			values[v] = returned[in.A][in.B]
 		default:
+			if in.Op.Double() {
+				values[v] = in.Op.ApplyDouble(values[in.A], values[in.B])
+				continue
+			}
 			for i := range lane.Width {
 				values[v][i] = s.word(f, in, values, i)
 			}

@@ -139,8 +139,45 @@ func (b *builder) operation() lane.Value {
 	case kind < 11:
 		b.masks = append(b.masks, b.logic())
 		return b.mask()
+	case kind == 11:
+		return b.double()
 	}
 	return b.arithmetic()
+}
+
+// halves is the front and the back half of some float64s.
+type halves [2]lane.Value
+
+// double returns a word of a float64 expression, or its comparison with another.
+func (b *builder) double() lane.Value {
+	x := b.halves(2)
+	if b.IntN(3) == 0 {
+		x = b.onHalves(lane.DEqual+lane.Op(b.IntN(3)), x, b.halves(1))
+		return b.emit(lane.Lows, x[0], x[1], 0)
+	}
+	isNumber := b.onHalves(lane.DEqual, x, x)
+	word := b.emit([]lane.Op{lane.Lows, lane.Highs, lane.Narrow}[b.IntN(3)], x[0], x[1], 0)
+	return b.emit(lane.And, b.emit(lane.Highs, isNumber[0], isNumber[1], 0), word, 0)
+}
+
+func (b *builder) onHalves(op lane.Op, x, y halves) halves {
+	return halves{b.emit(op, x[0], y[0], 0), b.emit(op, x[1], y[1], 0)}
+}
+
+func (b *builder) halves(depth int) halves {
+	low, high := b.word(), b.word()
+	switch kind := b.IntN(2 + 4*min(depth, 1)); kind {
+	case 1:
+		return halves{b.emit(lane.WidenFront, low, 0, 0), b.emit(lane.WidenBack, low, 0, 0)}
+	case 2:
+		return b.onHalves(lane.DSqrt+lane.Op(b.IntN(5)), b.halves(depth-1), halves{})
+	case 3, 4:
+		return b.onHalves(lane.DAdd+lane.Op(b.IntN(4)), b.halves(depth-1), b.halves(depth-1))
+	case 5:
+		x := b.halves(depth)
+		low, high = b.emit(lane.Lows, x[0], x[1], 0), b.emit(lane.Highs, x[0], x[1], 0)
+	}
+	return halves{b.emit(lane.Front, low, high, 0), b.emit(lane.Back, low, high, 0)}
 }
 
 func (b *builder) logic() lane.Value {
@@ -156,10 +193,7 @@ func (b *builder) logic() lane.Value {
 }
 
 func (b *builder) arithmetic() lane.Value {
-	op := lane.Select
-	for !op.Arithmetic() || op == lane.Select {
-		op = lane.Op(b.IntN(int(lane.OpCount)))
-	}
+	op := lane.Sqrt + lane.Op(b.IntN(int(lane.Select-lane.Sqrt)))
 	x, y := b.word(), lane.Value(0)
 	if op.Operands() == 2 {
 		y = b.word()

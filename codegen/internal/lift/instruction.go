@@ -90,10 +90,6 @@ func (a *activation) compute(in ssa.Value, s *state) value {
 
 func pointee(t types.Type) types.Type { return t.Underlying().(*types.Pointer).Elem() }
 
-const lanemath = "github.com/pounce-gp/pounce/codegen/lanemath."
-
-var intrinsics = map[string]lane.Op{lanemath + "Sqrt": lane.Sqrt, lanemath + "Floor": lane.Floor, lanemath + "Round": lane.Round}
-
 func (a *activation) invoke(call *ssa.CallCommon, p path) value {
 	var args []value
 	for _, arg := range call.Args {
@@ -104,15 +100,7 @@ func (a *activation) invoke(call *ssa.CallCommon, p path) value {
 	}
 	switch callee := a.value(call.Value, p.state)[0].ref.(type) {
 	case *closure:
-		name := callee.function.String()
-		if op, ok := intrinsics[name]; ok {
-			return wordsValue(a.emit(op, args[0][0].word, 0))
-		}
-		if name == "math.Float32bits" || name == "math.Float32frombits" {
-			return args[0]
-		}
-		defer a.returnTo(a.pos, callee.function)
-		return a.call(callee.function, args, callee.bindings, p.state, a.lanes(p))
+		return a.callKnown(callee, args, p)
 	case lazyArgument:
 		return a.callLazy(callee, p)
 	case programs:

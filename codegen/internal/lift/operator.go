@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"go/types"
 	"math"
+	"slices"
 
 	"golang.org/x/tools/go/packages"
 	"golang.org/x/tools/go/ssa"
@@ -14,25 +15,36 @@ import (
 
 const signBit = 1 << 31
 
-// isFloat tells float32 from the integers and bool, and refuses every other type.
+// isFloat tells the floats from the integers and bool, and refuses every other type.
 func (l *lifter) isFloat(t types.Type) bool {
-	switch leavesOf(t)[0] {
-	case halfFloatLeaf:
-		l.refuse("arithmetic on float64 is not lifted; use float32 and package lanemath")
-	case otherLeaf:
-		l.refuse("operations on " + l.domain.TypeName(t) + " are not lifted")
+	kind := leavesOf(t)[0]
+	if kind == otherLeaf {
+		l.refuse("operations on " + l.domain.TypeName(t) + " are not lifted; use numbers, such as named constants")
 	}
-	return leavesOf(t)[0] == floatLeaf
+	return kind != integerLeaf
+}
+
+// floatOps has an operation for a float of one word, and for one of two.
+var floatOps = map[token.Token][2]lane.Op{
+	token.ADD: {lane.FAdd, lane.DAdd}, token.SUB: {lane.FSub, lane.DSub}, token.MUL: {lane.FMul, lane.DMul}, token.QUO: {lane.FDiv, lane.DDiv},
+	token.EQL: {lane.FEqual, lane.DEqual}, token.LSS: {lane.FLess, lane.DLess}, token.LEQ: {lane.FLessEqual, lane.DLessEqual},
+}
+
+func (l *lifter) onFloats(operator token.Token, x, y value) value {
+	if len(x) == 2 {
+		return l.double(floatOps[operator][1], x, y)
+	}
+	return l.wordwise(floatOps[operator][0], x, y)
 }
 
 func (l *lifter) unary(in *ssa.UnOp, x value) value {
 	switch isFloat := l.isFloat(in.X.Type()); {
 	case isFloat:
-		negated := l.negate(x[0].word)
-		if pos, ok := l.fusible[x[0].word]; ok {
-			l.fusible[negated] = pos
+		negated := l.negate(x)
+		if pos, ok := l.fusible[x.top()]; ok {
+			l.fusible[negated.top()] = pos
 		}
-		return wordsValue(negated)
+		return negated
 	case in.Op == token.NOT:
 		return wordsValue(l.graph.Not(x[0].word))
 	case in.Op == token.SUB:
@@ -42,7 +54,11 @@ func (l *lifter) unary(in *ssa.UnOp, x value) value {
 	}
 }
 
-func (l *lifter) negate(x lane.Value) lane.Value { return l.emit(lane.Xor, x, l.graph.Const(signBit)) }
+func (l *lifter) negate(x value) value {
+	negated := slices.Clone(x)
+	negated[len(x)-1].word = l.emit(lane.Xor, x.top(), l.graph.Const(signBit))
+	return negated
+}
 
 func (l *lifter) binary(in *ssa.BinOp, x, y value, s *state) value {
 	t := in.X.Type()
@@ -61,22 +77,28 @@ func (l *lifter) binary(in *ssa.BinOp, x, y value, s *state) value {
 		return wordsValue(l.less(y, x, t, true))
 	}
 	if l.isFloat(t) {
-		return wordsValue(l.floatArithmetic(in, x[0].word, y[0].word))
+		return l.floatArithmetic(in, x, y)
 	}
 	return l.wrap(l.integerArithmetic(in, x, y, s), integerOf(t))
 }
 
 func (l *lifter) equal(x, y value, t types.Type) lane.Value {
 	all := lane.True
-	for i, kind := range leavesOf(t) {
-		op := lane.Equal
-		switch kind {
+	leaves := leavesOf(t)
+	for i := 0; i < len(leaves); i++ {
+		var same lane.Value
+		switch leaves[i] {
+		case integerLeaf:
+			same = l.emit(lane.Equal, x[i].word, y[i].word)
 		case floatLeaf:
-			op = lane.FEqual
-		case halfFloatLeaf, otherLeaf:
-			l.refuse("comparing values of type " + l.domain.TypeName(t) + " is not lifted")
+			same = l.onFloats(token.EQL, x[i:i+1], y[i:i+1])[0].word
+		case halfFloatLeaf:
+			same = l.onFloats(token.EQL, x[i:i+2], y[i:i+2])[0].word
+			i++
+		case otherLeaf:
+			l.refuse("comparing values of type " + l.domain.TypeName(t) + " is not lifted; compare numbers, such as named constants or indices")
 		}
-		all = l.emit(lane.And, all, l.emit(op, x[i].word, y[i].word))
+		all = l.emit(lane.And, all, same)
 	}
 	return all
 }
@@ -84,9 +106,9 @@ func (l *lifter) equal(x, y value, t types.Type) lane.Value {
 func (l *lifter) less(x, y value, t types.Type, orEqual bool) lane.Value {
 	switch {
 	case l.isFloat(t) && orEqual:
-		return l.emit(lane.FLessEqual, x[0].word, y[0].word)
+		return l.onFloats(token.LEQ, x, y)[0].word
 	case l.isFloat(t):
-		return l.emit(lane.FLess, x[0].word, y[0].word)
+		return l.onFloats(token.LSS, x, y)[0].word
 	case orEqual:
 		return l.graph.Not(l.integerLess(y, x, integerOf(t)))
 	default:
@@ -98,8 +120,7 @@ func (l *lifter) less(x, y value, t types.Type, orEqual bool) lane.Value {
 func (l *lifter) extreme(greatest bool, x, y value, t types.Type) value {
 	switch {
 	case l.isFloat(t) && greatest:
-		least := l.extreme(false, wordsValue(l.negate(x[0].word)), wordsValue(l.negate(y[0].word)), t)
-		return wordsValue(l.negate(least[0].word))
+		return l.negate(l.extreme(false, l.negate(x), l.negate(y), t))
 	case l.isFloat(t):
 		// Where neither is less, or-ing the bits keeps a NaN and prefers -0, as Go does.
 		neither := l.wordwise(lane.Or, x, y)
@@ -116,17 +137,15 @@ func (l *lifter) extreme(greatest bool, x, y value, t types.Type) value {
 	return l.wordwise(ops[greatest], x, y)
 }
 
-var floatOps = map[token.Token]lane.Op{token.ADD: lane.FAdd, token.SUB: lane.FSub, token.MUL: lane.FMul, token.QUO: lane.FDiv}
-
-func (l *lifter) floatArithmetic(in *ssa.BinOp, x, y lane.Value) lane.Value {
-	result := l.emit(floatOps[in.Op], x, y)
-	_, isConstant := l.graph.Constant(result)
+func (l *lifter) floatArithmetic(in *ssa.BinOp, x, y value) value {
+	result := l.onFloats(in.Op, x, y)
+	_, isConstant := l.graph.Constant(result.top())
 	switch {
 	case in.Op == token.MUL && l.rounded[in.Pos()]:
 	case in.Op == token.MUL && !isConstant:
-		l.fusible[result] = l.pos
+		l.fusible[result.top()] = l.pos
 	case in.Op == token.ADD || in.Op == token.SUB:
-		if pos := max(l.fusible[x], l.fusible[y]); pos.IsValid() && l.module.Unrounded == "" {
+		if pos := max(l.fusible[x.top()], l.fusible[y.top()]); pos.IsValid() && l.module.Unrounded == "" {
 			l.module.Unrounded = l.domain.Position(pos)
 		}
 	}
@@ -150,9 +169,18 @@ func roundedProducts(root *packages.Package) map[token.Pos]bool {
 }
 
 func (l *lifter) convert(x value, from, to types.Type, s *state) value {
-	switch fromFloat, toFloat := l.isFloat(from), l.isFloat(to); {
-	case fromFloat && toFloat:
+	fromFloat, toFloat := l.isFloat(from), l.isFloat(to)
+	switch fromDouble, toDouble := fromFloat && len(x) == 2, leavesOf(to)[0] == halfFloatLeaf; {
+	case fromFloat && toFloat && fromDouble == toDouble:
 		return x
+	case fromFloat && toDouble:
+		return l.widen(x[0].word)
+	case fromDouble && toFloat:
+		return wordsValue(l.narrow(x))
+	case toDouble:
+		return l.toDouble(x, integerOf(from))
+	case fromDouble:
+		return l.fromDouble(x, integerOf(to), s)
 	case toFloat:
 		return wordsValue(l.toFloat(x, integerOf(from), s))
 	case fromFloat:

@@ -86,6 +86,9 @@ func (v value) words() []lane.Value {
 	return words
 }
 
+// top returns the word of a number that holds its sign.
+func (v value) top() lane.Value { return v[len(v)-1].word }
+
 func (v value) at(positions []int) []lane.Value {
 	words := make([]lane.Value, len(positions))
 	for i, position := range positions {

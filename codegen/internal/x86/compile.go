@@ -64,6 +64,10 @@ func (c *Compiler) body(f *lane.Func, layout regalloc.Layout, registers int) pla
 			c.multiplyHigh(v, in)
 		case lane.Div:
 			c.divide(v, in)
+		case lane.WidenFront, lane.WidenBack:
+			c.widen(v, in)
+		case lane.Narrow:
+			c.narrow(v, in)
 		default:
 			c.unary(v, in)
 		}
@@ -72,8 +76,8 @@ func (c *Compiler) body(f *lane.Func, layout regalloc.Layout, registers int) pla
 }
 
 // plainBinary is the set of the ops with two operands that always take their form.
-const plainBinary = uint64(1<<lane.Select-1<<lane.Add) &^
-	(1<<lane.MulHighU | 1<<lane.Div | 1<<lane.ShiftLeft | 1<<lane.ShiftRight | 1<<lane.ShiftRightU)
+const plainBinary = uint64(1<<lane.Narrow-1<<lane.Add) &^
+	(1<<lane.Select | 1<<lane.MulHighU | 1<<lane.Div | 1<<lane.ShiftLeft | 1<<lane.ShiftRight | 1<<lane.ShiftRightU)
 
 // forms has the one instruction that does an op.
 var forms = [256]form{
@@ -86,6 +90,11 @@ var forms = [256]form{
 	lane.Sqrt: {opcode: vsqrtps}, lane.ToFloat: {opcode: vcvtdq2ps}, lane.ToInt: {opcode: vcvttps2dq},
 	lane.FEqual: {vcmpps, 1, 0}, lane.FLess: {vcmpps, 1, 1}, lane.FLessEqual: {vcmpps, 1, 2},
 	lane.Round: {vroundps, 1, 8}, lane.Floor: {vroundps, 1, 9},
+
+	lane.Front: {opcode: vpunpckldq}, lane.Back: {opcode: vpunpckhdq}, lane.Lows: {vshufps, 1, 0x88}, lane.Highs: {vshufps, 1, 0xdd},
+	lane.DAdd: {opcode: vaddpd}, lane.DSub: {opcode: vsubpd}, lane.DMul: {opcode: vmulpd}, lane.DDiv: {opcode: vdivpd}, lane.DSqrt: {opcode: vsqrtpd},
+	lane.DEqual: {vcmppd, 1, 0}, lane.DLess: {vcmppd, 1, 1}, lane.DLessEqual: {vcmppd, 1, 2},
+	lane.DRound: {vroundpd, 1, 8}, lane.DFloor: {vroundpd, 1, 9}, lane.DCeil: {vroundpd, 1, 10}, lane.DTrunc: {vroundpd, 1, 11},
 }
 
 // binary compiles an op that has a form. Only its last operand may be in memory.

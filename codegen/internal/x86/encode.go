@@ -25,6 +25,7 @@ const (
 	p66     = 0x01_0000
 	pF3     = 0x02_0000
 	ymm     = 0x04_0000 // 256 bits wide
+	w1      = 0x80_0000
 	vex     = 0xc4
 )
 
@@ -42,6 +43,16 @@ const (
 	vcvtdq2pd    opcode = 0xe6<<24 | ymm | pF3 | map0F | vex
 	vcvttpd2dq   opcode = 0xe6<<24 | ymm | p66 | map0F | vex
 	vdivpd       opcode = 0x5e<<24 | ymm | p66 | map0F | vex
+	vaddpd       opcode = 0x58<<24 | ymm | p66 | map0F | vex
+	vmulpd       opcode = 0x59<<24 | ymm | p66 | map0F | vex
+	vsubpd       opcode = 0x5c<<24 | ymm | p66 | map0F | vex
+	vsqrtpd      opcode = 0x51<<24 | ymm | p66 | map0F | vex
+	vcmppd       opcode = 0xc2<<24 | ymm | p66 | map0F | vex
+	vcvtps2pd    opcode = 0x5a<<24 | ymm | map0F | vex
+	vcvtpd2ps    opcode = 0x5a<<24 | ymm | p66 | map0F | vex
+	vshufps      opcode = 0xc6<<24 | ymm | map0F | vex
+	vpunpckldq   opcode = 0x62<<24 | ymm | p66 | map0F | vex
+	vpunpckhdq   opcode = 0x6a<<24 | ymm | p66 | map0F | vex
 	vpaddd       opcode = 0xfe<<24 | ymm | p66 | map0F | vex
 	vpsubd       opcode = 0xfa<<24 | ymm | p66 | map0F | vex
 	vpmuludq     opcode = 0xf4<<24 | ymm | p66 | map0F | vex
@@ -66,6 +77,8 @@ const (
 	vpgatherdd   opcode = 0x90<<24 | ymm | p66 | map0F38 | vex
 	vpblendd     opcode = 0x02<<24 | ymm | p66 | map0F3A | vex
 	vroundps     opcode = 0x08<<24 | ymm | p66 | map0F3A | vex
+	vroundpd     opcode = 0x09<<24 | ymm | p66 | map0F3A | vex
+	vpermq       opcode = 0x00<<24 | w1 | ymm | p66 | map0F3A | vex
 	vinserti128  opcode = 0x38<<24 | ymm | p66 | map0F3A | vex
 	vextracti128 opcode = 0x39<<24 | ymm | p66 | map0F3A | vex
 	vblendvps    opcode = 0x4a<<24 | ymm | p66 | map0F3A | vex

@@ -65,19 +65,20 @@ var addresses = map[place]string{
 var shapes = map[string]map[opcode]string{
 	"ymmR,ymmS,ymmL": {
 		vaddps: "vaddps", vmulps: "vmulps", vsubps: "vsubps", vdivps: "vdivps", vdivpd: "vdivpd",
+		vaddpd: "vaddpd", vmulpd: "vmulpd", vsubpd: "vsubpd", vpunpckldq: "vpunpckldq", vpunpckhdq: "vpunpckhdq",
 		vpaddd: "vpaddd", vpsubd: "vpsubd", vpmuludq: "vpmuludq", vpmulld: "vpmulld",
 		vpand: "vpand", vpandn: "vpandn", vpor: "vpor", vpxor: "vpxor", vpcmpeqd: "vpcmpeqd", vpcmpgtd: "vpcmpgtd",
 		vpermd: "vpermd", vpminsd: "vpminsd", vpminud: "vpminud", vpmaxsd: "vpmaxsd", vpmaxud: "vpmaxud",
 		vpsrlvd: "vpsrlvd", vpsravd: "vpsravd", vpsllvd: "vpsllvd",
 	},
-	"ymmR,ymmL":           {vmovupsLoad: "vmovups", vsqrtps: "vsqrtps", vcvtdq2ps: "vcvtdq2ps", vcvttps2dq: "vcvttps2dq", vptest: "vptest"},
+	"ymmR,ymmL":           {vmovupsLoad: "vmovups", vsqrtps: "vsqrtps", vsqrtpd: "vsqrtpd", vcvtdq2ps: "vcvtdq2ps", vcvttps2dq: "vcvttps2dq", vptest: "vptest"},
 	"ymmL,ymmR":           {vmovupsStore: "vmovups"},
-	"ymmR,xmmL":           {vcvtdq2pd: "vcvtdq2pd"},
-	"xmmR,ymmL":           {vcvttpd2dq: "vcvttpd2dq"},
-	"ymmR,ymmL,0x90":      {vpshufd: "vpshufd", vroundps: "vroundps"},
+	"ymmR,xmmL":           {vcvtdq2pd: "vcvtdq2pd", vcvtps2pd: "vcvtps2pd"},
+	"xmmR,ymmL":           {vcvttpd2dq: "vcvttpd2dq", vcvtpd2ps: "vcvtpd2ps"},
+	"ymmR,ymmL,0x90":      {vpshufd: "vpshufd", vroundps: "vroundps", vroundpd: "vroundpd", vpermq: "vpermq"},
 	"xmmL,ymmR,0x90":      {vextracti128: "vextracti128"},
 	"ymmR,ymmS,xmmL,0x90": {vinserti128: "vinserti128"},
-	"ymmR,ymmS,ymmL,0x90": {vpblendd: "vpblendd", vcmpps: "vcmpps"},
+	"ymmR,ymmS,ymmL,0x90": {vpblendd: "vpblendd", vcmpps: "vcmpps", vcmppd: "vcmppd", vshufps: "vshufps"},
 	"ymmR,ymmS,ymmL,ymm9": {vblendvps: "vblendvps"},
 }
 

@@ -6,6 +6,7 @@ import "math"
 type Pair struct {
 	X int16
 	Y float32
+	Z float64
 }
 
 type Agent struct {
@@ -19,6 +20,7 @@ type Agent struct {
 	U64   uint64
 	I     int
 	F     float32
+	D     float64
 	B     bool
 	Few   [4]int32
 	Many  [11]uint32
@@ -54,8 +56,10 @@ func choose[T any](test bool, then, otherwise T) T {
 // bits leaves out which NaN it is, since Go does not say.
 func bits(x float32) uint32 { return choose(x == x, math.Float32bits(x), 1) }
 
+func bits64(x float64) uint64 { return choose(x == x, math.Float64bits(x), 1) }
+
 // tame keeps a float in the range where Go defines its conversion to an integer.
-func tame(x, least, most float32) float32 { return choose(x >= least && x <= most, x, 1.5) }
+func tame[F float32 | float64](x, least, most F) F { return choose(x >= least && x <= most, x, 1.5) }
 
 var (
 	short  = [5]int8{-128, 3, 0, 127, -1}

@@ -18,17 +18,18 @@ func draw(cases []Agent, r *random.Stream) {
 		near := int64(1)<<r.Below(64) + int64(r.Below(3)-1)
 		return []int64{near, -near, int64(r.Below(17) - 8), int64(r.Uint64())}[r.Below(4)]
 	}
-	float := func() float32 {
+	double := func() float64 {
 		special := []float64{0, math.Copysign(0, -1), math.NaN(), math.Inf(1), math.Inf(-1), 1e-42, 2.5, -0.5}
-		return float32([]float64{special[r.Below(len(special))], float64(whole()), r.Float64()*20 - 10}[r.Below(3)])
+		return []float64{special[r.Below(len(special))], float64(whole()), r.Float64()*20 - 10}[r.Below(3)]
 	}
+	float := func() float32 { return float32(double()) }
 	for k := range cases {
 		a := Agent{
 			I8: int8(whole()), U8: uint8(whole()), I16: int16(whole()), U16: uint16(whole()), I32: int32(whole()), U32: uint32(whole()),
-			I64: whole(), U64: uint64(whole()), I: int(whole()), F: float(), B: r.Below(2) == 0,
+			I64: whole(), U64: uint64(whole()), I: int(whole()), F: float(), D: double(), B: r.Below(2) == 0,
 		}
 		for i := range a.Many {
-			a.Many[i], a.Few[i%4], a.Pairs[i%3] = uint32(whole()), int32(whole()), Pair{int16(whole()), float()}
+			a.Many[i], a.Few[i%4], a.Pairs[i%3] = uint32(whole()), int32(whole()), Pair{int16(whole()), float(), double()}
 		}
 		cases[k] = a
 	}

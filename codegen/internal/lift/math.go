@@ -1,0 +1,58 @@
+package lift
+
+import (
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/pounce-gp/pounce/codegen/lane"
+)
+
+const lanemath = "github.com/pounce-gp/pounce/codegen/lanemath."
+
+// intrinsics has the functions that are one op.
+var intrinsics = map[string]lane.Op{
+	lanemath + "Sqrt": lane.Sqrt, lanemath + "Floor": lane.Floor, lanemath + "Round": lane.Round,
+	"math.Sqrt": lane.DSqrt, "math.Floor": lane.DFloor, "math.Ceil": lane.DCeil, "math.Trunc": lane.DTrunc, "math.RoundToEven": lane.DRound,
+}
+
+var (
+	// Functions of package math that only rename words, and those whose own Go gives the same bits on every CPU.
+	sameWords = []string{"Float32bits", "Float32frombits", "Float64bits", "Float64frombits"}
+	exactMath = []string{"Abs", "Copysign", "Inf", "IsInf", "IsNaN", "NaN", "Round", "Signbit"}
+	// portableMath has the Go behind functions that use assembly on some CPUs.
+	portableMath = map[string]string{"Min": "min", "Max": "max"}
+	inLanemath   = []string{"Sin", "Cos", "Exp", "Log", "Pow", "Tanh"}
+)
+
+// callKnown calls a function, unless the lifter has its own way to do it.
+func (a *activation) callKnown(callee *closure, args []value, p path) value {
+	f := callee.function
+	switch op, isIntrinsic := intrinsics[f.String()]; {
+	case isIntrinsic && op.Double():
+		return a.double(op, args[0], nil)
+	case isIntrinsic:
+		return wordsValue(a.emit(op, args[0][0].word, 0))
+	case f.Pkg == nil || f.Pkg.Pkg.Path() != "math":
+	case slices.Contains(sameWords, f.Name()):
+		return args[0]
+	default:
+		f = a.exact(f)
+	}
+	defer a.returnTo(a.pos, f)
+	return a.call(f, args, callee.bindings, p.state, a.lanes(p))
+}
+
+// exact returns the Go to lift for a function of package math.
+func (l *lifter) exact(f *ssa.Function) *ssa.Function {
+	name := f.Name()
+	if portable := f.Pkg.Func(portableMath[name]); portable != nil {
+		return portable
+	}
+	if slices.Contains(inLanemath, name) {
+		l.refuse("math." + name + " gives other bits on other CPUs; use lanemath." + name + ", which takes and returns float32")
+	} else if !slices.Contains(exactMath, name) {
+		l.refuse("math." + name + " is not lifted; write it with arithmetic, math.Sqrt, math.Floor and package lanemath")
+	}
+	return f
+}
