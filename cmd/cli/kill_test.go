@@ -9,6 +9,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"os/exec"
+	ossignal "os/signal"
 	"path/filepath"
 	"regexp"
 	"strconv"
@@ -114,7 +115,10 @@ func TestKilledRunEndsAsAnUndisturbedOne(t *testing.T) {
 }
 
 func TestSignalsSaveAndExitWith130(t *testing.T) {
-	for _, signal := range []os.Signal{os.Interrupt, syscall.SIGTERM} {
+	for _, signal := range []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP} {
+		if signal == syscall.SIGHUP && ossignal.Ignored(signal) {
+			continue // under nohup
+		}
 		dir := filepath.Join(t.TempDir(), "run")
 		cmd, complaint := signalOnceBusy(t, signal, filepath.Join(dir, "best.txt"), 0, "run", "pursuit-4a", "--checkpoint-every", "0s", "--out", dir)
 		if _, err := os.Stat(filepath.Join(dir, "summary.json")); err != nil || cmd.ProcessState.ExitCode() != 130 {
