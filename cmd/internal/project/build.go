@@ -221,7 +221,7 @@ func (b *builder) run(ctx context.Context, name string, args ...string) ([]byte,
 	case errors.Is(err, exec.ErrNotFound):
 		err = errors.New("that takes Go, and there is no go command on the PATH")
 	case err != nil && complaint.Len() > 0:
-		err = errors.New("\n" + strings.TrimPrefix(strings.TrimSpace(complaint.String()), "pounce: "))
+		err = errors.New(strings.TrimPrefix(strings.TrimSpace(complaint.String()), "pounce: "))
 	}
 	return output, err
 }
