@@ -1,12 +1,21 @@
 package domains_test
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/pounce-gp/pounce/bytecode"
+	"github.com/pounce-gp/pounce/codegen/plugins"
+	"github.com/pounce-gp/pounce/codegen/vm"
 	"github.com/pounce-gp/pounce/domains/ant"
 	"github.com/pounce-gp/pounce/domains/internal/domaintest"
 	"github.com/pounce-gp/pounce/domains/internal/plugintest"
@@ -52,6 +61,66 @@ func TestForcedPluginsNeedAToolchain(t *testing.T) {
 	t.Setenv("PATH", t.TempDir())
 	if _, err := engine.Run(t.Context(), small(ant.Experiments()[0], engine.Plugin), option); err == nil || !strings.Contains(err.Error(), "is not at hand") {
 		t.Errorf("the error is %v", err)
+	}
+}
+
+// A watched compiler says when a build begins and ends.
+type watched struct {
+	vm.Compiler
+	builds atomic.Int32
+	ended  chan struct{}
+}
+
+func (w *watched) Compile(ctx context.Context, job *vm.Job) (*vm.Plugin, error) {
+	if w.builds.Add(1) == 1 {
+		defer close(w.ended)
+	}
+	return w.Compiler.Compile(ctx, job)
+}
+
+// evaluateSlowly makes episodes dear until a build begins, and then waits for it.
+func evaluateSlowly(t *testing.T, compiler vm.Compiler) engine.Usage {
+	e, w := ant.Experiments()[0], &watched{Compiler: compiler, ended: make(chan struct{})}
+	domaintest.Must(t, e.Set("random-trails", "true"))
+	programs, cases := domaintest.RandomPrograms(t, e, 3, 3), e.DrawCases(20_000, 1)
+	want, err := domaintest.Evaluate(t, *e, engine.VM, programs, cases)
+	domaintest.Must(t, err)
+	problem := e.Problem.(*engine.Episodes[ant.Trail, ant.World])
+	start := problem.Start
+	problem.Start = func(world *ant.World, trail *ant.Trail) {
+		if start(world, trail); w.builds.Load() == 0 {
+			time.Sleep(200 * time.Microsecond)
+		} else {
+			<-w.ended
+		}
+	}
+	got, err := engine.Evaluate(t.Context(), e, programs, cases, false, engine.Plugins(w))
+	domaintest.Must(t, err)
+	if !slices.Equal(got.Scores, want.Scores) || w.builds.Load() != 1 {
+		t.Errorf("after %d builds the scores are %v, want %v", w.builds.Load(), got.Scores, want.Scores)
+	}
+	return got.Usage
+}
+
+func TestAutoMovesHotProgramsToAPlugin(t *testing.T) {
+	if usage := evaluateSlowly(t, plugintest.Compiler(t)); usage.VM == 0 || usage.Plugin == 0 || usage.NoPlugin != nil {
+		t.Errorf("the usage is %+v", usage)
+	}
+}
+
+func TestAutoGoesOnWithoutPlugins(t *testing.T) {
+	for cause, spoil := range map[string]func(*testing.T, *plugins.Compiler){
+		"is not at hand":  func(t *testing.T, _ *plugins.Compiler) { t.Setenv("PATH", t.TempDir()) },
+		"as many plugins": func(_ *testing.T, c *plugins.Compiler) { c.MaxLoaded = 0 },
+		"another user":    func(t *testing.T, c *plugins.Compiler) { domaintest.Must(t, os.Chmod(filepath.Dir(c.Dir), 0o777)) },
+	} {
+		t.Run(cause, func(t *testing.T) {
+			compiler := plugintest.Compiler(t)
+			spoil(t, compiler)
+			if usage := evaluateSlowly(t, compiler); usage.Plugin > 0 || !strings.Contains(fmt.Sprint(usage.NoPlugin), cause) {
+				t.Errorf("the usage is %+v", usage)
+			}
+		})
 	}
 }
 
