@@ -3,6 +3,7 @@ package engine
 import (
 	"fmt"
 	"slices"
+	"sync"
 	"testing"
 	"time"
 )
@@ -27,6 +28,26 @@ func TestGangDoesEachTaskOnceAndReportsTheEarliestFailure(t *testing.T) {
 		})
 		if tasks > 0 && fmt.Sprint(err) != fmt.Sprint(tasks/2) {
 			t.Fatalf("of %d tasks, the failure is that of %v", tasks, err)
+		}
+	}
+}
+
+func TestEveryWorkerOfAGangTakesPart(t *testing.T) {
+	const workers = 3
+	g := newGang(workers)
+	defer g.dismiss()
+	for turn := range 6 {
+		time.Sleep(time.Duration(turn) * patience)
+		var arrived sync.WaitGroup
+		var tasks [workers]int
+		arrived.Add(workers)
+		g.do(workers, func(worker, _ int) {
+			tasks[worker]++
+			arrived.Done()
+			arrived.Wait()
+		})
+		if tasks != [workers]int{1, 1, 1} {
+			t.Fatalf("the workers did %v tasks", tasks)
 		}
 	}
 }
