@@ -35,6 +35,7 @@ type app struct {
 	// windsDown is set by a command that has something to save when it is
 	// interrupted. Any other is ended after a moment.
 	windsDown atomic.Bool
+	profiler  *profiler // nil unless the command is profile
 }
 
 // commands is filled by each command's own file.

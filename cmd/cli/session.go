@@ -150,7 +150,7 @@ func (s *session) runWatched(ctx context.Context, e *engine.Experiment, opts []e
 	if s.resumed {
 		return s.runFromCheckpoint(ctx, e, opts)
 	}
-	return engine.Run(ctx, e, opts...)
+	return s.app.profiler.run(ctx, e, opts)
 }
 
 func (s *session) prepareFolder(e *engine.Experiment) error {
@@ -204,6 +204,9 @@ func (s *session) report(text *summary, fields *object) error {
 	}
 	s.save(runfolder.SummaryText, []byte(text.String()))
 	s.save(runfolder.SummaryJSON, append(fields.bytes(), '\n'))
+	if s.app.profiler != nil {
+		return s.app.profiler.print(s.flags.json, fields)
+	}
 	if s.flags.json {
 		return fields.print()
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/pounce-gp/pounce/bytecode"
+	"github.com/pounce-gp/pounce/codegen/internal/record"
 	"github.com/pounce-gp/pounce/codegen/internal/source"
 	"github.com/pounce-gp/pounce/codegen/vm"
 )
@@ -22,6 +23,7 @@ func instr() *jen.Statement { return jen.Id(instrVar) }
 func (g *generator) execute(forms []vm.Form) error {
 	next := instr().Op("=").Add(instr()).Dot("Next")
 	cases := []jen.Code{jen.Case(jen.Qual(vmPkg, "Return")).Block(jen.Return(jen.Id(eagerField(0))))}
+	cases = append(cases, jen.Case(jen.Qual(vmPkg, "Count")).Block(instr().Dot("Operand").Op("++"), next))
 	for i := range g.Types {
 		t := bytecode.Type(i)
 		cases = append(cases,
@@ -111,7 +113,7 @@ func (g *generator) call(p source.Primitive) jen.Code {
 // inlines reports whether a primitive has lazy arguments and statements that can be copied.
 func (g *generator) inlines(p source.Primitive) bool {
 	lazy := slices.DeleteFunc(arguments(p), func(a argument) bool { return !a.Lazy })
-	if len(lazy) == 0 || !canCopy(p.Func) {
+	if len(lazy) == 0 || !record.CanCopy(p.Func) {
 		return false
 	}
 	for n := range ast.Preorder(p.Func.Decl.Body) {

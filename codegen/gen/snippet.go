@@ -80,8 +80,6 @@ func (g *generator) requalify(n ast.Node) (string, bool) {
 	return qualifier(object.Pkg()) + "." + object.Name(), true
 }
 
-func canCopy(f source.Func) bool { return record.CanCopy(f) }
-
 // bind returns the statements that give a function's named parameters their values.
 func bind(params []*types.Var, values []jen.Code) []jen.Code {
 	var names, blanks, bound []jen.Code

@@ -70,6 +70,7 @@ func NewKernels() (*Kernels, error) {
 	if err != nil {
 		return nil, err
 	}
+	m.name("kernels", 0, codeBytes)
 	k := &Kernels{machine: m, header: native.Addresses(m.frame)}
 	m.links.Constants = &m.constants
 	k.start, _ = m.memory.Add(m.compiler.Start())

@@ -48,7 +48,7 @@ func newMachine(module *lane.Module) (*machine, error) {
 	if err := CheckRounding(module.Unrounded); err != nil {
 		return nil, err
 	}
-	memory, err := native.Map(codeBytes)
+	memory, err := mapCode()
 	if err != nil {
 		return nil, err
 	}
@@ -75,15 +75,8 @@ func goFuses() bool { return fusible[0]*fusible[0]+fusible[1] != 0x1p-12 }
 func (m *machine) restart(agents, resultWords int) error {
 	m.code, m.pool = 0, 0
 	m.dropPrograms()
-	m.links = regalloc.Links{Constants: &m.constants, LaneNumbers: m.constants.Add(lane.Vector{0, 1, 2, 3, 4, 5, 6, 7})}
-	for _, words := range m.module.Tables {
-		var vectors []lane.Vector
-		for part := range slices.Chunk(words, lane.Width) {
-			vectors = append(vectors, lane.Vector{})
-			copy(vectors[len(vectors)-1][:], part)
-		}
-		m.links.Tables = append(m.links.Tables, regalloc.Table{First: m.constants.Add(vectors...), Short: len(vectors) == 1})
-	}
+	m.links = regalloc.Links{Constants: &m.constants}
+	linkTables(&m.links, m.module)
 	m.programParams, m.slots = agents, agents+m.module.State+m.module.Senses
 	for agent := range agents {
 		m.links.Calls = append(m.links.Calls,
@@ -100,6 +93,18 @@ func (m *machine) restart(agents, resultWords int) error {
 	}
 	m.pool = len(m.constants.Vectors)
 	return nil
+}
+
+func linkTables(links *regalloc.Links, module *lane.Module) {
+	links.LaneNumbers = links.Constants.Add(lane.Vector{0, 1, 2, 3, 4, 5, 6, 7})
+	for _, words := range module.Tables {
+		var vectors []lane.Vector
+		for part := range slices.Chunk(words, lane.Width) {
+			vectors = append(vectors, lane.Vector{})
+			copy(vectors[len(vectors)-1][:], part)
+		}
+		links.Tables = append(links.Tables, regalloc.Table{First: links.Constants.Add(vectors...), Short: len(vectors) == 1})
+	}
 }
 
 // addPermanent compiles a function that outlives dropPrograms, and returns the

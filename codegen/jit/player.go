@@ -106,6 +106,8 @@ func (p *Player[W]) compileEpisode() error {
 		p.episode = nil
 		return fmt.Errorf("the world's step is %w", err)
 	}
+	m.name("the world's step", 0, m.code)
+	m.name("programs", m.code, codeBytes)
 	read := loop.Params - loop.Carried
 	for i := range p.halves {
 		p.halves[i] = half{

@@ -127,3 +127,6 @@ func (g *Graph) Operands(out []Value, v Value) []Value {
 	}
 	return append(out, []Value{in.A, in.B, in.C}[:in.Op.Operands()]...)
 }
+
+// TakesList reports whether B is a list, whose elements the op reads.
+func (op Op) TakesList() bool { return op-Pick <= Loop-Pick }

@@ -17,11 +17,12 @@ type Linker struct {
 	// own, and so has every argument of an ADF, since none is recursive.
 	Registers []uint32
 
-	forms   []Form
-	grammar *bytecode.Grammar
-	symbols []bytecode.Symbol
-	blocks  [][]Instr // a pointer into one stays valid as more are added
-	used    int
+	forms    []Form
+	grammar  *bytecode.Grammar
+	symbols  []bytecode.Symbol
+	counters *[]*Instr
+	blocks   [][]Instr // a pointer into one stays valid as more are added
+	used     int
 
 	trees  []linkedTree
 	params []uint32 // the registers of the ADFs' arguments
@@ -53,7 +54,7 @@ const (
 func (l *Linker) Link(team Team, forms []Form, resident []uint32) {
 	l.forms, l.grammar, l.symbols, l.used = forms, team.Grammar, team.Grammar.Symbols(), 0
 	l.Registers, l.params = append(l.Registers[:0], resident...), l.params[:0]
-	l.Setup = l.newInstr(Return)
+	l.Setup, l.counters = l.newInstr(Return), team.Counters
 	l.trees = slices.Grow(l.trees[:0], len(team.Program))[:len(team.Program)]
 	roles := l.grammar.Roles()
 	for i, tree := range team.Program {
@@ -129,6 +130,11 @@ func (l *Linker) target(t bytecode.Type, wanted uint32) uint32 {
 
 // subtree threads the subtree at the current byte, and returns the register of its value.
 func (l *Linker) subtree(wanted uint32) uint32 {
+	if l.counters != nil {
+		counter := l.newInstr(Count)
+		counter.Operand, *l.counters = 0, append(*l.counters, counter)
+		l.emit(counter)
+	}
 	s := &l.symbols[l.tree[l.at]]
 	switch {
 	case s.Kind == bytecode.Argument:

@@ -14,6 +14,8 @@ import "github.com/pounce-gp/pounce/bytecode"
 const (
 	// Return ends a sequence, whose value is in register Args[0].
 	Return = iota
+	// Count adds 1 to its own Operand.
+	Count
 	// Move copies register Args[0] to To.
 	Move
 )
@@ -70,4 +72,6 @@ type Team struct {
 	Grammar *bytecode.Grammar
 	Members []int
 	Program bytecode.Program
+	// Counters, if it is set, gets a Count for each node in prefix order, which is run before it.
+	Counters *[]*Instr
 }

@@ -179,25 +179,28 @@ pounceLoop:
 		switch pounceInstr.Code {
 		case vm.Return:
 			return pounceInstr.Args[0]
-		case 1:
-			pounceM.registers0[pounceInstr.To] = pounceM.registers0[pounceInstr.Args[0]]
+		case vm.Count:
+			pounceInstr.Operand++
 			pounceInstr = pounceInstr.Next
 		case 2:
-			pounceM.registers0[pounceInstr.To] = pounceM.registers0[pounceM.execute(pounceInstr.Lazy[0], pounceAgent)]
+			pounceM.registers0[pounceInstr.To] = pounceM.registers0[pounceInstr.Args[0]]
 			pounceInstr = pounceInstr.Next
 		case 3:
+			pounceM.registers0[pounceInstr.To] = pounceM.registers0[pounceM.execute(pounceInstr.Lazy[0], pounceAgent)]
+			pounceInstr = pounceInstr.Next
+		case 4:
 			// Move
 			pounceM.registers0[pounceInstr.To] = Move(pounceAgent)
 			pounceInstr = pounceInstr.Next
-		case 4:
+		case 5:
 			// Left
 			pounceM.registers0[pounceInstr.To] = Left(pounceAgent)
 			pounceInstr = pounceInstr.Next
-		case 5:
+		case 6:
 			// Right
 			pounceM.registers0[pounceInstr.To] = Right(pounceAgent)
 			pounceInstr = pounceInstr.Next
-		case 6:
+		case 7:
 			// IfFoodAhead
 			a := pounceAgent
 			_ = a

@@ -257,25 +257,28 @@ func (pounceM *pounceMachine) execute(pounceInstr *vm.Instr, pounceAgent *Cart) 
 		switch pounceInstr.Code {
 		case vm.Return:
 			return pounceInstr.Args[0]
-		case 1:
-			pounceM.registers0[pounceInstr.To] = pounceM.registers0[pounceInstr.Args[0]]
+		case vm.Count:
+			pounceInstr.Operand++
 			pounceInstr = pounceInstr.Next
 		case 2:
+			pounceM.registers0[pounceInstr.To] = pounceM.registers0[pounceInstr.Args[0]]
+			pounceInstr = pounceInstr.Next
+		case 3:
 			pounceM.registers0[pounceInstr.To] = pounceM.registers0[pounceM.execute(pounceInstr.Lazy[0], pounceAgent)]
 			pounceInstr = pounceInstr.Next
-		case 7:
+		case 8:
 			// +
 			pounceM.registers0[pounceInstr.To] = add(pounceM.registers0[pounceInstr.Args[0]], pounceM.registers0[pounceInstr.Args[1]])
 			pounceInstr = pounceInstr.Next
-		case 8:
+		case 9:
 			// -
 			pounceM.registers0[pounceInstr.To] = sub(pounceM.registers0[pounceInstr.Args[0]], pounceM.registers0[pounceInstr.Args[1]])
 			pounceInstr = pounceInstr.Next
-		case 9:
+		case 10:
 			// *
 			pounceM.registers0[pounceInstr.To] = mul(pounceM.registers0[pounceInstr.Args[0]], pounceM.registers0[pounceInstr.Args[1]])
 			pounceInstr = pounceInstr.Next
-		case 10:
+		case 11:
 			// number
 			pounceM.registers0[pounceInstr.To] = float32(math.Float32frombits(uint32(pounceInstr.Operand)))
 			pounceInstr = pounceInstr.Next

@@ -285,23 +285,26 @@ pounceLoop:
 		switch pounceInstr.Code {
 		case vm.Return:
 			return pounceInstr.Args[0]
-		case 1:
-			pounceM.registers0[pounceInstr.To] = pounceM.registers0[pounceInstr.Args[0]]
-			pounceInstr = pounceInstr.Next
-		case 3:
-			pounceM.registers0[pounceInstr.To] = pounceM.registers0[pounceM.execute(pounceInstr.Lazy[0], pounceAgent)]
+		case vm.Count:
+			pounceInstr.Operand++
 			pounceInstr = pounceInstr.Next
 		case 2:
-			pounceM.registers1[pounceInstr.To] = pounceM.registers1[pounceInstr.Args[0]]
+			pounceM.registers0[pounceInstr.To] = pounceM.registers0[pounceInstr.Args[0]]
 			pounceInstr = pounceInstr.Next
 		case 4:
+			pounceM.registers0[pounceInstr.To] = pounceM.registers0[pounceM.execute(pounceInstr.Lazy[0], pounceAgent)]
+			pounceInstr = pounceInstr.Next
+		case 3:
+			pounceM.registers1[pounceInstr.To] = pounceM.registers1[pounceInstr.Args[0]]
+			pounceInstr = pounceInstr.Next
+		case 5:
 			pounceM.registers1[pounceInstr.To] = pounceM.registers1[pounceM.execute(pounceInstr.Lazy[0], pounceAgent)]
 			pounceInstr = pounceInstr.Next
-		case 9:
+		case 10:
 			// number
 			pounceM.registers1[pounceInstr.To] = int32(int32(uint32(pounceInstr.Operand)))
 			pounceInstr = pounceInstr.Next
-		case 10:
+		case 11:
 			// if=
 			a, b := pounceM.registers1[pounceInstr.Args[0]], pounceM.registers1[pounceInstr.Args[1]]
 			_, _ = a, b
@@ -311,7 +314,7 @@ pounceLoop:
 			}
 			pounceInstr = pounceInstr.Lazy[1]
 			continue pounceLoop
-		case 11:
+		case 12:
 			// if<
 			a, b := pounceM.registers1[pounceInstr.Args[0]], pounceM.registers1[pounceInstr.Args[1]]
 			_, _ = a, b

@@ -429,39 +429,42 @@ pounceLoop:
 		switch pounceInstr.Code {
 		case vm.Return:
 			return pounceInstr.Args[0]
-		case 1:
-			pounceM.registers0[pounceInstr.To] = pounceM.registers0[pounceInstr.Args[0]]
-			pounceInstr = pounceInstr.Next
-		case 5:
-			pounceM.registers0[pounceInstr.To] = pounceM.registers0[pounceM.execute(pounceInstr.Lazy[0], pounceAgent)]
+		case vm.Count:
+			pounceInstr.Operand++
 			pounceInstr = pounceInstr.Next
 		case 2:
-			pounceM.registers1[pounceInstr.To] = pounceM.registers1[pounceInstr.Args[0]]
+			pounceM.registers0[pounceInstr.To] = pounceM.registers0[pounceInstr.Args[0]]
 			pounceInstr = pounceInstr.Next
 		case 6:
-			pounceM.registers1[pounceInstr.To] = pounceM.registers1[pounceM.execute(pounceInstr.Lazy[0], pounceAgent)]
+			pounceM.registers0[pounceInstr.To] = pounceM.registers0[pounceM.execute(pounceInstr.Lazy[0], pounceAgent)]
 			pounceInstr = pounceInstr.Next
 		case 3:
-			pounceM.registers2[pounceInstr.To] = pounceM.registers2[pounceInstr.Args[0]]
+			pounceM.registers1[pounceInstr.To] = pounceM.registers1[pounceInstr.Args[0]]
 			pounceInstr = pounceInstr.Next
 		case 7:
-			pounceM.registers2[pounceInstr.To] = pounceM.registers2[pounceM.execute(pounceInstr.Lazy[0], pounceAgent)]
+			pounceM.registers1[pounceInstr.To] = pounceM.registers1[pounceM.execute(pounceInstr.Lazy[0], pounceAgent)]
 			pounceInstr = pounceInstr.Next
 		case 4:
-			pounceM.registers3[pounceInstr.To] = pounceM.registers3[pounceInstr.Args[0]]
+			pounceM.registers2[pounceInstr.To] = pounceM.registers2[pounceInstr.Args[0]]
 			pounceInstr = pounceInstr.Next
 		case 8:
+			pounceM.registers2[pounceInstr.To] = pounceM.registers2[pounceM.execute(pounceInstr.Lazy[0], pounceAgent)]
+			pounceInstr = pounceInstr.Next
+		case 5:
+			pounceM.registers3[pounceInstr.To] = pounceM.registers3[pounceInstr.Args[0]]
+			pounceInstr = pounceInstr.Next
+		case 9:
 			pounceM.registers3[pounceInstr.To] = pounceM.registers3[pounceM.execute(pounceInstr.Lazy[0], pounceAgent)]
 			pounceInstr = pounceInstr.Next
-		case 19:
+		case 20:
 			// Agent4
 			pounceM.registers2[pounceInstr.To] = Agent4()
 			pounceInstr = pounceInstr.Next
-		case 20:
+		case 21:
 			// CellYofX
 			pounceM.registers3[pounceInstr.To] = CellYofX(pounceM.registers2[pounceInstr.Args[0]], pounceM.registers0[pounceInstr.Args[1]])
 			pounceInstr = pounceInstr.Next
-		case 21:
+		case 22:
 			// IfNorth
 			a, b := pounceM.registers3[pounceInstr.Args[0]], pounceM.registers3[pounceInstr.Args[1]]
 			_, _ = a, b
@@ -471,7 +474,7 @@ pounceLoop:
 			}
 			pounceInstr = pounceInstr.Lazy[1]
 			continue pounceLoop
-		case 22:
+		case 23:
 			// IfEast
 			a, b := pounceM.registers3[pounceInstr.Args[0]], pounceM.registers3[pounceInstr.Args[1]]
 			_, _ = a, b
@@ -481,7 +484,7 @@ pounceLoop:
 			}
 			pounceInstr = pounceInstr.Lazy[1]
 			continue pounceLoop
-		case 23:
+		case 24:
 			// IfCellsEqual
 			a, b := pounceM.registers3[pounceInstr.Args[0]], pounceM.registers3[pounceInstr.Args[1]]
 			_, _ = a, b
@@ -491,7 +494,7 @@ pounceLoop:
 			}
 			pounceInstr = pounceInstr.Lazy[1]
 			continue pounceLoop
-		case 24:
+		case 25:
 			// IfCellOccupied
 			v, c := pounceAgent, pounceM.registers3[pounceInstr.Args[0]]
 			_, _ = v, c
@@ -502,7 +505,7 @@ pounceLoop:
 			}
 			pounceInstr = pounceInstr.Lazy[1]
 			continue pounceLoop
-		case 25:
+		case 26:
 			// IfAgentIdEquals
 			a, id := pounceM.registers2[pounceInstr.Args[0]], pounceM.registers1[pounceInstr.Args[1]]
 			_, _ = a, id

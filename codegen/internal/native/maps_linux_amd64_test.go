@@ -28,7 +28,7 @@ func codeMappings(t *testing.T) []string {
 
 func TestNoPageIsWritableAndExecutable(t *testing.T) {
 	const size, ret = 1 << 16, 0xc3
-	m, err := Map(size)
+	m, err := Map(size, false)
 	if err != nil {
 		t.Skip(err)
 	}

@@ -30,10 +30,13 @@ func (m *Memory) Add(code []byte) (Entry, bool) {
 	if len(code) > len(m.writable)-m.used {
 		return 0, false
 	}
-	entry := Entry(unsafe.Pointer(&m.executable[m.used]))
+	entry := m.Address(m.used)
 	m.used += (copy(m.writable[m.used:], code) + cacheLine - 1) &^ (cacheLine - 1)
 	return entry, true
 }
+
+// Address returns where the code at an offset runs.
+func (m *Memory) Address(offset int) Entry { return Entry(unsafe.Pointer(&m.executable[offset])) }
 
 // Used returns the number of bytes taken.
 func (m *Memory) Used() int { return m.used }

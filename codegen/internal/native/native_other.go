@@ -10,7 +10,7 @@ import (
 )
 
 // Map says that code cannot run here.
-func Map(int) (*Memory, error) {
+func Map(int, bool) (*Memory, error) {
 	return nil, fmt.Errorf("it needs linux/amd64, and this is %s/%s", runtime.GOOS, runtime.GOARCH)
 }
 

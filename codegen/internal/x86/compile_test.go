@@ -49,7 +49,7 @@ func (l *linker) add(t *testing.T, f *lane.Func, params int) (native.Entry, rega
 }
 
 func TestRandomFunctionsRunAsDefined(t *testing.T) {
-	memory, err := native.Map(1 << 20)
+	memory, err := native.Map(1<<20, false)
 	if err != nil {
 		t.Skip(err)
 	}

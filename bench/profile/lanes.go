@@ -1,0 +1,49 @@
+package profile
+
+import (
+	"slices"
+
+	"github.com/pounce-gp/pounce/codegen/jit"
+	"github.com/pounce-gp/pounce/codegen/lane"
+)
+
+// Lanes says how well episodes suit vector code. Its shares are from 0 to 1.
+type Lanes struct {
+	// Filled is the share of the lanes that have a case, and Busy the share that
+	// have an episode which is not yet over.
+	Filled, Busy float64
+	// ProgramOperations is the mean size of a member's code once it is simplified.
+	ProgramOperations float64
+	// ProgramShare is the programs' part of the operations in machine code; the rest is the world's step.
+	ProgramShare float64
+}
+
+type laneCount struct {
+	cases, lanes         int64
+	decisions, available int64
+	members, operations  int
+	step, stepCalls      int
+}
+
+// add takes the decisions in each episode. A group of lanes goes on until its longest is over.
+func (c *laneCount) add(decisions []int64, listing *jit.Listing) {
+	for group := range slices.Chunk(decisions, lane.Width) {
+		c.cases, c.lanes, c.available = c.cases+int64(len(group)), c.lanes+lane.Width, c.available+lane.Width*slices.Max(group)
+		for _, count := range group {
+			c.decisions += count
+		}
+	}
+	for _, member := range listing.Routines {
+		c.members, c.operations = c.members+1, c.operations+member.Lanes.Operations()
+	}
+	c.step, c.stepCalls = listing.StepOperations, max(listing.StepCalls, 1)
+}
+
+func (c *laneCount) summary() *Lanes {
+	if c.available == 0 {
+		return nil
+	}
+	mean := float64(c.operations) / float64(c.members)
+	inStep := mean * float64(c.stepCalls)
+	return &Lanes{float64(c.cases) / float64(c.lanes), float64(c.decisions) / float64(c.available), mean, inStep / (inStep + float64(c.step))}
+}

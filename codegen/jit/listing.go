@@ -1,0 +1,62 @@
+package jit
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/pounce-gp/pounce/bytecode"
+	"github.com/pounce-gp/pounce/codegen/internal/expand"
+	"github.com/pounce-gp/pounce/codegen/internal/regalloc"
+	"github.com/pounce-gp/pounce/codegen/internal/x86"
+	"github.com/pounce-gp/pounce/codegen/lane"
+)
+
+// A Listing is compiled code for people to read. It can be made on any platform.
+type Listing struct {
+	Routines []Routine
+	// StepOperations is the size of the world's step, and StepCalls how many programs it runs.
+	StepOperations, StepCalls int
+}
+
+// A Routine is one function, as lane IR and as x86-64 machine code.
+type Routine struct {
+	Name  string
+	Lanes *lane.Func
+	Code  []byte
+}
+
+// List returns the code of each member of a program. Only its displacements
+// differ from those of a run, which depend on what else has been compiled.
+func List(module *lane.Module, grammar *bytecode.Grammar, program bytecode.Program) (*Listing, error) {
+	module = tailored(module, grammar)
+	listing := &Listing{StepOperations: module.Step.Operations()}
+	for _, in := range module.Step.Code {
+		if in.Op == lane.Call {
+			listing.StepCalls++
+		}
+	}
+	expander := expand.New(module, grammar)
+	for member := range grammar.Members() {
+		outcome, ok := expander.Member(grammar.Member(program, member))
+		if !ok {
+			return nil, fmt.Errorf("the program is %w", ErrTooLarge)
+		}
+		f := new(lane.Func)
+		expander.Graph().Extract(f, expander.Graph().Elements(outcome), nil)
+		listing.add(fmt.Sprintf("member %d", member), f, module)
+	}
+	return listing, nil
+}
+
+// AddKernel lists a kernel's body, for one vector of rows.
+func (l *Listing) AddKernel(name string, f *lane.Func) { l.add(name, f, new(lane.Module)) }
+
+func (l *Listing) add(name string, f *lane.Func, module *lane.Module) {
+	links := regalloc.Links{Constants: &regalloc.Constants{Vectors: make([]lane.Vector, 0, poolVectors)}}
+	linkTables(&links, module)
+	for i := range module.Loops {
+		links.Loops = append(links.Loops, regalloc.Callee{Entry: links.Constants.Add(lane.Vector{}), Params: f.Params, Results: len(module.Loops[i].Returned())})
+	}
+	code, _ := new(x86.Compiler).Compile(f, regalloc.Layout{Scratch: f.Params}, &links)
+	l.Routines = append(l.Routines, Routine{name, f, slices.Clone(code)})
+}
