@@ -85,7 +85,7 @@ func fitCommand(a *app) *cobra.Command {
 	f.IntVar(&args.SearchRows, "search-rows", 0, "the greatest `number` of rows that the search sees (default a sample; all with --tune=false)")
 	f.StringArrayVar(&args.Starts, "start", nil, "put a `formula` in the first generation")
 	f.StringVar(&score, "score", "", "print the accuracy of a `formula` as it stands, and do not search")
-	f.StringVar(&selection, "selection", "", "how parents are picked: `nsga2|lexicase|tournament` (default nsga2)")
+	f.StringVar(&selection, "selection", "", "how parents are picked: `nsga2|lexicase|tournament` (default nsga2; tournament with --tune=false)")
 	cmd.MarkFlagsMutuallyExclusive("score", "start")
 	cmd.MarkFlagsMutuallyExclusive("score", "out")
 	return cmd

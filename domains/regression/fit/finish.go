@@ -64,22 +64,43 @@ func (s *Search) presentable(e *formula.Expr) bool {
 	return e.Size() <= s.options.MaxSize && s.admits(e)
 }
 
-// finalists returns a constant, the run's front and the starting formulas, from the smallest on.
+// finalists returns the run's front and the formulas that were known without a
+// search: a constant, the linear one and those to start from. The smallest is first.
 func (s *Search) finalists(run *engine.Result) []finalist {
-	found := append([]*formula.Expr{formula.Const(0)}, s.options.Starts...)
+	searched, heldOut := s.sample.slice(0, min(s.Searched, judgedRows)), s.sample.slice(s.Searched, s.Searched+min(s.HeldOut, judgedRows))
+	formulas := append([]*formula.Expr{formula.Const(0)}, s.options.Starts...)
+	if s.guided() && len(s.scales)*scalingNodes < s.options.MaxSize {
+		formulas = append(formulas, s.linear(len(searched.Target)))
+	}
+	known := len(formulas)
 	for _, solution := range run.Front {
 		var pad draft.Pad
-		found = append(found, substitute(pad.Expr(s.codec.Read(&pad, solution.Program[0])), s.scales, scale.forward))
+		formulas = append(formulas, substitute(pad.Expr(s.codec.Read(&pad, solution.Program[0])), s.scales, scale.forward))
 	}
-	finalists := make([]finalist, len(found))
-	searched, heldOut := s.sample.slice(0, min(s.Searched, judgedRows)), s.sample.slice(s.Searched, s.Searched+min(s.HeldOut, judgedRows))
-	s.inParallel(len(found), func(i int) { finalists[i] = s.judge(found[i], searched, heldOut) })
+	finalists := make([]finalist, len(formulas))
+	s.inParallel(len(formulas), func(i int) {
+		freedom := foundFreedom
+		if i < known {
+			freedom = knownFreedom
+		}
+		finalists[i] = s.judge(formulas[i], freedom, searched, heldOut)
+	})
 	finalists = slices.DeleteFunc(finalists, func(f finalist) bool { return !finite(f.searched) })
 	slices.SortStableFunc(finalists, func(a, b finalist) int { return a.expr.Size() - b.expr.Size() })
 	return finalists
 }
 
-func (s *Search) judge(e *formula.Expr, searched, heldOut Data) finalist {
+// linear returns the weighted sum of all columns that best fits the first rows.
+func (s *Search) linear(rows int) *formula.Expr {
+	sum := formula.Const(0)
+	for column, scale := range s.scales {
+		sum = formula.Call(formula.Add, sum, formula.Call(formula.Mul, formula.Const(0), scale.forward(formula.Var(column))))
+	}
+	sum, _ = s.newPolisher(rows).refit(sum)
+	return sum
+}
+
+func (s *Search) judge(e *formula.Expr, freedom int, searched, heldOut Data) finalist {
 	values := searched.values(e)
 	unit := spreadOf(values).unit()
 	var pad draft.Pad
@@ -89,7 +110,10 @@ func (s *Search) judge(e *formula.Expr, searched, heldOut Data) finalist {
 		expr:     pad.Expr(pad.Line(tuner.Slope*(s.unit/unit), pad.Import(e), float64(tuner.Offset*s.unit))),
 		searched: loss / float64(len(values)) / square(s.deviation/s.unit),
 	}
-	f.risk = logOfError(f.searched) + s.optimism(f.expr)
+	if tuner.Slope == 0 {
+		f.expr = formula.Const(float64(tuner.Offset * s.unit))
+	}
+	f.risk = logOfError(f.searched) + s.optimism(f.expr, freedom)
 	if s.HeldOut > 0 {
 		f.heldOut = square(Score(f.expr, heldOut).RMSE / s.deviation)
 		f.risk = (f.risk + logOfError(f.heldOut)) / 2
@@ -101,16 +125,16 @@ func (s *Search) judge(e *formula.Expr, searched, heldOut Data) finalist {
 }
 
 const (
-	// nodeFreedom is how many rows' worth of error a node can fit by chance. It
-	// is above Akaike's 2 for a constant because each node was picked from many.
-	nodeFreedom = 4
+	// These are how many rows' worth of error a node can fit by chance. One that
+	// the search found can fit more, since it was picked from many.
+	knownFreedom, foundFreedom = 2, 4
 	// nodePrice is the share of the error that a node must remove to be worth reading.
 	nodePrice = 0.0002
 )
 
 // optimism is how much better a formula seems on the search's rows than it is. Held-out
 // rows are few and noisy, and on real tables the two estimates together choose better than either.
-func (s *Search) optimism(e *formula.Expr) float64 {
+func (s *Search) optimism(e *formula.Expr, freedom int) float64 {
 	spare := s.Searched
 	rewrite(e, func(part *formula.Expr) *formula.Expr {
 		if _, constant := part.AsConst(); constant {
@@ -118,7 +142,7 @@ func (s *Search) optimism(e *formula.Expr) float64 {
 		}
 		return part
 	})
-	return nodeFreedom * float64(e.Size()) / float64(max(0, spare))
+	return float64(freedom*e.Size()) / float64(max(0, spare))
 }
 
 func logOfError(share float64) float64 { return formula.Log.Apply(max(share, exactError), 0) }
@@ -190,7 +214,7 @@ func settleOnLaw(members []Candidate, chosen *formula.Expr, deviation float64) (
 		noiseless = noiseless || c.Formula.Expr == chosen && square(c.RMSE/deviation) < noiselessError
 	}
 	for i, c := range members {
-		if noiseless && c.RMSE/3 <= least+float64(1e-12*deviation) {
+		if noiseless && square(c.RMSE/deviation) <= asGoodAs(square(3*least/deviation)) {
 			return members[:i+1], c.Formula.Expr
 		}
 	}

@@ -154,6 +154,15 @@ func TestNoiseIsNotFitted(t *testing.T) {
 	}
 }
 
+func TestALinearTableGetsALinearFormula(t *testing.T) {
+	d := sample(t, "a + 2*b + 3*c + 4*d + 5*e + 6*f", 100, 1, 0.3, slices.Repeat([]float64{0, 1}, 6)...)
+	e := run(t, d, fit.Defaults(), 30).Chosen.Formula.Expr
+	at := func(x float64) float64 { return e.Eval(slices.Repeat([]float64{x}, 6)) }
+	if bend := at(0) - 2*at(1) + at(2); math.Abs(bend) > 1e-9 {
+		t.Errorf("chose %s", e.Format(d.Names))
+	}
+}
+
 func TestAnyFunctionsServe(t *testing.T) {
 	d := sample(t, "a + b*b", 60, 1, 0, 1, 2, 1, 2)
 	for _, fn := range formula.Funcs() {

@@ -67,6 +67,9 @@ func (p *polisher) polish(e *formula.Expr) *formula.Expr {
 	e, loss := p.refit(rewrite(e.Simplify(p.rows.Inputs), p.withoutIdleAbs))
 	for range maxDrops {
 		plainer, plainerLoss := p.dropConstant(e, loss)
+		if plainer == nil && p.noiseless(loss) {
+			plainer, plainerLoss = p.dropTerm(e, loss)
+		}
 		if plainer == nil {
 			break
 		}
@@ -109,7 +112,63 @@ func (p *polisher) allowance(loss float64) float64 {
 }
 
 func (p *polisher) noiseless(loss float64) bool {
-	return loss/float64(len(p.rows.Target)) < noiselessError*square(p.deviation/p.unit)
+	return loss < p.lossOf(noiselessError)
+}
+
+// lossOf returns the loss that leaves a share of the variance unexplained.
+func (p *polisher) lossOf(share float64) float64 {
+	return float64(share * float64(len(p.rows.Target)) * square(p.deviation/p.unit))
+}
+
+// limit is the greatest loss that a smaller formula may have in place of a given one.
+func (p *polisher) limit(loss float64) float64 {
+	return max(loss+p.allowance(loss), p.lossOf(asGoodAs(loss/p.lossOf(1))))
+}
+
+// asGoodAs returns the unexplained share that counts as no worse than a given one. A file
+// of six digits leaves up to sixDigits, and whatever fits it better fits its rounding,
+// unless it comes so close that the file must have all of float64's digits.
+func asGoodAs(share float64) float64 {
+	const sixDigits, allDigits = 1e-10, 1e-22
+	if share < allDigits {
+		return allDigits
+	}
+	return max(share, sixDigits)
+}
+
+// accept returns a changed formula refitted, if it is smaller than the original and fits as well, or else nil.
+func (p *polisher) accept(changed, original *formula.Expr, loss float64) (*formula.Expr, float64) {
+	if changed = changed.Simplify(p.rows.Inputs); changed.Size() < original.Size() {
+		if changed, changedLoss := p.refit(changed); changedLoss <= p.limit(loss) && p.admits(changed) {
+			return changed, changedLoss
+		}
+	}
+	return nil, 0
+}
+
+// dropTerm is like dropConstant for a side of a sum that is as good as nothing
+// beside the other. The search leaves these in a law to fit its rounding.
+func (p *polisher) dropTerm(e *formula.Expr, loss float64) (*formula.Expr, float64) {
+	const glanceRows, negligible = 256, 1e-4
+	var pad draft.Pad
+	root, glance, tried := pad.Import(e), p.rows.slice(0, glanceRows), 0
+	for i := range e.Size() {
+		sum := pad.Part(root, i)
+		n := pad.Nodes[sum]
+		if !n.Calls(formula.Add) && !n.Calls(formula.Sub) {
+			continue
+		}
+		for _, side := range [...]draft.ID{n.A, n.B} {
+			changed := pad.Expr(pad.Replace(root, side, pad.Const(0)))
+			if tried < maxDrops && Score(changed, glance).RMSE < negligible*p.deviation {
+				if plainer, plainerLoss := p.accept(changed, e, loss); plainer != nil {
+					return plainer, plainerLoss
+				}
+				tried++
+			}
+		}
+	}
+	return nil, 0
 }
 
 // dropConstant returns a smaller formula that fits as well, in which some
@@ -126,7 +185,7 @@ func (p *polisher) dropConstant(e *formula.Expr, loss float64) (*formula.Expr, f
 	}
 	for i, id := range p.tuner.Constants() {
 		for _, plain := range [...]float64{0, 1, -1} {
-			if p.pad.Nodes[id].Value != plain && p.tuner.Cost(i, plain) <= p.allowance(loss) {
+			if p.pad.Nodes[id].Value != plain && p.tuner.Cost(i, plain) <= p.limit(loss)-loss {
 				drops = append(drops, drop{i, plain})
 			}
 		}
@@ -135,10 +194,8 @@ func (p *polisher) dropConstant(e *formula.Expr, loss float64) (*formula.Expr, f
 		root, body := p.load(e)
 		p.tuner.Study(root)
 		p.tuner.Force(d.constant, d.to)
-		if plainer := p.pad.Expr(body).Simplify(p.rows.Inputs); plainer.Size() < e.Size() {
-			if plainer, plainerLoss := p.refit(plainer); plainerLoss <= loss+p.allowance(loss) && p.admits(plainer) {
-				return plainer, plainerLoss
-			}
+		if plainer, plainerLoss := p.accept(p.pad.Expr(body), e, loss); plainer != nil {
+			return plainer, plainerLoss
 		}
 	}
 	return nil, 0

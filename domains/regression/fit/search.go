@@ -141,18 +141,18 @@ const scalingNodes = 4
 
 func (s *Search) setDefaults(settings *engine.Settings) {
 	settings.Generations = untilDecided
-	settings.Selection, settings.Tournament = engine.NSGA2, 3
-	settings.Reproduction = 0
+	settings.Reproduction, settings.Elites = 0, 1
 	// A small formula often needs no scaling, and would miss the room.
 	if settings.MaxTree = s.options.MaxSize; settings.MaxTree > 5*scalingNodes {
 		settings.MaxTree -= scalingNodes
 	}
 	settings.MaxDepth = min(settings.MaxTree, bytecode.MaxDepth)
 	if s.guided() {
-		settings.Population = 256
+		settings.Population, settings.Selection, settings.Tournament = 256, engine.NSGA2, 3
 		return
 	}
-	settings.Population = 1000
+	// Blind changes need large formulas to work on, and NSGA-II keeps them too small.
+	settings.Population, settings.Selection, settings.Tournament = 1000, engine.ByTournament, 5
 	settings.Creation, settings.InitSize = bytecode.PTC2, min(20, settings.MaxTree)
 	settings.Mutation, settings.PointMutation, settings.ConstantMutation = 10, 10, 15
 	settings.InsertMutation, settings.HoistMutation, settings.ShrinkMutation = 15, 2, 5
