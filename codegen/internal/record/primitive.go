@@ -164,7 +164,7 @@ func (in *inliner) mark(n ast.Node) (string, bool) {
 			break
 		}
 		in.returns = true
-		if i := in.called(n.Results[0]); i >= 0 && in.Args[i].Type == in.Primitive.Result {
+		if i := in.called(n.Results[0]); i >= 0 && in.Args[i].Type == in.Result {
 			return excerpt.Jump.Mark(strconv.Itoa(i)), true
 		}
 		return excerpt.Return.Mark() + in.text(n.Results[0]) + excerpt.End.Mark(), true
