@@ -13,11 +13,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/pounce-gp/pounce/domains/internal/domaintest"
 	"github.com/pounce-gp/pounce/domains/pursuit"
 	"github.com/pounce-gp/pounce/domains/rendezvous"
 	"github.com/pounce-gp/pounce/domains/serengeti"
 	"github.com/pounce-gp/pounce/engine"
+	"github.com/pounce-gp/pounce/engine/domaintest"
 )
 
 var corpus = flag.String("corpus", "testdata", "the folder of populations that gpref evolved and scored")

@@ -3,8 +3,8 @@ package domains_test
 import (
 	"testing"
 
-	"github.com/pounce-gp/pounce/domains/internal/domaintest"
 	"github.com/pounce-gp/pounce/engine"
+	"github.com/pounce-gp/pounce/engine/domaintest"
 )
 
 func TestASeedGivesOneRun(t *testing.T) {

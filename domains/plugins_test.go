@@ -17,11 +17,11 @@ import (
 	"github.com/pounce-gp/pounce/codegen/plugins"
 	"github.com/pounce-gp/pounce/codegen/vm"
 	"github.com/pounce-gp/pounce/domains/ant"
-	"github.com/pounce-gp/pounce/domains/internal/domaintest"
 	"github.com/pounce-gp/pounce/domains/internal/plugintest"
 	"github.com/pounce-gp/pounce/domains/pursuit"
 	"github.com/pounce-gp/pounce/domains/serengeti"
 	"github.com/pounce-gp/pounce/engine"
+	"github.com/pounce-gp/pounce/engine/domaintest"
 )
 
 func small(e *engine.Experiment, backend engine.Backend) *engine.Experiment {
@@ -31,7 +31,7 @@ func small(e *engine.Experiment, backend engine.Backend) *engine.Experiment {
 }
 
 func TestPluginsGiveTheVMsDigest(t *testing.T) {
-	option := engine.Plugins(plugintest.Compiler(t))
+	option := engine.Plugins(domaintest.Compiler(t))
 	for _, e := range []*engine.Experiment{ant.Experiments()[0], named("pursuit-3b"), named("rendezvous-5"), named("serengeti-clones-deictic")} {
 		want, err := engine.Run(t.Context(), small(e, engine.VM))
 		domaintest.Must(t, err)
@@ -44,7 +44,7 @@ func TestPluginsGiveTheVMsDigest(t *testing.T) {
 }
 
 func TestAForcedRunStopsAtTheBound(t *testing.T) {
-	compiler, e := plugintest.Compiler(t), small(ant.Experiments()[0], engine.Plugin)
+	compiler, e := domaintest.Compiler(t), small(ant.Experiments()[0], engine.Plugin)
 	e.Settings.Generations = 5
 	result, err := engine.Run(t.Context(), e, engine.Plugins(compiler), engine.Observe(func(engine.Progress) { compiler.MaxLoaded = 1 }))
 	domaintest.Must(t, err)
@@ -57,7 +57,7 @@ func TestAForcedRunStopsAtTheBound(t *testing.T) {
 }
 
 func TestForcedPluginsNeedAToolchain(t *testing.T) {
-	option := engine.Plugins(plugintest.Compiler(t))
+	option := engine.Plugins(domaintest.Compiler(t))
 	t.Setenv("PATH", t.TempDir())
 	if _, err := engine.Run(t.Context(), small(ant.Experiments()[0], engine.Plugin), option); err == nil || !strings.Contains(err.Error(), "is not at hand") {
 		t.Errorf("the error is %v", err)
@@ -103,7 +103,7 @@ func evaluateSlowly(t *testing.T, compiler vm.Compiler) engine.Usage {
 }
 
 func TestAutoMovesHotProgramsToAPlugin(t *testing.T) {
-	if usage := evaluateSlowly(t, plugintest.Compiler(t)); usage.VM == 0 || usage.Plugin == 0 || usage.NoPlugin != nil {
+	if usage := evaluateSlowly(t, domaintest.Compiler(t)); usage.VM == 0 || usage.Plugin == 0 || usage.NoPlugin != nil {
 		t.Errorf("the usage is %+v", usage)
 	}
 }
@@ -115,7 +115,7 @@ func TestAutoGoesOnWithoutPlugins(t *testing.T) {
 		"another user":    func(t *testing.T, c *plugins.Compiler) { domaintest.Must(t, os.Chmod(filepath.Dir(c.Dir), 0o777)) },
 	} {
 		t.Run(cause, func(t *testing.T) {
-			compiler := plugintest.Compiler(t)
+			compiler := domaintest.Compiler(t)
 			spoil(t, compiler)
 			if usage := evaluateSlowly(t, compiler); usage.Plugin > 0 || !strings.Contains(fmt.Sprint(usage.NoPlugin), cause) {
 				t.Errorf("the usage is %+v", usage)

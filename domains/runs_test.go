@@ -7,9 +7,9 @@ import (
 	"testing"
 
 	"github.com/pounce-gp/pounce/bytecode/random"
-	"github.com/pounce-gp/pounce/domains/internal/domaintest"
 	"github.com/pounce-gp/pounce/domains/rendezvous"
 	"github.com/pounce-gp/pounce/engine"
+	"github.com/pounce-gp/pounce/engine/domaintest"
 )
 
 func TestNoAllocationForEachIndividual(t *testing.T) {

@@ -24,11 +24,12 @@ const (
 // A referee is the [Evaluator] of [Episodes]. It plays a block of cases either
 // in lanes, on the jit, or singly, on the VM or in a plugin.
 type referee[C, W any] struct {
-	problem *Episodes[C, W]
-	domain  *vm.Domain[W]
-	setup   Setup
-	usage   Usage
-	races   races
+	problem     *Episodes[C, W]
+	domain      *vm.Domain[W]
+	setup       Setup
+	usage       Usage
+	races       races
+	spotChecker spotChecker
 
 	player *jit.Player[W] // nil if the jit cannot serve
 	worlds []W            // a block's
@@ -73,7 +74,7 @@ func (p *Episodes[C, W]) NewEvaluator(setup Setup) (Evaluator, error) {
 
 func (r *referee[C, W]) Usage() Usage {
 	usage := r.usage
-	usage.VM, usage.Plugin = r.machine.Executions(), r.plugin.executions
+	usage.VM, usage.Plugin = r.machine.Executions()-r.spotChecker.executions, r.plugin.executions
 	if r.foundry != nil {
 		usage.NoPlugin = r.foundry.failed()
 	}

@@ -9,6 +9,9 @@ import (
 	"github.com/pounce-gp/pounce/codegen/jit"
 )
 
+// ErrNoJIT is in the error of a run that insists on the jit and cannot have it.
+var ErrNoJIT = errors.New("the jit cannot serve")
+
 func (r *referee[C, W]) startJIT() (err error) {
 	if r.domain.Lanes == nil {
 		return r.giveUpJIT(errors.New(r.domain.NotLifted))
@@ -21,7 +24,7 @@ func (r *referee[C, W]) startJIT() (err error) {
 
 func (r *referee[C, W]) giveUpJIT(reason error) error {
 	if r.setup.Backend == JIT {
-		return fmt.Errorf("the jit cannot serve: %w", reason)
+		return fmt.Errorf("%w: %w", ErrNoJIT, reason)
 	}
 	r.usage.NoJIT = reason
 	return r.closeJIT()
@@ -68,6 +71,8 @@ func (r *referee[C, W]) Judge(ctx context.Context, outcome jit.Outcome[W]) (err 
 			return err
 		}
 	}
-	r.credit(program)
-	return nil
+	if r.credit(program); outcome.Remembered {
+		return nil
+	}
+	return r.spotCheck(ctx, cases)
 }

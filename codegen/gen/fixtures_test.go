@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/pounce-gp/pounce/codegen/gen"
+	"github.com/pounce-gp/pounce/engine/domaintest"
 )
 
 var (
@@ -31,7 +32,7 @@ func writeFile(t *testing.T, path, text string) {
 	must(t, os.WriteFile(path, []byte(text), 0o600))
 }
 
-// newModule returns a user's module with a copy of testdata. Its path lets it import domaintest.
+// newModule returns a user's module with a copy of testdata. Its path lets it import plugintest.
 func newModule(t *testing.T) string {
 	t.Helper()
 	root, err := filepath.Abs("../..")
@@ -43,13 +44,18 @@ func newModule(t *testing.T) string {
 	return dir
 }
 
-func runGo(t *testing.T, dir string, args ...string) {
-	t.Helper()
+func goOutput(t *testing.T, dir string, args ...string) (string, error) {
 	command := exec.CommandContext(t.Context(), "go", args...)
 	command.Dir = dir
 	output, err := command.CombinedOutput()
+	return string(output), err
+}
+
+func runGo(t *testing.T, dir string, args ...string) {
+	t.Helper()
+	output, err := goOutput(t, dir, args...)
 	if t.Logf("%.6000s", output); err != nil {
-		t.Fatalf("%s: %v", command, err)
+		t.Fatalf("go %s: %v", args, err)
 	}
 }
 
@@ -86,7 +92,7 @@ func TestRandomGo(t *testing.T) {
 			if must(t, err); result.NotLifted != nil {
 				t.Fatal(result)
 			}
-			runGo(t, dir, "test", "-v", "-vet=off")
+			runGo(t, dir, "test", "-v", "-vet=off", "-run=TestMatchesGo")
 		})
 	}
 }
@@ -98,10 +104,30 @@ func TestTheManualsExample(t *testing.T) {
 	example, _, _ := strings.Cut(rest, "```")
 	dir := filepath.Join(newModule(t), "cart")
 	writeFile(t, filepath.Join(dir, "main.go"), example)
-	writeFile(t, filepath.Join(dir, "main_test.go"), "package main\nimport \"testing\"\nfunc TestRuns(*testing.T) { main() }")
+	writeFile(t, filepath.Join(dir, "main_test.go"), `package main
+		import ("testing"; "github.com/pounce-gp/pounce/engine")
+		func TestRuns(t *testing.T) {
+			if _, err := engine.Run(t.Context(), Experiments()[0]); err != nil {
+				t.Fatal("TestRuns stops:", err)
+			}
+			main()
+		}`)
 	result, err := gen.Write(dir)
 	if must(t, err); result.NotLifted != nil || result.Unrounded != "" {
 		t.Fatal(result)
 	}
 	runGo(t, dir, "test", "-vet=all")
+
+	// The VM calls the changed function, and the jit has a copy of the old one.
+	writeFile(t, filepath.Join(dir, "main.go"), strings.Replace(example, "return a - b", "return b - a", 1))
+	output, _ := goOutput(t, dir, "test", "-short")
+	complaints := []string{"pounce_gen.go is stale"}
+	if len(domaintest.Backends()) > 1 {
+		complaints = append(complaints, "FAIL: TestPounceBackEndsMatchGo", "TestRuns stops: the jit scores an episode as")
+	}
+	for _, complaint := range complaints {
+		if !strings.Contains(output, complaint) {
+			t.Errorf("stale code does not give %q:\n%s", complaint, output)
+		}
+	}
 }

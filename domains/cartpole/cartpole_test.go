@@ -4,8 +4,8 @@ import (
 	"math"
 	"testing"
 
-	"github.com/pounce-gp/pounce/domains/internal/domaintest"
 	"github.com/pounce-gp/pounce/engine"
+	"github.com/pounce-gp/pounce/engine/domaintest"
 )
 
 // At rest and upright, a push of 10 N gives the cart 400/41 m/s² and the pole -600/41 rad/s².

@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"github.com/pounce-gp/pounce/bytecode"
-	"github.com/pounce-gp/pounce/domains/internal/domaintest"
 	"github.com/pounce-gp/pounce/engine"
+	"github.com/pounce-gp/pounce/engine/domaintest"
 )
 
 // sorter takes each stray grain east to its column, and then north to a free cell.

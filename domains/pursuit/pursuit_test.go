@@ -5,25 +5,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/pounce-gp/pounce/domains/internal/domaintest"
 	"github.com/pounce-gp/pounce/engine"
+	"github.com/pounce-gp/pounce/engine/domaintest"
 )
-
-func TestBackEndsMatchGo(t *testing.T) {
-	reference := domaintest.Reference[Case, World, View, Direction]{Step: (*World).Step, Primitives: domaintest.Primitives{
-		"North": North, "East": East, "South": South, "West": West, "Here": Here,
-		"id0": id0, "id1": id1, "id2": id2, "id3": id3, "Me": Me, "Agent4": Agent4, "CellYofX": CellYofX,
-		"IfNorth": IfNorth, "IfEast": IfEast, "IfCellsEqual": IfCellsEqual,
-		"IfCellOccupied": IfCellOccupied, "IfAgentIdEquals": IfAgentIDEquals,
-	}}
-	for _, e := range Experiments() {
-		t.Run(e.Name, func(t *testing.T) {
-			if tally := reference.Check(t, e, domaintest.RandomPrograms(t, e, 10, 4), e.DrawCases(10, 1)); tally.Panicked > 0 {
-				t.Errorf("%d episodes panic", tally.Panicked)
-			}
-		})
-	}
-}
 
 func TestDrawnCasesComeInPairs(t *testing.T) {
 	cases := Experiments()[0].DrawCases(2000, 1).(engine.CaseList[Case])

@@ -3,21 +3,8 @@ package rendezvous
 import (
 	"testing"
 
-	"github.com/pounce-gp/pounce/domains/internal/domaintest"
+	"github.com/pounce-gp/pounce/engine/domaintest"
 )
-
-func TestBackEndsMatchGo(t *testing.T) {
-	reference := domaintest.Reference[Case, World, Vehicle, Direction]{Step: (*World).Step, Primitives: domaintest.Primitives{
-		"North": North, "NorthEast": NorthEast, "East": East, "SouthEast": SouthEast,
-		"South": South, "SouthWest": SouthWest, "West": West, "NorthWest": NorthWest,
-		"GetX": GetX, "GetY": GetY, "RecvA": RecvA, "RecvB": RecvB, "SendA": SendA, "SendB": SendB,
-		"Add": Add, "Sub": Sub, "GE": GE, "LT": LT, "If": If,
-	}}
-	e := Experiments()[0]
-	if tally := reference.Check(t, e, domaintest.RandomPrograms(t, e, 100, 6), e.DrawCases(11, 1)); tally.Panicked > 0 {
-		t.Errorf("%d episodes panic", tally.Panicked)
-	}
-}
 
 func TestBadCases(t *testing.T) {
 	domaintest.RefusesCases(t, Experiments()[0], "1 2 -3 4", map[string]string{

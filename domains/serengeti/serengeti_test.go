@@ -3,24 +3,14 @@ package serengeti
 import (
 	"testing"
 
-	"github.com/pounce-gp/pounce/domains/internal/domaintest"
+	"github.com/pounce-gp/pounce/engine/domaintest"
 )
 
-func TestBackEndsMatchGo(t *testing.T) {
-	reference := domaintest.Reference[Case, World, View, Vector]{Step: (*World).Step, Primitives: domaintest.Primitives{
-		"last": Last, "rand-dir": RandomDirection, "gazelle": Gazelle, "+": Add, "-": Negate, "*2": Double, "/2": Halve,
-		"->90": Rotate, "rand": Shrink, "inv": Invert, "ifdot": IfDot, "if>=": IfLonger,
-		"nearest": Nearest, "lion": Closest, "rlion": ToTheRight, "llion": ToTheLeft,
-		"lion-1": Lion1, "lion-2": Lion2, "lion-3": Lion3, "lion-4": Lion4,
-	}}
-	for _, lateKill := range []string{"false", "true"} {
-		for _, e := range Experiments() {
-			t.Run(e.Name+"/late-kill="+lateKill, func(t *testing.T) {
-				domaintest.Must(t, e.Set("late-kill", lateKill))
-				if tally := reference.Check(t, e, domaintest.RandomPrograms(t, e, 12, 5), e.DrawCases(9, 1)); tally.Panicked > 0 {
-					t.Errorf("%d episodes panic", tally.Panicked)
-				}
-			})
+func TestBackEndsMatchGoWithLateKills(t *testing.T) {
+	for _, e := range Experiments() {
+		domaintest.Must(t, e.Set("late-kill", "true"))
+		if tally := pounceReference.Check(t, e, domaintest.RandomPrograms(t, e, 12, 5), e.DrawCases(9, 1)); tally.Panicked > 0 {
+			t.Errorf("%d episodes of %s panic", tally.Panicked, e.Name)
 		}
 	}
 }

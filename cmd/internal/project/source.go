@@ -2,7 +2,7 @@
 // docs/projects.md describes both.
 //
 // It needs Go but no checkout, since the module's source is in the binary.
-// Building changes no file of the user's but pounce_gen.go, and never gives a
+// Building changes no file of the user's but the generated ones, and never gives a
 // binary that is older than the source.
 package project
 

@@ -36,7 +36,7 @@ func (l *lifter) call(f *ssa.Function, args, bindings []value, s *state, mask la
 		l.build(f.Pkg)
 	}
 	if len(f.Blocks) == 0 {
-		l.refuse(f.String() + " has no Go source; lanemath has functions that do")
+		l.refuse(f.String() + " has no Go source; write what it does in plain Go")
 	}
 	if l.depth++; l.depth > deepestCall {
 		l.refuse(f.Name() + " is recursive; write it as a loop")
@@ -84,7 +84,7 @@ func (a *activation) findLoops() {
 				continue
 			}
 			if !header.Dominates(b) {
-				a.refuse(a.function.Name() + " uses goto to enter the middle of a loop")
+				a.refuse(a.function.Name() + " uses goto to enter the middle of a loop; write it as a for statement")
 			}
 			if a.loops[header] == nil {
 				a.loops[header] = blockSet{header: true}
@@ -138,7 +138,7 @@ func (a *activation) block(b *ssa.BasicBlock, p path, waiting arrivals) (skipped
 			continue
 		}
 		if a.work++; a.work > mostWork {
-			a.refuse("the code is too large once its calls are inlined")
+			a.refuse("the code is too large once its calls are inlined; bound its outer loops by a variable, so that they are not unrolled")
 		}
 		a.instruction(in, p)
 	}

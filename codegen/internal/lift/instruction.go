@@ -33,7 +33,7 @@ func (a *activation) instruction(in ssa.Instruction, p path) {
 	case ssa.Value:
 		p.values[in] = a.compute(in, p.state)
 	default:
-		a.refuse("defer, go, channels and maps are not lifted")
+		a.refuse("defer, go, channels and maps are not lifted; make the call directly, or use an array")
 	}
 }
 
@@ -106,7 +106,7 @@ func (a *activation) invoke(call *ssa.CallCommon, p path) value {
 	case programs:
 		return a.callProgram(args[0], a.pointer(call.Args[1], p.state), p)
 	}
-	a.refuse("the function to call is not known until run time")
+	a.refuse("the function to call is not known until run time; call each function in a branch of its own")
 	return nil
 }
 
@@ -134,7 +134,7 @@ func (a *activation) builtin(name string, operands []ssa.Value, args []value, s 
 		}
 		return result
 	}
-	a.refuse("the built-in function " + name + " is not lifted")
+	a.refuse("the built-in function " + name + " is not lifted; use an array and a count, and assign its elements")
 	return nil
 }
 

@@ -47,7 +47,7 @@ func (l *lifter) kernel(k source.Kernel) (f lane.Func) {
 
 	l.pos = k.Func.Pos()
 	if s.fault != lane.False {
-		l.refuse(k.Func.Name() + " may panic, or loops without a constant bound")
+		l.refuse(k.Func.Name() + " may panic, or loops without a constant bound; guard its divisions and shifts, and bound its loops")
 	}
 	l.checkKernel(&f, k)
 	return f
@@ -58,7 +58,7 @@ func (l *lifter) checkKernel(f *lane.Func, k source.Kernel) {
 	uses := make([]int, len(f.Code))
 	for _, in := range f.Code {
 		if in.Op > lane.Param && !in.Op.Arithmetic() {
-			l.refuse(k.Func.Name() + " indexes an array by a value of the row, or loops without a constant bound")
+			l.refuse(k.Func.Name() + " indexes an array by a value of the row, or loops without a constant bound; use a switch, or a constant bound")
 		}
 		for _, operand := range []lane.Value{in.A, in.B, in.C}[:in.Op.Operands()] {
 			uses[operand]++

@@ -56,7 +56,7 @@ func (l *lifter) refuse(reason string) {
 // Lift returns the lane IR of a domain, or says what keeps it off the jit.
 func Lift(d *source.Domain) (module *lane.Module, err error) {
 	if d.HasFitness {
-		return nil, fmt.Errorf("%s: a fitness method is not lifted; a step method is", d.Position(d.Entry.Pos()))
+		return nil, fmt.Errorf("%s: a fitness method is not lifted; mark a method that plays one step with //pounce:step, and give the episodes a Score", d.Position(d.Entry.Pos()))
 	}
 	err = lifting(d, func(l *lifter) { module = l.episodes() })
 	return module, err
@@ -122,7 +122,7 @@ func (l *lifter) unknown(t types.Type) value {
 func (l *lifter) programType(t bytecode.Type) types.Type {
 	goType := l.domain.Types[t]
 	if slices.Contains(leavesOf(goType), otherLeaf) {
-		l.refuse("type " + l.domain.TypeName(goType) + " holds more than numbers and bools")
+		l.refuse("type " + l.domain.TypeName(goType) + " holds more than numbers and bools; pass an index or a named constant instead")
 	}
 	return goType
 }
@@ -176,7 +176,7 @@ func (l *lifter) noteWrites(before, after value) {
 			continue
 		}
 		if after[i].ref != nil {
-			l.refuse("a primitive changes a part of the agent that is not a number or a bool")
+			l.refuse("a primitive changes a part of the agent that is not a number or a bool; keep what changes in numbers and arrays")
 		}
 		l.state = append(l.state, i)
 		l.senses = slices.DeleteFunc(l.senses, func(cell int) bool { return cell == i })
@@ -203,7 +203,7 @@ func (l *lifter) step() {
 	for i, after := range s.memory[world] {
 		if after.ref != before[i].ref {
 			l.pos = l.domain.Entry.Pos()
-			l.refuse("the step changes a part of the world that is not a number or a bool")
+			l.refuse("the step changes a part of the world that is not a number or a bool; keep what changes in numbers and arrays")
 		}
 	}
 	results := append(s.memory[world].words(), done[0].word, s.fault, s.memory[l.executions][0].word)

@@ -144,7 +144,7 @@ func (s *state) objects() []*object {
 // the outcome for all lanes.
 func (a *activation) repeat(header *ssa.BasicBlock, entry path) arrivals {
 	if a.loopDepth++; a.loopDepth > deepestLoop {
-		a.refuse("loops are nested too deeply")
+		a.refuse("loops are nested too deeply; give some of them a small constant bound")
 	}
 	defer func() { a.loopDepth-- }()
 	r, mask, rounds := a.generalise(header, entry), a.lanes(entry), a.placeholder()
@@ -166,7 +166,7 @@ func (a *activation) repeat(header *ssa.BasicBlock, entry path) arrivals {
 		}
 	}
 	if len(targets) == 0 {
-		a.refuse("a loop never ends")
+		a.refuse("a loop never ends; give it a bound")
 	}
 	masks = masks[:len(masks)-1] // the last exit takes the lanes that are left
 	for _, s := range outcomes {

@@ -49,7 +49,7 @@ func (a *activation) slice(in *ssa.Slice, s *state) value {
 			bounds[i], known = a.whole(a.value(bound, s))
 		}
 		if !known {
-			a.refuse("the bounds of a slice must be constants")
+			a.refuse("the bounds of a slice must be constants; index the array instead")
 		}
 	}
 	if !slices.IsSorted(append(bounds, base.capacity)) {
@@ -64,7 +64,7 @@ func (a *activation) slice(in *ssa.Slice, s *state) value {
 // and gets the last element meanwhile.
 func (a *activation) element(base *pointer, index ssa.Value, cells int, s *state) *pointer {
 	if base.length == 0 {
-		a.refuse("an empty array or slice is indexed")
+		a.refuse("an empty array or slice is indexed; give it an element")
 	}
 	i := a.value(index, s)
 	clamped := a.emit(lane.MinU, i[0].word, a.word(base.length-1))
@@ -76,7 +76,7 @@ func (a *activation) element(base *pointer, index ssa.Value, cells int, s *state
 		return base.plus(int(k) * cells)
 	}
 	if len(base.offsets)*base.length > mostTargets {
-		a.refuse("an array that is indexed at run time can have at most 4096 elements")
+		a.refuse("an array that is indexed at run time can have at most 4096 elements; make it smaller, or pack several values into a word")
 	}
 	p := &pointer{object: base.object, index: a.emit(lane.Add, a.emit(lane.Mul, base.index, a.word(base.length)), clamped)}
 	for _, offset := range base.offsets {

@@ -48,7 +48,7 @@ func (o *outline) close(mask, again lane.Value) {
 	o.graph.Extract(&loop, results, o.params)
 	loop.Loops, loop.Carried = true, len(o.next)
 	if o.agent != nil && slices.ContainsFunc(loop.Code, func(in lane.Instr) bool { return in.Op == lane.Call }) {
-		o.refuse("a lazy argument is called in a loop whose bound is not constant")
+		o.refuse("a lazy argument is called in a loop whose bound is not constant; loop to a constant bound of at most 64, and break early")
 	}
 	o.call = o.graph.Emit(lane.Loop, mask, o.graph.List(o.args), lane.Value(len(o.module.Loops)))
 	o.module.Loops = append(o.module.Loops, loop)

@@ -148,7 +148,7 @@ const mostCells = 1 << 14
 // variable returns the zero value of a type, unless it is too large to flatten.
 func (l *lifter) variable(t types.Type) value {
 	if cellsIn(t) > mostCells {
-		l.refuse(fmt.Sprintf("type %s holds more than %d words", l.domain.TypeName(t), mostCells))
+		l.refuse(fmt.Sprintf("type %s holds more than %d words; make its arrays smaller", l.domain.TypeName(t), mostCells))
 	}
 	return zero(t)
 }

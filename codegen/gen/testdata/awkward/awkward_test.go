@@ -6,9 +6,9 @@ import (
 
 	"github.com/pounce-gp/pounce/bytecode"
 	"github.com/pounce-gp/pounce/bytecode/random"
-	"github.com/pounce-gp/pounce/domains/internal/domaintest"
 	"github.com/pounce-gp/pounce/domains/internal/plugintest"
 	"github.com/pounce-gp/pounce/engine"
+	"github.com/pounce-gp/pounce/engine/domaintest"
 )
 
 func experiment() *engine.Experiment {
@@ -27,7 +27,7 @@ func TestPluginSharesVariables(t *testing.T) {
 	programs := domaintest.RandomPrograms(t, e, 60, 4)
 	for range 2 {
 		Bias *= 4
-		plugintest.Check(t, *e, programs, e.DrawCases(1, 1))
+		domaintest.CheckPlugin(t, *e, programs, e.DrawCases(1, 1))
 	}
 	Bias /= 16
 }

@@ -11,8 +11,8 @@ import (
 	"github.com/pounce-gp/pounce/bytecode/random"
 	"github.com/pounce-gp/pounce/codegen/lanemath"
 	"github.com/pounce-gp/pounce/domains/fixtures/hash"
-	"github.com/pounce-gp/pounce/domains/internal/domaintest"
 	"github.com/pounce-gp/pounce/engine"
+	"github.com/pounce-gp/pounce/engine/domaintest"
 )
 
 var (
@@ -55,7 +55,7 @@ func experiment(names []string) *engine.Experiment {
 }
 
 func check(t *testing.T, e *engine.Experiment, programs, depth int) domaintest.Tally {
-	reference := domaintest.Reference[World, World, Robot, int32]{Step: (*World).Step, Primitives: maps.Clone(safe)}
+	reference := domaintest.Reference[World, Robot, int32]{Step: (*World).Step, Primitives: maps.Clone(safe)}
 	maps.Copy(reference.Primitives, faulty)
 	return reference.Check(t, e, domaintest.RandomPrograms(t, e, programs, depth), e.DrawCases(11, 1))
 }

@@ -4,13 +4,14 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/pounce-gp/pounce/bytecode"
 	"github.com/pounce-gp/pounce/bytecode/random"
 	"github.com/pounce-gp/pounce/domains/fixtures/hash"
-	"github.com/pounce-gp/pounce/domains/internal/domaintest"
 	"github.com/pounce-gp/pounce/engine"
+	"github.com/pounce-gp/pounce/engine/domaintest"
 )
 
 func draw(cases []Agent, r *random.Stream) {
@@ -37,7 +38,7 @@ func draw(cases []Agent, r *random.Stream) {
 
 func TestMatchesGo(t *testing.T) {
 	terminals := domaintest.Primitives{"Whole": Whole, "Real": Real, "Zero": Zero, "Three": Three, "MinusOne": MinusOne, "Least": Least, "Tenth": Tenth}
-	reference := domaintest.Reference[Agent, World, Agent, int32]{Step: (*World).Step, Primitives: maps.Clone(terminals)}
+	reference := domaintest.Reference[World, Agent, int32]{Step: (*World).Step, Primitives: maps.Clone(terminals)}
 	maps.Copy(reference.Primitives, written)
 	e := &engine.Experiment{
 		Problem:  &engine.Episodes[Agent, World]{Draw: draw, Start: func(w *World, a *Agent) { *w = World{Agent: *a} }, Score: hash.Score[Agent, World]},
@@ -45,12 +46,23 @@ func TestMatchesGo(t *testing.T) {
 	}
 	cases := e.DrawCases(40, 1)
 	var usage engine.Usage
+	var texts []string
 	for name := range written {
 		e.Trees = []bytecode.TreeSpec{{Primitives: append(slices.Collect(maps.Keys(terminals)), name)}}
-		tally := reference.Check(t, e, domaintest.RandomPrograms(t, e, 5, 2), cases)
+		programs := domaintest.RandomPrograms(t, e, 5, 2)
+		tally := reference.Check(t, e, programs, cases)
+		grammar, err := e.Grammar()
+		domaintest.Must(t, err)
+		for _, program := range programs {
+			texts = append(texts, grammar.Format(program))
+		}
 		usage.VM, usage.JIT = usage.VM+tally.Usage.VM, usage.JIT+tally.Usage.JIT
 	}
 	if t.Logf("%+v", usage); usage.JIT > 0 && usage.VM > usage.JIT/3 {
 		t.Error("too much was left to the VM for the jit to be tested")
 	}
+	e.Trees = nil // so that one plugin holds them all
+	programs, err := e.ReadPrograms(strings.NewReader(strings.Join(texts, "\n")))
+	domaintest.Must(t, err)
+	domaintest.CheckPlugin(t, *e, programs, cases)
 }

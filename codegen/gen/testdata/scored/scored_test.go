@@ -4,8 +4,8 @@ import (
 	"testing"
 
 	"github.com/pounce-gp/pounce/bytecode/random"
-	"github.com/pounce-gp/pounce/domains/internal/domaintest"
 	"github.com/pounce-gp/pounce/engine"
+	"github.com/pounce-gp/pounce/engine/domaintest"
 )
 
 func TestMatchesGo(t *testing.T) {
@@ -16,7 +16,7 @@ func TestMatchesGo(t *testing.T) {
 	}
 	start := func(c *Curve, x *float64) { c.Points = append(c.Points[:0], *x, *x+0.5) }
 	e := &engine.Experiment{Problem: &engine.Episodes[float64, Curve]{Draw: draw, Start: start}, Settings: engine.Defaults()}
-	reference := domaintest.Reference[float64, Curve, Input, float64]{
+	reference := domaintest.Reference[Curve, Input, float64]{
 		Fitness: (*Curve).Error, Primitives: domaintest.Primitives{"X": X, "/": Divide, "OrElse": OrElse},
 		Backends: []engine.Backend{engine.VM, engine.Auto},
 	}

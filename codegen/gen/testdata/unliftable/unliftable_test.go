@@ -7,8 +7,8 @@ import (
 	code "github.com/pounce-gp/pounce/bytecode"
 	"github.com/pounce-gp/pounce/bytecode/random"
 	"github.com/pounce-gp/pounce/domains/fixtures/hash"
-	"github.com/pounce-gp/pounce/domains/internal/domaintest"
 	"github.com/pounce-gp/pounce/engine"
+	"github.com/pounce-gp/pounce/engine/domaintest"
 )
 
 func TestRunsOnTheVM(t *testing.T) {
@@ -23,7 +23,7 @@ func TestRunsOnTheVM(t *testing.T) {
 		Trees:    []code.TreeSpec{{Name: "Phrase", Result: "string", Args: []string{"string", "[]string"}}, {}},
 		Settings: engine.Defaults(),
 	}
-	reference := domaintest.Reference[string, World, World, string]{
+	reference := domaintest.Reference[World, World, string]{
 		Step: (*World).Step, Backends: []engine.Backend{engine.VM, engine.Auto},
 		Primitives: domaintest.Primitives{
 			"Cat": Cat, "Empty": Empty, "Heard": Heard, "Join": Join, "Count": Count, "Shout": Shout, "Second": Second, "Try": Try,

@@ -56,9 +56,9 @@ func RandomPrograms(t testing.TB, e *engine.Experiment, count, depth int) []byte
 	return programs
 }
 
-// A Reference is a domain as it was written, with cases C, a world W, agents A
-// and programs that return R.
-type Reference[C, W, A, R any] struct {
+// A Reference is a domain as it was written, with a world W, agents A and
+// programs that return R.
+type Reference[W, A, R any] struct {
 	Primitives Primitives
 	// Only one of these is set.
 	Step    func(*W, func(int, *A) R) bool
@@ -69,14 +69,15 @@ type Reference[C, W, A, R any] struct {
 
 // A Tally says what a check covered.
 type Tally struct {
-	Finished, Panicked int // episodes of the reference
+	Finished, Panicked int    // episodes of the reference
+	Cause              string // of the last panic
 	// Usage is the executions of the last back end, in the finished episodes.
 	Usage engine.Usage
 }
 
 // Check requires every back end to give the reference's bits where that
 // finishes an episode, and to fail for the same cause where it panics.
-func (ref Reference[C, W, A, R]) Check(t *testing.T, e *engine.Experiment, programs []bytecode.Program, cases engine.Cases) Tally {
+func (ref Reference[W, A, R]) Check(t *testing.T, e *engine.Experiment, programs []bytecode.Program, cases engine.Cases) Tally {
 	t.Helper()
 	grammar, err := e.Grammar()
 	Must(t, err)
@@ -89,11 +90,11 @@ func (ref Reference[C, W, A, R]) Check(t *testing.T, e *engine.Experiment, progr
 		var finished []int
 		var want []engine.Score
 		play, panics := ref.player(e, grammar, program), 0
-		for k, c := range cases.(engine.CaseList[C]) {
-			score, cause := play(&c)
+		for k := range cases.Len() {
+			score, cause := play(cases, k)
 			if cause == "" {
 				finished, want = append(finished, k), append(want, score)
-			} else if panics++; panics <= panicsChecked {
+			} else if panics, tally.Cause = panics+1, cause; panics <= panicsChecked {
 				ref.checkPanic(t, e, program, cases.Subset([]int{k}), cause, grammar.Format(program))
 			}
 		}
@@ -117,7 +118,7 @@ type batch struct {
 // panicsChecked bounds a program's panics that are tried, since each needs an evaluation of its own.
 const panicsChecked = 3
 
-func (ref Reference[C, W, A, R]) checkPanic(t *testing.T, e *engine.Experiment, program bytecode.Program, one engine.Cases, cause, text string) {
+func (ref Reference[W, A, R]) checkPanic(t *testing.T, e *engine.Experiment, program bytecode.Program, one engine.Cases, cause, text string) {
 	t.Helper()
 	for _, backend := range ref.Backends {
 		if _, err := Evaluate(t, *e, backend, []bytecode.Program{program}, one); err == nil || !strings.Contains(err.Error(), cause) {
@@ -126,7 +127,7 @@ func (ref Reference[C, W, A, R]) checkPanic(t *testing.T, e *engine.Experiment, 
 	}
 }
 
-func (ref Reference[C, W, A, R]) checkScores(t *testing.T, e *engine.Experiment, grammar *bytecode.Grammar, b batch, tally *Tally) {
+func (ref Reference[W, A, R]) checkScores(t *testing.T, e *engine.Experiment, grammar *bytecode.Grammar, b batch, tally *Tally) {
 	t.Helper()
 	if len(b.programs) == 0 || b.cases.Len() == 0 {
 		return
@@ -139,7 +140,7 @@ func (ref Reference[C, W, A, R]) checkScores(t *testing.T, e *engine.Experiment,
 		}
 		for i, want := range b.want {
 			for k, got := range result.PerCase[i] {
-				if !sameScore(got, want[k]) {
+				if !got.Same(want[k]) {
 					t.Fatalf("%s gives %v, but Go gives %v\nprogram: %s\ncase: %+v", backend, got, want[k], grammar.Format(b.programs[i]), b.cases.Subset([]int{k}))
 				}
 			}
@@ -150,17 +151,14 @@ func (ref Reference[C, W, A, R]) checkScores(t *testing.T, e *engine.Experiment,
 	tally.Usage.JIT += usage.JIT
 }
 
-// sameScore compares bits, but takes any NaN for any other.
-func sameScore(a, b engine.Score) bool {
-	same := func(x, y float64) bool {
-		return math.Float64bits(x) == math.Float64bits(y) || math.IsNaN(x) && math.IsNaN(y)
-	}
-	return same(a.Fitness, b.Fitness) && same(a.Extra, b.Extra) && a.Hits == b.Hits
+// A replayer is an [engine.Episodes] with any type of case.
+type replayer[W any] interface {
+	Replay(cases engine.Cases, position int, play func(*W)) engine.Score
 }
 
 // player returns a function that plays a case, and gives its score or the cause of its panic.
-func (ref Reference[C, W, A, R]) player(e *engine.Experiment, grammar *bytecode.Grammar, program bytecode.Program) func(*C) (engine.Score, string) {
-	problem, in := e.Problem.(*engine.Episodes[C, W]), &interpreter{grammar: grammar, primitives: ref.Primitives}
+func (ref Reference[W, A, R]) player(e *engine.Experiment, grammar *bytecode.Grammar, program bytecode.Program) func(engine.Cases, int) (engine.Score, string) {
+	problem, in := e.Problem.(replayer[W]), &interpreter{grammar: grammar, primitives: ref.Primitives}
 	roots := []expression{in.member(grammar.Member(program, 0))}
 	for agent, member := range e.Team {
 		roots = append(roots[:agent], in.member(grammar.Member(program, member)))
@@ -169,20 +167,29 @@ func (ref Reference[C, W, A, R]) player(e *engine.Experiment, grammar *bytecode.
 		in.agent = reflect.ValueOf(a)
 		return roots[agent]().Interface().(R)
 	}
-	return func(c *C) (_ engine.Score, cause string) {
+	return func(cases engine.Cases, k int) (score engine.Score, cause string) {
 		defer func() {
 			if r := recover(); r != nil {
 				cause = fmt.Sprint(r)
 			}
 		}()
-		var w W
-		problem.Start(&w, c)
+		var fitness float64
+		score = problem.Replay(cases, k, func(w *W) { fitness = ref.play(w, run) })
 		if ref.Fitness != nil {
-			return engine.Score{Fitness: ref.Fitness(&w, run)}, ""
+			score = engine.Score{Fitness: fitness}
 		}
-		for done := false; !done; {
-			done = ref.Step(&w, run)
-		}
-		return problem.Score(&w, c), ""
+		return score, ""
 	}
+}
+
+func (ref Reference[W, A, R]) play(w *W, run func(int, *A) R) (fitness float64) {
+	if ref.Fitness != nil {
+		return ref.Fitness(w, run)
+	}
+	for range engine.MaxSteps {
+		if ref.Step(w, run) {
+			return 0
+		}
+	}
+	panic("an episode is not done")
 }
