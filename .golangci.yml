@@ -22,6 +22,12 @@ linters:
       # Closing a file that was only read loses nothing.
       - linters: [errcheck]
         source: '^\s*defer .*\.Close\(\)'
+      # Readers return io.EOF itself, never wrapped.
+      - linters: [errorlint]
+        source: '[=!]= io\.EOF'
 issues:
   max-issues-per-linter: 0
-  max-same-issues: 0
+  max-same-      # Readers return io.EOF itself, never wrapped.
+      - linters: [errorlint]
+        source: '[=!]= io\.EOF'
+issues: 0
