@@ -81,7 +81,7 @@ func TestFixtures(t *testing.T) {
 }
 
 func TestRandomGo(t *testing.T) {
-	const perPackage = 50 // the loops of many more would not fit the jit
+	const perPackage = 40 // the loops of many more would not fit the jit
 	dir := filepath.Join(newModule(t), "generated")
 	for done, seed := 0, *firstSeed; done < *functions; done, seed = done+perPackage, seed+1 {
 		t.Run(fmt.Sprint("seed=", seed), func(t *testing.T) {
@@ -92,7 +92,8 @@ func TestRandomGo(t *testing.T) {
 			if must(t, err); result.NotLifted != nil {
 				t.Fatal(result)
 			}
-			runGo(t, dir, "test", "-v", "-vet=off", "-run=TestMatchesGo")
+			must(t, os.Remove(filepath.Join(dir, "pounce_gen_test.go"))) // it would link the generator
+			runGo(t, dir, "test", "-v", "-vet=off")
 		})
 	}
 }

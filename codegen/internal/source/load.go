@@ -65,14 +65,12 @@ func Load(dir string) (*Domain, error) {
 	if err != nil {
 		return nil, err
 	}
-	generated := filepath.Join(dir, GeneratedFile)
 	loaded, err := packages.Load(&packages.Config{
 		Mode: packages.LoadAllSyntax | packages.NeedModule,
 		Dir:  dir,
+		// Even its package clause and its imports may be wrong.
+		Overlay: map[string][]byte{filepath.Join(dir, GeneratedFile): []byte("//go:build ignore\n\npackage stale\n")},
 		ParseFile: func(files *token.FileSet, name string, text []byte) (*ast.File, error) {
-			if name == generated {
-				return parser.ParseFile(files, name, text, parser.PackageClauseOnly)
-			}
 			return parser.ParseFile(files, name, text, parser.ParseComments|parser.SkipObjectResolution)
 		},
 	}, ".")

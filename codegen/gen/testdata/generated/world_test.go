@@ -44,25 +44,23 @@ func TestMatchesGo(t *testing.T) {
 		Problem:  &engine.Episodes[Agent, World]{Draw: draw, Start: func(w *World, a *Agent) { *w = World{Agent: *a} }, Score: hash.Score[Agent, World]},
 		Settings: engine.Defaults(),
 	}
-	cases := e.DrawCases(40, 1)
-	var usage engine.Usage
+	// Each function gets programs of its own, and then all are checked together, which is quicker.
 	var texts []string
-	for name := range written {
-		e.Trees = []bytecode.TreeSpec{{Primitives: append(slices.Collect(maps.Keys(terminals)), name)}}
-		programs := domaintest.RandomPrograms(t, e, 5, 2)
-		tally := reference.Check(t, e, programs, cases)
+	for _, name := range slices.Sorted(maps.Keys(written)) {
+		e.Trees = []bytecode.TreeSpec{{Primitives: append(slices.Sorted(maps.Keys(terminals)), name)}}
 		grammar, err := e.Grammar()
 		domaintest.Must(t, err)
-		for _, program := range programs {
+		for _, program := range domaintest.RandomPrograms(t, e, 5, 2) {
 			texts = append(texts, grammar.Format(program))
 		}
-		usage.VM, usage.JIT = usage.VM+tally.Usage.VM, usage.JIT+tally.Usage.JIT
 	}
+	e.Trees, e.Settings.Workers = nil, 1
+	programs, err := e.ReadPrograms(strings.NewReader(strings.Join(texts, "\n")))
+	domaintest.Must(t, err)
+	cases := e.DrawCases(40, 1)
+	usage := reference.Check(t, e, programs, cases).Usage
 	if t.Logf("%+v", usage); usage.JIT > 0 && usage.VM > usage.JIT/3 {
 		t.Error("too much was left to the VM for the jit to be tested")
 	}
-	e.Trees = nil // so that one plugin holds them all
-	programs, err := e.ReadPrograms(strings.NewReader(strings.Join(texts, "\n")))
-	domaintest.Must(t, err)
 	domaintest.CheckPlugin(t, *e, programs, cases)
 }
