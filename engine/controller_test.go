@@ -15,7 +15,7 @@ func errorOf[T any](_ T, err error) error { return err }
 func TestControllerAndRowsRefuse(t *testing.T) {
 	cart, loss := cartpole.Experiments()[0], func(output, _ float32) float32 { return output }
 	for want, err := range map[string]error{
-		"tilt":                                  errorOf(engine.Controller[cartpole.Cart, float32](cart, "(+ x tilt)")),
+		"tilt":                                  errorOf(engine.Controller[cartpole.Cart, float64](cart, "(+ x tilt)")),
 		"not take a func(int, *cartpole.Cart) ": errorOf(engine.Controller[cartpole.Cart, int](cart, "x")),
 		"has no agents":                         errorOf(engine.Controller[cartpole.Cart, int](boolean.Experiments()[0], "a0")),
 		"needs an input":                        errorOf(engine.NewRows(nil, []float64{1}, loss)),
@@ -32,13 +32,13 @@ func TestControllerAndRowsRefuse(t *testing.T) {
 func TestAControllerRunsEachAgentsOwnProgramWithoutAllocating(t *testing.T) {
 	e := cartpole.Experiments()[0]
 	e.Team = []int{1, 0}
-	decide, err := engine.Controller[cartpole.Cart, float32](e, "(* x 2) | (- v x)")
+	decide, err := engine.Controller[cartpole.Cart, float64](e, "(* x 2) | (- v x)")
 	if err != nil {
 		t.Fatal(err)
 	}
 	cart := &cartpole.Cart{X: 3, V: 10}
-	var got [2]float32
-	if n := testing.AllocsPerRun(10, func() { got = [2]float32{decide(0, cart), decide(1, cart)} }); n > 0 || got != [2]float32{7, 6} {
+	var got [2]float64
+	if n := testing.AllocsPerRun(10, func() { got = [2]float64{decide(0, cart), decide(1, cart)} }); n > 0 || got != [2]float64{7, 6} {
 		t.Errorf("it decides %v with %g allocations", got, n)
 	}
 }

@@ -55,7 +55,7 @@ func ExampleRun_resume() {
 func ExampleController() {
 	// The text of a program is a Result's Text, or the best.txt of a run's folder.
 	const winner = "(+ (+ (* 0.1 x) (* 0.3 v)) (+ (* 2 angle) spin))"
-	decide, err := engine.Controller[cartpole.Cart, float32](cartpole.Experiments()[0], winner)
+	decide, err := engine.Controller[cartpole.Cart, float64](cartpole.Experiments()[0], winner)
 	if err != nil {
 		log.Fatal(err)
 	}

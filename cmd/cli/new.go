@@ -40,7 +40,7 @@ func newCommand(*app) *cobra.Command {
 			if _, err := gen.Write(dir); err != nil {
 				notice("go test will not work until 'pounce run' has written pounce_gen.go, since: %v", err)
 			}
-			fmt.Printf("Made the domain %s. Read its domain.go, and evolve it with:\n\n  pounce run %s\n", args[0], asArgument(args[0]))
+			fmt.Printf("The domain is in %s. Evolve it with:\n\n  pounce run %s\n", filepath.Join(args[0], "domain.go"), asArgument(args[0]))
 			return nil
 		},
 	}

@@ -4,6 +4,8 @@ package cartpole
 //go:generate go run github.com/pounce-gp/pounce/cmd/pounce-gen
 
 import (
+	"math"
+
 	"github.com/pounce-gp/pounce/bytecode/random"
 	"github.com/pounce-gp/pounce/codegen/lanemath"
 	"github.com/pounce-gp/pounce/engine"
@@ -17,7 +19,7 @@ const (
 )
 
 // A Cart has a position and a velocity, and so has the angle of its pole.
-type Cart struct{ X, V, Angle, Spin float32 }
+type Cart struct{ X, V, Angle, Spin float64 }
 
 // A World is one attempt. Steps counts those that the cart has survived.
 type World struct {
@@ -28,17 +30,18 @@ type World struct {
 // Step pushes to the right if the program's value is positive, and otherwise to the left.
 //
 //pounce:step
-func (w *World) Step(decide func(agent int, c *Cart) float32) (done bool) {
-	c, push := &w.Cart, float32(-force)
+func (w *World) Step(decide func(agent int, c *Cart) float64) (done bool) {
+	c, push := &w.Cart, float64(-force)
 	if decide(0, c) > 0 {
 		push = force
 	}
-	sin, cos := lanemath.Sin(c.Angle), lanemath.Cos(c.Angle)
+	// Unlike those of math, these are the same on every CPU.
+	sin, cos := float64(lanemath.Sin(float32(c.Angle))), float64(lanemath.Cos(float32(c.Angle)))
 	thrust := (push + mul(poleMass*halfPole*c.Spin*c.Spin, sin)) / totalMass
 	swing := (mul(gravity, sin) - mul(cos, thrust)) / (halfPole * (4.0/3 - mul(poleMass/totalMass*cos, cos)))
 	c.X, c.V = c.X+mul(tick, c.V), c.V+mul(tick, thrust-mul(poleMass*halfPole/totalMass*swing, cos))
 	c.Angle, c.Spin = c.Angle+mul(tick, c.Spin), c.Spin+mul(tick, swing)
-	if lanemath.Abs(c.X) > halfTrack || lanemath.Abs(c.Angle) > mostAngle {
+	if math.Abs(c.X) > halfTrack || math.Abs(c.Angle) > mostAngle {
 		return true
 	}
 	w.Steps++
@@ -46,28 +49,28 @@ func (w *World) Step(decide func(agent int, c *Cart) float32) (done bool) {
 }
 
 //pounce:primitive x
-func position(c *Cart) float32 { return c.X }
+func position(c *Cart) float64 { return c.X }
 
 //pounce:primitive v
-func velocity(c *Cart) float32 { return c.V }
+func velocity(c *Cart) float64 { return c.V }
 
 //pounce:primitive angle
-func angle(c *Cart) float32 { return c.Angle }
+func angle(c *Cart) float64 { return c.Angle }
 
 //pounce:primitive spin
-func spin(c *Cart) float32 { return c.Spin }
+func spin(c *Cart) float64 { return c.Spin }
 
 //pounce:primitive +
-func add(a, b float32) float32 { return a + b }
+func add(a, b float64) float64 { return a + b }
 
 //pounce:primitive -
-func sub(a, b float32) float32 { return a - b }
+func sub(a, b float64) float64 { return a - b }
 
 //pounce:primitive *
-func mul(a, b float32) float32 { return float32(a * b) } // rounded, so that no CPU fuses it with a sum
+func mul(a, b float64) float64 { return float64(a * b) } // rounded, so that no CPU fuses it with a sum
 
 //pounce:constant
-func number(r *random.Stream) float32 { return float32(r.Below(41)-20) / 10 }
+func number(r *random.Stream) float64 { return float64(r.Below(41)-20) / 10 }
 
 // Experiments returns the experiment, in which every program meets the same 64 starts.
 func Experiments() []*engine.Experiment {
@@ -87,7 +90,7 @@ func Experiments() []*engine.Experiment {
 }
 
 func draw(cases []Cart, r *random.Stream) {
-	upTo := func(most float32) float32 { return float32(r.Below(2001)-1000) / 1000 * most }
+	upTo := func(most float64) float64 { return float64(r.Below(2001)-1000) / 1000 * most }
 	for i := range cases {
 		cases[i] = Cart{X: upTo(1), V: upTo(0.5), Angle: upTo(0.1), Spin: upTo(0.5)}
 	}

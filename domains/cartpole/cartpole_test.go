@@ -11,8 +11,8 @@ import (
 // At rest and upright, a push of 10 N gives the cart 400/41 m/s² and the pole -600/41 rad/s².
 func TestTheFirstPush(t *testing.T) {
 	var w World
-	w.Step(func(int, *Cart) float32 { return 1 })
-	if c := w.Cart; math.Abs(float64(c.V)-tick*400/41) > 1e-6 || math.Abs(float64(c.Spin)+tick*600/41) > 1e-6 || c.X != 0 || c.Angle != 0 {
+	w.Step(func(int, *Cart) float64 { return 1 })
+	if c := w.Cart; math.Abs(c.V-tick*400/41) > 1e-6 || math.Abs(c.Spin+tick*600/41) > 1e-6 || c.X != 0 || c.Angle != 0 {
 		t.Errorf("the cart is %+v", c)
 	}
 }
@@ -20,7 +20,7 @@ func TestTheFirstPush(t *testing.T) {
 func TestKnownControllers(t *testing.T) {
 	e := Experiments()[0]
 	for text, balances := range map[string]bool{"(+ (+ (* 0.1 x) (* 0.3 v)) (+ (* 2 angle) spin))": true, "1": false, "x": false} {
-		decide, err := engine.Controller[Cart, float32](e, text)
+		decide, err := engine.Controller[Cart, float64](e, text)
 		domaintest.Must(t, err)
 		w := World{Cart: Cart{X: 0.5, Angle: 0.05}}
 		for !w.Step(decide) {

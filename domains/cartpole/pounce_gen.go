@@ -17,7 +17,7 @@ import (
 func (*World) PounceDomain() *vm.Domain[World] {
 	return &vm.Domain[World]{
 		Set: bytecode.Set{
-			Types: []string{"float32"},
+			Types: []string{"float64"},
 			Primitives: []bytecode.Primitive{
 				{Name: "x", Result: 0},
 				{Name: "v", Result: 0},
@@ -26,8 +26,8 @@ func (*World) PounceDomain() *vm.Domain[World] {
 				{Name: "+", Result: 0, Args: []bytecode.Type{0, 0}},
 				{Name: "-", Result: 0, Args: []bytecode.Type{0, 0}},
 				{Name: "*", Result: 0, Args: []bytecode.Type{0, 0}},
-				{Name: "number", Result: 0, Operand: bytecode.Float32, Draw: func(pounceStream *random.Stream) uint64 {
-					return uint64(math.Float32bits(float32(number(pounceStream))))
+				{Name: "number", Result: 0, Operand: bytecode.Float64, Draw: func(pounceStream *random.Stream) uint64 {
+					return uint64(math.Float64bits(float64(number(pounceStream))))
 				}},
 			},
 		},
@@ -43,10 +43,10 @@ func (*World) PounceDomain() *vm.Domain[World] {
 
 func pounceExcerpt() *excerpt.Domain {
 	return &excerpt.Domain{
-		Unrounded: "cartpole.go:37:24",
+		Unrounded: "cartpole.go:40:24",
 		World:     "World",
 		Agent:     "Cart",
-		Types:     []excerpt.Text{"float32"},
+		Types:     []excerpt.Text{"float64"},
 		Primitives: []excerpt.Primitive{
 			{Name: "position", TakesAgent: true},
 			{Name: "velocity", TakesAgent: true},
@@ -58,16 +58,17 @@ func pounceExcerpt() *excerpt.Domain {
 			{},
 		},
 		Enter: `func(w *World, pounceT *pounceTeam) (done bool) {
-c, push := &w.Cart, float32(-force)
+c, push := &w.Cart, float64(-force)
 	if pounceT.run(0, c) > 0 {
 		push = force
 	}
-	sin, cos := lanemath_Sin(c.Angle), lanemath_Cos(c.Angle)
-	thrust := (push + mul(float32(float32(poleMass*halfPole*c.Spin)*c.Spin), sin)) / totalMass
-	swing := (mul(gravity, sin) - mul(cos, thrust)) / (float32(halfPole * (4.0/3 - mul(float32(poleMass/totalMass*cos), cos))))
-	c.X, c.V = c.X+mul(tick, c.V), c.V+mul(tick, thrust-mul(float32(poleMass*halfPole/totalMass*swing), cos))
+	// Unlike those of math, these are the same on every CPU.
+	sin, cos := float64(lanemath_Sin(float32(c.Angle))), float64(lanemath_Cos(float32(c.Angle)))
+	thrust := (push + mul(float64(float64(poleMass*halfPole*c.Spin)*c.Spin), sin)) / totalMass
+	swing := (mul(gravity, sin) - mul(cos, thrust)) / (float64(halfPole * (4.0/3 - mul(float64(poleMass/totalMass*cos), cos))))
+	c.X, c.V = c.X+mul(tick, c.V), c.V+mul(tick, thrust-mul(float64(poleMass*halfPole/totalMass*swing), cos))
 	c.Angle, c.Spin = c.Angle+mul(tick, c.Spin), c.Spin+mul(tick, swing)
-	if lanemath_Abs(c.X) > halfTrack || lanemath_Abs(c.Angle) > mostAngle {
+	if ⟦from math Abs⟧(c.X) > halfTrack || ⟦from math Abs⟧(c.Angle) > mostAngle {
 		return true
 	}
 	w.Steps++
@@ -81,43 +82,44 @@ const (
 	mostAngle, mostSteps = 0.2094, 500 // 12 degrees, and 10 seconds
 )
 
-type Cart struct{ X, V, Angle, Spin float32 }
+type Cart struct{ X, V, Angle, Spin float64 }
 
 type World struct {
 	Cart  Cart
 	Steps int32
 }
 
-func (w *World) Step(decide func(agent int, c *Cart) float32) (done bool) {
-	c, push := &w.Cart, float32(-force)
+func (w *World) Step(decide func(agent int, c *Cart) float64) (done bool) {
+	c, push := &w.Cart, float64(-force)
 	if decide(0, c) > 0 {
 		push = force
 	}
-	sin, cos := lanemath_Sin(c.Angle), lanemath_Cos(c.Angle)
-	thrust := (push + mul(float32(float32(poleMass*halfPole*c.Spin)*c.Spin), sin)) / totalMass
-	swing := (mul(gravity, sin) - mul(cos, thrust)) / (float32(halfPole * (4.0/3 - mul(float32(poleMass/totalMass*cos), cos))))
-	c.X, c.V = c.X+mul(tick, c.V), c.V+mul(tick, thrust-mul(float32(poleMass*halfPole/totalMass*swing), cos))
+	// Unlike those of math, these are the same on every CPU.
+	sin, cos := float64(lanemath_Sin(float32(c.Angle))), float64(lanemath_Cos(float32(c.Angle)))
+	thrust := (push + mul(float64(float64(poleMass*halfPole*c.Spin)*c.Spin), sin)) / totalMass
+	swing := (mul(gravity, sin) - mul(cos, thrust)) / (float64(halfPole * (4.0/3 - mul(float64(poleMass/totalMass*cos), cos))))
+	c.X, c.V = c.X+mul(tick, c.V), c.V+mul(tick, thrust-mul(float64(poleMass*halfPole/totalMass*swing), cos))
 	c.Angle, c.Spin = c.Angle+mul(tick, c.Spin), c.Spin+mul(tick, swing)
-	if lanemath_Abs(c.X) > halfTrack || lanemath_Abs(c.Angle) > mostAngle {
+	if ⟦from math Abs⟧(c.X) > halfTrack || ⟦from math Abs⟧(c.Angle) > mostAngle {
 		return true
 	}
 	w.Steps++
 	return w.Steps == mostSteps
 }
 
-func position(c *Cart) float32 { return c.X }
+func position(c *Cart) float64 { return c.X }
 
-func velocity(c *Cart) float32 { return c.V }
+func velocity(c *Cart) float64 { return c.V }
 
-func angle(c *Cart) float32 { return c.Angle }
+func angle(c *Cart) float64 { return c.Angle }
 
-func spin(c *Cart) float32 { return c.Spin }
+func spin(c *Cart) float64 { return c.Spin }
 
-func add(a, b float32) float32 { return a + b }
+func add(a, b float64) float64 { return a + b }
 
-func sub(a, b float32) float32 { return a - b }
+func sub(a, b float64) float64 { return a - b }
 
-func mul(a, b float32) float32 { return float32(a * b) }
+func mul(a, b float64) float64 { return float64(a * b) }
 
 func lanemath_Abs(x float32) float32 { return ⟦from math Float32frombits⟧(⟦from math Float32bits⟧(x) &^ (1 << 31)) }
 
@@ -185,7 +187,7 @@ func lanemath_withinOne(x float32) float32 {
 type pounceMachine struct {
 	linker     vm.Linker
 	executions int64
-	registers0 []float32
+	registers0 []float64
 }
 
 var pounceForms = []vm.Form{
@@ -211,11 +213,11 @@ func (pounceM *pounceMachine) Executions() int64 {
 	return pounceM.executions
 }
 
-func (pounceM *pounceMachine) Decide(pounceNumber int, pounceAgent *Cart) float32 {
+func (pounceM *pounceMachine) Decide(pounceNumber int, pounceAgent *Cart) float64 {
 	return pounceM.run(pounceNumber, pounceAgent)
 }
 
-func (pounceM *pounceMachine) run(pounceNumber int, pounceAgent *Cart) float32 {
+func (pounceM *pounceMachine) run(pounceNumber int, pounceAgent *Cart) float64 {
 	pounceM.executions++
 	pounceM.registers0[0] = position(pounceAgent)
 	pounceM.registers0[1] = velocity(pounceAgent)
@@ -236,16 +238,17 @@ func (pounceM *pounceMachine) Play(pounceWorld *World, pounceSteps int) (float64
 func (pounceM *pounceMachine) enter(pounceWorld *World) (done bool) {
 	w := pounceWorld
 	_ = w
-	c, push := &w.Cart, float32(-force)
+	c, push := &w.Cart, float64(-force)
 	if pounceM.run(0, c) > 0 {
 		push = force
 	}
-	sin, cos := lanemath.Sin(c.Angle), lanemath.Cos(c.Angle)
+	// Unlike those of math, these are the same on every CPU.
+	sin, cos := float64(lanemath.Sin(float32(c.Angle))), float64(lanemath.Cos(float32(c.Angle)))
 	thrust := (push + mul(poleMass*halfPole*c.Spin*c.Spin, sin)) / totalMass
 	swing := (mul(gravity, sin) - mul(cos, thrust)) / (halfPole * (4.0/3 - mul(poleMass/totalMass*cos, cos)))
 	c.X, c.V = c.X+mul(tick, c.V), c.V+mul(tick, thrust-mul(poleMass*halfPole/totalMass*swing, cos))
 	c.Angle, c.Spin = c.Angle+mul(tick, c.Spin), c.Spin+mul(tick, swing)
-	if lanemath.Abs(c.X) > halfTrack || lanemath.Abs(c.Angle) > mostAngle {
+	if math.Abs(c.X) > halfTrack || math.Abs(c.Angle) > mostAngle {
 		return true
 	}
 	w.Steps++
@@ -280,7 +283,7 @@ func (pounceM *pounceMachine) execute(pounceInstr *vm.Instr, pounceAgent *Cart) 
 			pounceInstr = pounceInstr.Next
 		case 11:
 			// number
-			pounceM.registers0[pounceInstr.To] = float32(math.Float32frombits(uint32(pounceInstr.Operand)))
+			pounceM.registers0[pounceInstr.To] = float64(math.Float64frombits(uint64(pounceInstr.Operand)))
 			pounceInstr = pounceInstr.Next
 		}
 	}
@@ -289,112 +292,150 @@ func (pounceM *pounceMachine) execute(pounceInstr *vm.Instr, pounceAgent *Cart) 
 var pounceLanes = lane.Module{
 	Tables: [][]uint32{},
 	Loops:  []lane.Func{},
-	Words:  []int{1},
+	Words:  []int{2},
 	State:  1,
-	Senses: 4,
+	Senses: 8,
 	Primitives: []lane.Primitive{
 		// x
 		{Func: lane.Func{
-			Params: 5,
+			Params: 9,
 			Code: []lane.Instr{
 				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}},
-			Results: []lane.Value{1, 0},
+				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
+				{Op: lane.Param, A: 8}},
+			Results: []lane.Value{1, 2, 0},
 		}},
 		// v
 		{Func: lane.Func{
-			Params: 5,
+			Params: 9,
 			Code: []lane.Instr{
 				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}},
-			Results: []lane.Value{2, 0},
+				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
+				{Op: lane.Param, A: 8}},
+			Results: []lane.Value{3, 4, 0},
 		}},
 		// angle
 		{Func: lane.Func{
-			Params: 5,
+			Params: 9,
 			Code: []lane.Instr{
 				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}},
-			Results: []lane.Value{3, 0},
+				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
+				{Op: lane.Param, A: 8}},
+			Results: []lane.Value{5, 6, 0},
 		}},
 		// spin
 		{Func: lane.Func{
-			Params: 5,
+			Params: 9,
 			Code: []lane.Instr{
 				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}},
-			Results: []lane.Value{4, 0},
+				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
+				{Op: lane.Param, A: 8}},
+			Results: []lane.Value{7, 8, 0},
 		}},
 		// +
 		{Func: lane.Func{
-			Params: 7,
+			Params: 13,
 			Code: []lane.Instr{
 				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.FAdd, B: 1}},
-			Results: []lane.Value{7, 2},
+				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
+				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Param, A: 11},
+				{Op: lane.Param, A: 12}, {Op: lane.Front, B: 1}, {Op: lane.Front, A: 2, B: 3}, {Op: lane.DAdd, A: 13, B: 14},
+				{Op: lane.Back, B: 1}, {Op: lane.Back, A: 2, B: 3}, {Op: lane.DAdd, A: 16, B: 17}, {Op: lane.Lows, A: 15, B: 18},
+				{Op: lane.Highs, A: 15, B: 18}},
+			Results: []lane.Value{19, 20, 4},
 		}},
 		// -
 		{Func: lane.Func{
-			Params: 7,
+			Params: 13,
 			Code: []lane.Instr{
 				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.FSub, B: 1}},
-			Results: []lane.Value{7, 2},
+				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
+				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Param, A: 11},
+				{Op: lane.Param, A: 12}, {Op: lane.Front, B: 1}, {Op: lane.Front, A: 2, B: 3}, {Op: lane.DSub, A: 13, B: 14},
+				{Op: lane.Back, B: 1}, {Op: lane.Back, A: 2, B: 3}, {Op: lane.DSub, A: 16, B: 17}, {Op: lane.Lows, A: 15, B: 18},
+				{Op: lane.Highs, A: 15, B: 18}},
+			Results: []lane.Value{19, 20, 4},
 		}},
 		// *
 		{Func: lane.Func{
-			Params: 7,
+			Params: 13,
 			Code: []lane.Instr{
 				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.FMul, B: 1}},
-			Results: []lane.Value{7, 2},
+				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
+				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Param, A: 11},
+				{Op: lane.Param, A: 12}, {Op: lane.Front, B: 1}, {Op: lane.Front, A: 2, B: 3}, {Op: lane.DMul, A: 13, B: 14},
+				{Op: lane.Back, B: 1}, {Op: lane.Back, A: 2, B: 3}, {Op: lane.DMul, A: 16, B: 17}, {Op: lane.Lows, A: 15, B: 18},
+				{Op: lane.Highs, A: 15, B: 18}},
+			Results: []lane.Value{19, 20, 4},
 		}},
 		// number
 		{Func: lane.Func{
-			Params: 6,
+			Params: 11,
 			Code: []lane.Instr{
 				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}},
-			Results: []lane.Value{0, 1},
+				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
+				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}},
+			Results: []lane.Value{0, 1, 2},
 		}},
 	},
 	Step: lane.Func{
-		Params: 5,
+		Params: 9,
 		Code: []lane.Instr{
 			{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-			{Op: lane.Param, A: 4}, {Op: lane.Const, A: 1017370378}, {Op: lane.FMul, A: 1, B: 5}, {Op: lane.FAdd, B: 6},
-			{Op: lane.Const, A: 1092616192}, {Op: lane.Const, A: -1054867456}, {Op: lane.Const}, {Op: lane.Const, A: -1},
-			{Op: lane.List, B: 5}, {Op: lane.Call, A: 11, B: 12}, {Op: lane.Result, A: 13}, {Op: lane.FLess, A: 10, B: 14},
-			{Op: lane.Select, A: 15, B: 8, C: 9}, {Op: lane.Const, A: 1050868099}, {Op: lane.FMul, A: 2, B: 17}, {Op: lane.Const, A: 1262485504},
-			{Op: lane.FAdd, A: 18, B: 19}, {Op: lane.FSub, A: 20, B: 19}, {Op: lane.Const, A: 1078525952}, {Op: lane.FMul, A: 21, B: 22},
-			{Op: lane.FSub, A: 2, B: 23}, {Op: lane.Const, A: 981311488}, {Op: lane.FMul, A: 21, B: 25}, {Op: lane.FSub, A: 24, B: 26},
-			{Op: lane.Const, A: 874652009}, {Op: lane.FMul, A: 21, B: 28}, {Op: lane.FSub, A: 27, B: 29}, {Op: lane.FMul, A: 30, B: 30},
-			{Op: lane.Const, A: 909041448}, {Op: lane.FMul, A: 31, B: 32}, {Op: lane.Const, A: -1185957844}, {Op: lane.FAdd, A: 33, B: 34},
-			{Op: lane.FMul, A: 31, B: 35}, {Op: lane.Const, A: 1007191916}, {Op: lane.FAdd, A: 36, B: 37}, {Op: lane.FMul, A: 31, B: 38},
-			{Op: lane.Const, A: -1104500058}, {Op: lane.FAdd, A: 39, B: 40}, {Op: lane.FMul, A: 31, B: 41}, {Op: lane.Const, A: 1065353216},
-			{Op: lane.FAdd, A: 42, B: 43}, {Op: lane.FMul, A: 30, B: 44}, {Op: lane.Min, A: 45, B: 43}, {Op: lane.Const, A: -1082130432},
-			{Op: lane.MinU, A: 46, B: 47}, {Op: lane.Const, A: 31}, {Op: lane.ShiftLeft, A: 20, B: 49}, {Op: lane.Xor, A: 48, B: 50},
-			{Op: lane.Const, A: 2143289344}, {Op: lane.Const, A: -2147483648}, {Op: lane.AndNot, A: 53, B: 2}, {Op: lane.Const, A: 1233125376},
-			{Op: lane.FLessEqual, A: 54, B: 55}, {Op: lane.Select, A: 56, B: 51, C: 52}, {Op: lane.Const, A: 1028443341}, {Op: lane.FMul, A: 3, B: 58},
-			{Op: lane.FMul, A: 3, B: 59}, {Op: lane.FMul, A: 57, B: 60}, {Op: lane.FAdd, A: 16, B: 61}, {Op: lane.Const, A: 1066192077},
-			{Op: lane.FDiv, A: 62, B: 63}, {Op: lane.Const, A: 1056964608}, {Op: lane.FAdd, A: 18, B: 65}, {Op: lane.FAdd, A: 66, B: 19},
-			{Op: lane.FSub, A: 67, B: 19}, {Op: lane.FSub, A: 68, B: 65}, {Op: lane.FMul, A: 69, B: 22}, {Op: lane.FSub, A: 2, B: 70},
-			{Op: lane.FMul, A: 69, B: 25}, {Op: lane.FSub, A: 71, B: 72}, {Op: lane.FMul, A: 69, B: 28}, {Op: lane.FSub, A: 73, B: 74},
-			{Op: lane.FMul, A: 75, B: 75}, {Op: lane.FMul, A: 76, B: 32}, {Op: lane.FAdd, A: 77, B: 34}, {Op: lane.FMul, A: 76, B: 78},
-			{Op: lane.FAdd, A: 79, B: 37}, {Op: lane.FMul, A: 76, B: 80}, {Op: lane.FAdd, A: 81, B: 40}, {Op: lane.FMul, A: 76, B: 82},
-			{Op: lane.FAdd, A: 83, B: 43}, {Op: lane.FMul, A: 75, B: 84}, {Op: lane.Min, A: 85, B: 43}, {Op: lane.MinU, A: 86, B: 47},
-			{Op: lane.ShiftLeft, A: 67, B: 49}, {Op: lane.Xor, A: 87, B: 88}, {Op: lane.Select, A: 56, B: 89, C: 52}, {Op: lane.Const, A: 1092406477},
-			{Op: lane.FMul, A: 57, B: 91}, {Op: lane.FMul, A: 90, B: 64}, {Op: lane.FSub, A: 92, B: 93}, {Op: lane.Const, A: 1068149419},
-			{Op: lane.Const, A: 1035611788}, {Op: lane.FMul, A: 90, B: 96}, {Op: lane.FMul, A: 90, B: 97}, {Op: lane.FSub, A: 95, B: 98},
-			{Op: lane.FMul, A: 99, B: 65}, {Op: lane.FDiv, A: 94, B: 100}, {Op: lane.Const, A: 1027223180}, {Op: lane.FMul, A: 101, B: 102},
-			{Op: lane.FMul, A: 90, B: 103}, {Op: lane.FSub, A: 64, B: 104}, {Op: lane.FMul, A: 105, B: 5}, {Op: lane.FAdd, A: 1, B: 106},
-			{Op: lane.FMul, A: 3, B: 5}, {Op: lane.FAdd, A: 2, B: 108}, {Op: lane.FMul, A: 101, B: 5}, {Op: lane.FAdd, A: 3, B: 110},
-			{Op: lane.Const, A: 1}, {Op: lane.Add, A: 4, B: 112}, {Op: lane.Const, A: 1075419546}, {Op: lane.AndNot, A: 53, B: 7},
-			{Op: lane.FLess, A: 114, B: 115}, {Op: lane.Const, A: 1045851380}, {Op: lane.AndNot, A: 53, B: 109}, {Op: lane.FLess, A: 117, B: 118},
-			{Op: lane.Or, A: 116, B: 119}, {Op: lane.Select, A: 120, B: 4, C: 113}, {Op: lane.Const, A: 499}, {Op: lane.Equal, A: 4, B: 122},
-			{Op: lane.Or, A: 119, B: 123}, {Op: lane.Or, A: 116, B: 124}, {Op: lane.Result, A: 13, B: 1}},
-		Results: []lane.Value{7, 107, 109, 111, 121, 125, 126, 112},
-		Lists:   []lane.Value{10, 0, 1, 2, 3},
+			{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
+			{Op: lane.Param, A: 8}, {Op: lane.Front, B: 1}, {Op: lane.Const, A: 1202590843}, {Op: lane.Const, A: 1066695393},
+			{Op: lane.Front, A: 10, B: 11}, {Op: lane.Front, A: 2, B: 3}, {Op: lane.DMul, A: 12, B: 13}, {Op: lane.DAdd, A: 9, B: 14},
+			{Op: lane.Back, B: 1}, {Op: lane.Back, A: 2, B: 3}, {Op: lane.DMul, A: 12, B: 17}, {Op: lane.DAdd, A: 16, B: 18},
+			{Op: lane.Lows, A: 15, B: 19}, {Op: lane.Highs, A: 15, B: 19}, {Op: lane.Const}, {Op: lane.Const, A: 1076101120},
+			{Op: lane.Const, A: -1071382528}, {Op: lane.Front, A: 22, B: 22}, {Op: lane.Const, A: -1}, {Op: lane.List, B: 9},
+			{Op: lane.Call, A: 26, B: 27}, {Op: lane.Result, A: 28}, {Op: lane.Result, A: 28, B: 1}, {Op: lane.Front, A: 29, B: 30},
+			{Op: lane.DLess, A: 25, B: 31}, {Op: lane.Back, A: 29, B: 30}, {Op: lane.DLess, A: 25, B: 33}, {Op: lane.Lows, A: 32, B: 34},
+			{Op: lane.Select, A: 35, B: 23, C: 24}, {Op: lane.Front, A: 22, B: 36}, {Op: lane.Const, A: -1717986918}, {Op: lane.Const, A: 1068079513},
+			{Op: lane.Front, A: 38, B: 39}, {Op: lane.Front, A: 6, B: 7}, {Op: lane.DMul, A: 40, B: 41}, {Op: lane.DMul, A: 42, B: 41},
+			{Op: lane.Front, A: 4, B: 5}, {Op: lane.Back, A: 4, B: 5}, {Op: lane.Narrow, A: 44, B: 45}, {Op: lane.Const, A: 1050868099},
+			{Op: lane.FMul, A: 46, B: 47}, {Op: lane.Const, A: 1262485504}, {Op: lane.FAdd, A: 48, B: 49}, {Op: lane.FSub, A: 50, B: 49},
+			{Op: lane.Const, A: 1078525952}, {Op: lane.FMul, A: 51, B: 52}, {Op: lane.FSub, A: 46, B: 53}, {Op: lane.Const, A: 981311488},
+			{Op: lane.FMul, A: 51, B: 55}, {Op: lane.FSub, A: 54, B: 56}, {Op: lane.Const, A: 874652009}, {Op: lane.FMul, A: 51, B: 58},
+			{Op: lane.FSub, A: 57, B: 59}, {Op: lane.FMul, A: 60, B: 60}, {Op: lane.Const, A: 909041448}, {Op: lane.FMul, A: 61, B: 62},
+			{Op: lane.Const, A: -1185957844}, {Op: lane.FAdd, A: 63, B: 64}, {Op: lane.FMul, A: 61, B: 65}, {Op: lane.Const, A: 1007191916},
+			{Op: lane.FAdd, A: 66, B: 67}, {Op: lane.FMul, A: 61, B: 68}, {Op: lane.Const, A: -1104500058}, {Op: lane.FAdd, A: 69, B: 70},
+			{Op: lane.FMul, A: 61, B: 71}, {Op: lane.Const, A: 1065353216}, {Op: lane.FAdd, A: 72, B: 73}, {Op: lane.FMul, A: 60, B: 74},
+			{Op: lane.Min, A: 75, B: 73}, {Op: lane.Const, A: -1082130432}, {Op: lane.MinU, A: 76, B: 77}, {Op: lane.Const, A: 31},
+			{Op: lane.ShiftLeft, A: 50, B: 79}, {Op: lane.Xor, A: 78, B: 80}, {Op: lane.Const, A: 2143289344}, {Op: lane.Const, A: -2147483648},
+			{Op: lane.AndNot, A: 83, B: 46}, {Op: lane.Const, A: 1233125376}, {Op: lane.FLessEqual, A: 84, B: 85}, {Op: lane.Select, A: 86, B: 81, C: 82},
+			{Op: lane.WidenFront, A: 87}, {Op: lane.DMul, A: 43, B: 88}, {Op: lane.DAdd, A: 37, B: 89}, {Op: lane.Const, A: 1072798105},
+			{Op: lane.Front, A: 38, B: 91}, {Op: lane.DDiv, A: 90, B: 92}, {Op: lane.Const, A: 1952257862}, {Op: lane.Const, A: 1067926993},
+			{Op: lane.Front, A: 94, B: 95}, {Op: lane.Const, A: 1076074905}, {Op: lane.Front, A: 38, B: 97}, {Op: lane.DMul, A: 98, B: 88},
+			{Op: lane.Const, A: 1056964608}, {Op: lane.FAdd, A: 48, B: 100}, {Op: lane.FAdd, A: 101, B: 49}, {Op: lane.FSub, A: 102, B: 49},
+			{Op: lane.FSub, A: 103, B: 100}, {Op: lane.FMul, A: 104, B: 52}, {Op: lane.FSub, A: 46, B: 105}, {Op: lane.FMul, A: 104, B: 55},
+			{Op: lane.FSub, A: 106, B: 107}, {Op: lane.FMul, A: 104, B: 58}, {Op: lane.FSub, A: 108, B: 109}, {Op: lane.FMul, A: 110, B: 110},
+			{Op: lane.FMul, A: 111, B: 62}, {Op: lane.FAdd, A: 112, B: 64}, {Op: lane.FMul, A: 111, B: 113}, {Op: lane.FAdd, A: 114, B: 67},
+			{Op: lane.FMul, A: 111, B: 115}, {Op: lane.FAdd, A: 116, B: 70}, {Op: lane.FMul, A: 111, B: 117}, {Op: lane.FAdd, A: 118, B: 73},
+			{Op: lane.FMul, A: 110, B: 119}, {Op: lane.Min, A: 120, B: 73}, {Op: lane.MinU, A: 121, B: 77}, {Op: lane.ShiftLeft, A: 102, B: 79},
+			{Op: lane.Xor, A: 122, B: 123}, {Op: lane.Select, A: 86, B: 124, C: 82}, {Op: lane.WidenFront, A: 125}, {Op: lane.DMul, A: 126, B: 93},
+			{Op: lane.DSub, A: 99, B: 127}, {Op: lane.Const, A: 1071644672}, {Op: lane.Front, A: 22, B: 129}, {Op: lane.Const, A: 1431655765},
+			{Op: lane.Const, A: 1073042773}, {Op: lane.Front, A: 131, B: 132}, {Op: lane.Const, A: 1068975569}, {Op: lane.Front, A: 94, B: 134},
+			{Op: lane.DMul, A: 135, B: 126}, {Op: lane.DMul, A: 136, B: 126}, {Op: lane.DSub, A: 133, B: 137}, {Op: lane.DMul, A: 130, B: 138},
+			{Op: lane.DDiv, A: 128, B: 139}, {Op: lane.DMul, A: 96, B: 140}, {Op: lane.DMul, A: 141, B: 126}, {Op: lane.DSub, A: 93, B: 142},
+			{Op: lane.DMul, A: 12, B: 143}, {Op: lane.DAdd, A: 13, B: 144}, {Op: lane.Back, A: 22, B: 36}, {Op: lane.Back, A: 6, B: 7},
+			{Op: lane.DMul, A: 40, B: 147}, {Op: lane.DMul, A: 148, B: 147}, {Op: lane.WidenBack, A: 87}, {Op: lane.DMul, A: 149, B: 150},
+			{Op: lane.DAdd, A: 146, B: 151}, {Op: lane.DDiv, A: 152, B: 92}, {Op: lane.DMul, A: 98, B: 150}, {Op: lane.WidenBack, A: 125},
+			{Op: lane.DMul, A: 155, B: 153}, {Op: lane.DSub, A: 154, B: 156}, {Op: lane.DMul, A: 135, B: 155}, {Op: lane.DMul, A: 158, B: 155},
+			{Op: lane.DSub, A: 133, B: 159}, {Op: lane.DMul, A: 130, B: 160}, {Op: lane.DDiv, A: 157, B: 161}, {Op: lane.DMul, A: 96, B: 162},
+			{Op: lane.DMul, A: 163, B: 155}, {Op: lane.DSub, A: 153, B: 164}, {Op: lane.DMul, A: 12, B: 165}, {Op: lane.DAdd, A: 17, B: 166},
+			{Op: lane.Lows, A: 145, B: 167}, {Op: lane.Highs, A: 145, B: 167}, {Op: lane.DMul, A: 12, B: 41}, {Op: lane.DAdd, A: 44, B: 170},
+			{Op: lane.DMul, A: 12, B: 147}, {Op: lane.DAdd, A: 45, B: 172}, {Op: lane.Lows, A: 171, B: 173}, {Op: lane.Highs, A: 171, B: 173},
+			{Op: lane.DMul, A: 12, B: 140}, {Op: lane.DAdd, A: 41, B: 176}, {Op: lane.DMul, A: 12, B: 162}, {Op: lane.DAdd, A: 147, B: 178},
+			{Op: lane.Lows, A: 177, B: 179}, {Op: lane.Highs, A: 177, B: 179}, {Op: lane.Const, A: 1}, {Op: lane.Add, A: 8, B: 182},
+			{Op: lane.Const, A: 858993459}, {Op: lane.Const, A: 1073951539}, {Op: lane.Front, A: 184, B: 185}, {Op: lane.AndNot, A: 83, B: 21},
+			{Op: lane.Front, A: 20, B: 187}, {Op: lane.DLess, A: 186, B: 188}, {Op: lane.Back, A: 20, B: 187}, {Op: lane.DLess, A: 186, B: 190},
+			{Op: lane.Lows, A: 189, B: 191}, {Op: lane.Const, A: -2082200145}, {Op: lane.Const, A: 1070255518}, {Op: lane.Front, A: 193, B: 194},
+			{Op: lane.AndNot, A: 83, B: 175}, {Op: lane.Front, A: 174, B: 196}, {Op: lane.DLess, A: 195, B: 197}, {Op: lane.Back, A: 174, B: 196},
+			{Op: lane.DLess, A: 195, B: 199}, {Op: lane.Lows, A: 198, B: 200}, {Op: lane.Or, A: 192, B: 201}, {Op: lane.Select, A: 202, B: 8, C: 183},
+			{Op: lane.Const, A: 499}, {Op: lane.Equal, A: 8, B: 204}, {Op: lane.Or, A: 201, B: 205}, {Op: lane.Or, A: 192, B: 206},
+			{Op: lane.Result, A: 28, B: 2}},
+		Results: []lane.Value{20, 21, 168, 169, 174, 175, 180, 181, 203, 207, 208, 182},
+		Lists:   []lane.Value{22, 0, 1, 2, 3, 4, 5, 6, 7},
 	},
 	Unrounded: "",
 }

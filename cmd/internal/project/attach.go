@@ -68,7 +68,8 @@ func (m *goModule) attach() error {
 	if err != nil {
 		return err
 	}
-	if err := m.dependOnPounce(source, "./"+copyName); err != nil {
+	// As a tool, the generator keeps its requirements through go mod tidy.
+	if err := errors.Join(m.dependOnPounce(source, "./"+copyName), m.AddTool(modulePath+"/cmd/pounce-gen")); err != nil {
 		return err
 	}
 	if err := replaceCopy(filepath.Join(m.dir, copyName), source); err != nil {

@@ -11,7 +11,9 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+	"time"
 
+	"github.com/gofrs/flock"
 	"golang.org/x/mod/modfile"
 )
 
@@ -69,20 +71,29 @@ func Build(ctx context.Context, dir, generator string, notify func(string)) (_ *
 	if err != nil {
 		return nil, fmt.Errorf("cannot build %s: %w", dir, err)
 	}
-	return &Binary{path, b.dir}, os.WriteFile(b.cache.marker(b.dir), nil, 0o600)
+	return &Binary{path, b.dir}, nil
 }
 
 func (b *builder) binary(ctx context.Context, name, generator string) (string, error) {
 	if err := b.prepare(ctx); err != nil {
 		return "", err
 	}
-	for range attempts {
+	// Runs that start together take turns, so one builds and the rest find its binary.
+	turn := flock.New(b.cache.marker(b.dir))
+	defer turn.Close()
+	for range 1 + attempts {
 		before, err := b.survey(ctx)
 		if err != nil {
 			return "", err
 		}
 		if path := b.pathOf(before); use(path) {
 			return path, nil
+		}
+		if !turn.Locked() {
+			if _, err := turn.TryLockContext(ctx, 50*time.Millisecond); err != nil {
+				return "", err
+			}
+			continue
 		}
 		b.notify("building " + name)
 		if err := b.generate(ctx, generator, before.domains); err != nil {

@@ -19,7 +19,7 @@ const (
 	cacheBytes = 512 << 20
 	// inUseFor is how long a folder in the cache is taken to serve a build that is under way.
 	inUseFor = time.Hour
-	// knownPrefix marks the empty files that say which folders have been built.
+	// knownPrefix marks the empty files that say which folders have been built, and are locked during a build.
 	knownPrefix = "known-"
 )
 
