@@ -15,7 +15,7 @@ func TestPounceGeneratedCodeIsFresh(t *testing.T) {
 }
 
 // pounceReference is the domain as it was written.
-var pounceReference = domaintest.Reference[World, Cart, float32]{
+var pounceReference = domaintest.Reference[World, Cart, float64]{
 	Step: (*World).Step,
 	Primitives: domaintest.Primitives{
 		"x":      position,
@@ -25,7 +25,7 @@ var pounceReference = domaintest.Reference[World, Cart, float32]{
 		"+":      add,
 		"-":      sub,
 		"*":      mul,
-		"number": float32(0),
+		"number": float64(0),
 	},
 }
 
