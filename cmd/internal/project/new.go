@@ -33,7 +33,7 @@ func ParseKind(name string) (Kind, error) {
 	return Kind(name), nil
 }
 
-// New writes a domain, but not its generated file, to a folder that is new or
+// New writes a domain, but not its generated files, to a folder that is new or
 // empty. It becomes a module of its own, unless it is in one that has Pounce.
 func New(dir string, kind Kind) error {
 	entries, err := os.ReadDir(dir)
