@@ -27,7 +27,4 @@ linters:
         source: '[=!]= io\.EOF'
 issues:
   max-issues-per-linter: 0
-  max-same-      # Readers return io.EOF itself, never wrapped.
-      - linters: [errorlint]
-        source: '[=!]= io\.EOF'
-issues: 0
+  max-same-issues: 0
