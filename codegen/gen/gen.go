@@ -53,6 +53,9 @@ func Generate(dir string) (*Result, error) {
 	} else if err := g.episodes(result); err != nil {
 		return nil, err
 	}
+	if err := g.instances(); err != nil {
+		return nil, err
+	}
 	tests.test()
 	var text, test bytes.Buffer
 	if err := errors.Join(g.file.Render(&text), tests.file.Render(&test)); err != nil {

@@ -161,7 +161,9 @@ func TestWrongDirectives(t *testing.T) {
 		"//pounce:primitve // here\nfunc P() int32 { return 0 }":                          `the nearest is "primitive"`,
 		"//pounce:primitive // here\n\nfunc P() int32 { return 0 }":                       "directly above a function",
 		"//pounce:primitive // here\nfunc P() {}":                                         "exactly one value",
-		"//pounce:primitive // here\nfunc P[T any]() (t T) { return }":                    "generic",
+		"//pounce:primitive // here\nfunc P(n ...int32) int32 { return 0 }":               "variadic",
+		"//pounce:primitive // here\nfunc P[T ~string]() (t T) { return }":                "fits none of the types",
+		"//pounce:library arithmetik // here":                                             `the nearest is "arithmetic"`,
 		"//pounce:primitive // here\nfunc (a *Agent) P() int32 { return 0 }":              "not a method",
 		"//pounce:primitive // here\nfunc P(n int32, a *Agent) int32 { return 0 }":        "*Agent first",
 		"//pounce:primitive // here\nfunc P(f func(int32) int32) int32 { return 0 }":      "must take nothing",
@@ -178,4 +180,17 @@ func TestWrongDirectives(t *testing.T) {
 	}
 	_, _, err := generate(t, module, "func Step() {}")
 	mustName(t, err, "package small", "no method marked //pounce:step")
+}
+
+func TestWrongUsesOfTheLibrary(t *testing.T) {
+	module := newModule(t)
+	for words, cause := range map[string]string{
+		"for int32":              "must look like",
+		"arithmetic for float32": "the types in use are int32",
+		"memory":                 "needs a field of the agent",
+		"logic logic":            `another primitive is named "and"`,
+	} {
+		_, _, err := generate(t, module, "//pounce:library "+words+"\n")
+		mustName(t, err, "small.go:", cause)
+	}
 }

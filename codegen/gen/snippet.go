@@ -4,12 +4,10 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"os"
 	"strings"
 
 	"github.com/dave/jennifer/jen"
 
-	"github.com/pounce-gp/pounce/codegen/internal/record"
 	"github.com/pounce-gp/pounce/codegen/internal/source"
 )
 
@@ -48,17 +46,28 @@ func (g *generator) copyBody(f source.Func, replace func(ast.Node) (text string,
 
 // copyText is copyBody for a stretch of any node, and returns a snippet's text.
 func (g *generator) copyText(root ast.Node, from, to token.Pos, replace func(ast.Node) (string, bool)) (string, error) {
-	file := g.Package.Fset.File(from)
-	written, err := os.ReadFile(file.Name())
-	if err != nil {
-		return "", err
-	}
-	return record.Splice(file, written, root, from, to, func(n ast.Node) (string, bool) {
+	return g.Splice(root, from, to, func(n ast.Node) (string, bool) {
 		if name, ok := g.requalify(n); ok {
 			return name, true
 		}
 		return replace(n)
-	}), nil
+	})
+}
+
+// instances writes the plain functions that stand for generic primitives and those of the library.
+func (g *generator) instances() error {
+	for _, p := range g.Primitives {
+		if decl := p.Func.Decl; decl != nil && g.IsGenerated(decl.Pos()) {
+			copied, err := g.copyText(decl, decl.Pos(), decl.End(), func(ast.Node) (string, bool) { return "", false })
+			if err != nil {
+				return err
+			}
+			var text snippet
+			text.add(copied)
+			g.file.Line().Comment(p.Name).Line().Add(text.code())
+		}
+	}
+	return nil
 }
 
 // requalify handles the names of other packages, dot imports included.

@@ -5,33 +5,11 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"os"
 	"regexp"
 	"strings"
 
 	"github.com/pounce-gp/pounce/codegen/excerpt"
 )
-
-// Splice returns a stretch of a file, with the text that replace gives in place
-// of some of the nodes below root.
-func Splice(file *token.File, written []byte, root ast.Node, from, to token.Pos, replace func(ast.Node) (string, bool)) string {
-	var text strings.Builder
-	done := file.Offset(from)
-	ast.Inspect(root, func(n ast.Node) bool {
-		if n == nil || n.End() <= from || n.Pos() >= to {
-			return false
-		}
-		replacement, ok := replace(n)
-		if ok {
-			text.Write(written[done:file.Offset(n.Pos())])
-			text.WriteString(replacement)
-			done = file.Offset(n.End())
-		}
-		return !ok
-	})
-	text.Write(written[done:file.Offset(to)])
-	return strings.TrimSpace(text.String())
-}
 
 // A copier turns one package's syntax into an excerpt's text, and reaches what it names.
 type copier struct {
@@ -49,21 +27,17 @@ func (c *copier) statements(block *ast.BlockStmt) string {
 }
 
 func (c *copier) stretch(root ast.Node, from, to token.Pos) string {
-	file := c.Package.Fset.File(from)
-	written, read := c.files[file.Name()]
-	if !read {
-		var err error
-		if written, err = os.ReadFile(file.Name()); err != nil || len(written) != file.Size() {
-			c.refuse(from, "the file cannot be read again")
-			return ""
-		}
-		c.files[file.Name()] = written
+	written, err := c.Splice(root, from, to, func(ast.Node) (string, bool) { return "", false })
+	if err != nil {
+		c.refuse(from, "the file cannot be read again")
+		return ""
 	}
-	if strings.Contains(string(written[file.Offset(from):file.Offset(to)]), excerpt.Open) {
+	if strings.Contains(written, excerpt.Open) {
 		c.refuse(from, "the character "+excerpt.Open+` must be written as \u27e6`)
 		return ""
 	}
-	return Splice(file, written, root, from, to, c.replace)
+	text, _ := c.Splice(root, from, to, c.replace) // the file has been read
+	return text
 }
 
 func (c *copier) replace(n ast.Node) (string, bool) {

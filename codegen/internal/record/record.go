@@ -40,14 +40,13 @@ type recorder struct {
 	objects      map[types.Object]bool // that are reached
 	// dynamic says that the reached code uses interfaces, and so may call any method.
 	dynamic bool
-	files   map[string][]byte
 }
 
 // Record returns a domain's excerpt, without the addresses of its variables, and those variables.
 func Record(d *source.Domain) (*excerpt.Domain, []*types.Var) {
 	r := &recorder{
 		Domain: d, out: new(excerpt.Domain), prefixes: map[*types.Package]string{},
-		declarations: map[types.Object]*declaration{}, objects: map[types.Object]bool{}, files: map[string][]byte{},
+		declarations: map[types.Object]*declaration{}, objects: map[types.Object]bool{},
 	}
 	for p := range packages.Postorder([]*packages.Package{d.Package}) {
 		if p.Module != nil {

@@ -19,7 +19,7 @@ const prefix = "//pounce:"
 
 var (
 	entryVerbs = []string{"step", "fitness", "tally", "kernel"}
-	verbs      = append([]string{"primitive", "terminals", "constant"}, entryVerbs...)
+	verbs      = append([]string{"primitive", "terminals", "constant", "library"}, entryVerbs...)
 )
 
 // A directive is a //pounce: comment and the declaration below it, if any.
@@ -31,7 +31,13 @@ type directive struct {
 
 func (d *Domain) directives() []directive {
 	var found []directive
-	for _, file := range d.Package.Syntax {
+	// Instances come last, wherever the name of their file sorts.
+	isGenerated := func(file *ast.File) bool { return d.IsGenerated(file.Pos()) }
+	files := slices.Clone(d.Package.Syntax)
+	if i := slices.IndexFunc(files, isGenerated); i >= 0 {
+		files = append(slices.Delete(files, i, i+1), d.Package.Syntax[i])
+	}
+	for _, file := range files {
 		documents := map[*ast.CommentGroup]ast.Decl{}
 		for _, decl := range file.Decls {
 			switch decl := decl.(type) {
@@ -66,7 +72,7 @@ func (d *Domain) read() error {
 				err = d.addPrimitiveKernels()
 			}
 			if err != nil {
-				return fmt.Errorf("%s: %s%s: %w", d.Position(dir.pos), prefix, dir.verb, err)
+				return d.failure(dir, err)
 			}
 		}
 		if d.Entry.Func == nil {
@@ -79,21 +85,34 @@ func (d *Domain) read() error {
 	return nil
 }
 
+func (d *Domain) failure(dir directive, err error) error {
+	return fmt.Errorf("%s: %s%s: %w", d.Position(dir.pos), prefix, dir.verb, err)
+}
+
+func (d *Domain) funcOf(decl *ast.FuncDecl) Func {
+	return Func{d.Package.TypesInfo.Defs[decl.Name].(*types.Func), decl}
+}
+
 func (d *Domain) obey(dir directive) error {
 	if !slices.Contains(verbs, dir.verb) {
 		return spelling.Unknown("directive", dir.verb, verbs)
 	}
-	if dir.verb == "terminals" {
+	switch {
+	case dir.verb == "terminals":
 		return d.addTerminals(dir.decl)
+	case dir.verb == "library" && d.instantiated:
+		return nil
+	case dir.verb == "library":
+		return d.addLibrary(dir)
 	}
 	decl, ok := dir.decl.(*ast.FuncDecl)
 	if !ok || decl.Body == nil {
 		return errors.New("it must stand directly above a function")
 	}
-	f := Func{d.Package.TypesInfo.Defs[decl.Name].(*types.Func), decl}
+	f := d.funcOf(decl)
 	switch signature := f.Signature(); {
-	case signature.TypeParams() != nil || signature.RecvTypeParams() != nil || signature.Variadic():
-		return fmt.Errorf("%s cannot be generic or variadic; mark a plain function that calls it", f.Name())
+	case signature.RecvTypeParams() != nil || signature.Variadic():
+		return fmt.Errorf("%s cannot be variadic or belong to a generic type; mark a plain function that calls it", f.Name())
 	case dir.verb == "tally" || dir.verb == "kernel":
 		return d.addKernel(f, dir.verb == "tally")
 	case signature.Results().Len() != 1:
@@ -102,8 +121,15 @@ func (d *Domain) obey(dir directive) error {
 		return d.setEntry(f, dir.verb == "fitness")
 	case signature.Recv() != nil:
 		return fmt.Errorf("%s must be a function, not a method", f.Name())
+	case signature.TypeParams() != nil && d.instantiated:
+		return nil
+	case signature.TypeParams() != nil:
+		return d.addTemplate(f, dir)
 	}
 	p := Primitive{Name: cmp.Or(dir.name, f.Name()), Func: f, Result: d.typeOf(resultOf(f.Signature()))}
+	if slices.ContainsFunc(d.Primitives, func(other Primitive) bool { return other.Name == p.Name }) {
+		return fmt.Errorf("another primitive is named %q; rename or remove one", p.Name)
+	}
 	if dir.verb == "constant" {
 		return d.addConstant(p)
 	}

@@ -32,6 +32,13 @@ type Domain struct {
 	Types      []types.Type
 	Primitives []Primitive
 	Kernels    []Kernel // of a table
+
+	// A domain with templates is read twice, the second time with their instances as its generated file.
+	templates    []template
+	library      map[string][]template // by group, once it is needed
+	instantiated bool
+	generated    []byte
+	files        map[*token.File][]byte // that have been read again
 }
 
 // A Func is a function and its source.
@@ -65,15 +72,38 @@ func Load(dir string) (*Domain, error) {
 	if err != nil {
 		return nil, err
 	}
+	// Even its package clause and its imports may be wrong.
+	d, err := load(dir, []byte("//go:build ignore\n\npackage stale\n"), false)
+	if err != nil || len(d.templates) == 0 {
+		return d, err
+	}
+	instances, err := d.instantiate()
+	if err != nil {
+		return nil, err
+	}
+	return load(dir, instances, true)
+}
+
+// load reads a domain with some text in the place of its generated file.
+func load(dir string, generated []byte, instantiated bool) (*Domain, error) {
+	files := map[string][]byte{filepath.Join(dir, GeneratedFile): generated}
+	p, err := loadPackage(dir, ".", files)
+	if err != nil {
+		return nil, err
+	}
+	d := &Domain{Package: p, generated: generated, instantiated: instantiated}
+	return d, d.read()
+}
+
+func loadPackage(dir, pattern string, overlay map[string][]byte) (*packages.Package, error) {
 	loaded, err := packages.Load(&packages.Config{
-		Mode: packages.LoadAllSyntax | packages.NeedModule,
-		Dir:  dir,
-		// Even its package clause and its imports may be wrong.
-		Overlay: map[string][]byte{filepath.Join(dir, GeneratedFile): []byte("//go:build ignore\n\npackage stale\n")},
+		Mode:    packages.LoadAllSyntax | packages.NeedModule,
+		Dir:     dir,
+		Overlay: overlay,
 		ParseFile: func(files *token.FileSet, name string, text []byte) (*ast.File, error) {
 			return parser.ParseFile(files, name, text, parser.ParseComments|parser.SkipObjectResolution)
 		},
-	}, ".")
+	}, pattern)
 	if err != nil {
 		return nil, fmt.Errorf("loading %s: %w", dir, err)
 	}
@@ -89,8 +119,7 @@ func Load(dir string) (*Domain, error) {
 	if len(loaded) != 1 {
 		return nil, fmt.Errorf("%s holds no Go package of a module", dir)
 	}
-	d := &Domain{Package: loaded[0]}
-	return d, d.read()
+	return loaded[0], nil
 }
 
 // Position returns a place as file:line:column, without the folder, so that
