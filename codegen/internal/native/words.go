@@ -58,21 +58,28 @@ func (w Words[T]) Only(positions []int) Words[T] {
 // Pack copies the words of some values, one at least, into a lane each. The
 // remaining lanes repeat the first value.
 func (w Words[T]) Pack(slots []lane.Vector, values []T) {
+	var from [lane.Width]unsafe.Pointer
+	for i := range from {
+		if from[i] = unsafe.Pointer(&values[0]); i < len(values) {
+			from[i] = unsafe.Pointer(&values[i])
+		}
+	}
+	a, b, c, d, e, f, g, h := from[0], from[1], from[2], from[3], from[4], from[5], from[6], from[7]
 	for slot, word := range w.words {
 		to := &slots[slot]
-		*to = lane.Splat(word.load(unsafe.Pointer(&values[0])))
-		for i := 1; i < len(values); i++ {
-			to[i] = word.load(unsafe.Pointer(&values[i]))
+		if word.kind != reflect.Uint32 {
+			for i, value := range from {
+				to[i] = widen(unsafe.Add(value, word.offset), word.kind)
+			}
+			continue
 		}
+		// The lanes are written out, because packing shows in the time of short episodes.
+		to[0], to[1], to[2], to[3] = *word.in(a), *word.in(b), *word.in(c), *word.in(d)
+		to[4], to[5], to[6], to[7] = *word.in(e), *word.in(f), *word.in(g), *word.in(h)
 	}
 }
 
-func (w word) load(value unsafe.Pointer) uint32 {
-	if w.kind == reflect.Uint32 {
-		return *(*uint32)(unsafe.Add(value, w.offset))
-	}
-	return widen(unsafe.Add(value, w.offset), w.kind)
-}
+func (w word) in(value unsafe.Pointer) *uint32 { return (*uint32)(unsafe.Add(value, w.offset)) }
 
 func widen(from unsafe.Pointer, kind reflect.Kind) uint32 {
 	switch kind {
@@ -91,13 +98,14 @@ func widen(from unsafe.Pointer, kind reflect.Kind) uint32 {
 
 // Unpack is the inverse of Pack.
 func (w Words[T]) Unpack(values []T, slots []lane.Vector) {
-	for slot, word := range w.words {
-		for i, bits := range slots[slot][:len(values)] {
-			to := unsafe.Add(unsafe.Pointer(&values[i]), word.offset)
+	slots = slots[:len(w.words)]
+	for i := range values {
+		value, from := unsafe.Pointer(&values[i]), i&(lane.Width-1)
+		for slot, word := range w.words {
 			if word.kind == reflect.Uint32 {
-				*(*uint32)(to) = bits
+				*word.in(value) = slots[slot][from]
 			} else {
-				narrow(to, word.kind, bits)
+				narrow(unsafe.Add(value, word.offset), word.kind, slots[slot][from])
 			}
 		}
 	}
