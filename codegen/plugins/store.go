@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/pounce-gp/pounce/codegen/private"
 )
 
 // A store is a private folder of plugins. Each file's name is its key and then
@@ -31,27 +33,8 @@ func openStore(dir string) (_ store, err error) {
 		}
 		dir = filepath.Join(dir, "pounce", "plugins")
 	}
-	if dir, err = filepath.Abs(dir); err != nil {
-		return "", err
-	}
-	if err = os.MkdirAll(dir, 0o700); err != nil {
-		return "", err
-	}
-	if dir, err = filepath.EvalSymlinks(dir); err != nil {
-		return "", err
-	}
-	for above := dir; ; above = filepath.Dir(above) {
-		info, err := os.Lstat(above)
-		if err != nil {
-			return "", err
-		}
-		if !isPrivate(info, above != dir) {
-			return "", fmt.Errorf("plugins cannot be kept in %s, since another user can write to %s", dir, above)
-		}
-		if above == filepath.Dir(above) {
-			return store(dir), nil
-		}
-	}
+	dir, err = private.Dir(dir)
+	return store(dir), err
 }
 
 func (s store) pathOf(key, file string) (string, error) {
@@ -62,7 +45,7 @@ func (s store) pathOf(key, file string) (string, error) {
 // find returns a plugin that is intact and private, and marks it as used.
 func (s store) find(key string) (path string, found bool) {
 	for _, info := range s.list() {
-		if !strings.HasPrefix(info.Name(), key) || !info.Mode().IsRegular() || !isPrivate(info, false) {
+		if !strings.HasPrefix(info.Name(), key) || !private.IsFile(info) {
 			continue
 		}
 		path = filepath.Join(string(s), info.Name())

@@ -78,17 +78,3 @@ func TestStoreIgnoresWhatItCannotTrust(t *testing.T) {
 		}
 	}
 }
-
-func TestStoreMustBePrivate(t *testing.T) {
-	for _, c := range []struct {
-		folder  string
-		mode    os.FileMode
-		private bool
-	}{{".", 0o770, false}, {".", 0o777 | os.ModeSticky, false}, {"..", 0o757, false}, {"..", 0o777 | os.ModeSticky, true}, {"..", 0o755, true}} {
-		dir := string(newStore(t))
-		must(t, os.Chmod(filepath.Join(dir, c.folder), c.mode))
-		if _, err := openStore(dir); (err == nil) != c.private {
-			t.Errorf("with %s as %v, the error is %v", c.folder, c.mode, err)
-		}
-	}
-}

@@ -4,9 +4,13 @@ package private
 
 import (
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 )
+
+// IsFile reports whether something is a regular file that only this user can change.
+func IsFile(info fs.FileInfo) bool { return info.Mode().IsRegular() && isPrivate(info, false) }
 
 // Dir makes a folder if need be, checks it, and returns its real path.
 func Dir(dir string) (_ string, err error) {
