@@ -7,6 +7,8 @@ import (
 
 	"github.com/pounce-gp/pounce/domains/ant"
 	"github.com/pounce-gp/pounce/domains/boolean"
+	"github.com/pounce-gp/pounce/domains/cartpole"
+	"github.com/pounce-gp/pounce/domains/desert"
 	"github.com/pounce-gp/pounce/domains/pursuit"
 	"github.com/pounce-gp/pounce/domains/regression"
 	"github.com/pounce-gp/pounce/domains/rendezvous"
@@ -16,5 +18,8 @@ import (
 
 // Experiments returns a fresh copy of every built-in experiment.
 func Experiments() []*engine.Experiment {
-	return slices.Concat(pursuit.Experiments(), rendezvous.Experiments(), serengeti.Experiments(), ant.Experiments(), boolean.Experiments(), regression.Experiments())
+	return slices.Concat(
+		pursuit.Experiments(), rendezvous.Experiments(), serengeti.Experiments(),
+		ant.Experiments(), cartpole.Experiments(), desert.Experiments(), boolean.Experiments(), regression.Experiments(),
+	)
 }

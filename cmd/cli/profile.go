@@ -72,7 +72,7 @@ func (p *profiler) command(a *app, cmd *cobra.Command, args []string, run func(*
 		if err != nil {
 			return err
 		}
-		defer file.Close() //nolint:errcheck // every line has been written by then
+		defer file.Close()
 		jit.NameCode(file)
 	}
 	if !slices.ContainsFunc(folderFlags, cmd.Flags().Changed) {

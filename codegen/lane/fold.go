@@ -93,9 +93,10 @@ func (g *Graph) withConstant(op Op, a Value, k uint32) Value {
 			return False
 		}
 	case Or:
-		if k == 0 {
+		switch k {
+		case 0:
 			return a
-		} else if k == math.MaxUint32 {
+		case math.MaxUint32:
 			return True
 		}
 	case Xor:
