@@ -136,7 +136,8 @@ func (r *recorder) follow() {
 
 func (r *recorder) sortedObjects() []types.Object {
 	return slices.SortedFunc(maps.Keys(r.objects), func(a, b types.Object) int {
-		at, bt := r.Package.Fset.Position(a.Pos()), r.Package.Fset.Position(b.Pos())
+		// By the true file, or a line directive could put something within a group of constants.
+		at, bt := r.Package.Fset.PositionFor(a.Pos(), false), r.Package.Fset.PositionFor(b.Pos(), false)
 		return cmp.Or(cmp.Compare(r.prefixes[a.Pkg()], r.prefixes[b.Pkg()]), cmp.Compare(at.Filename, bt.Filename), at.Offset-bt.Offset)
 	})
 }

@@ -42,6 +42,9 @@ func (w *World) Step(run func(int, *Agent) Move) bool {
 //pounce:terminals
 const (
 	Left Move = iota
+	// This comment sets the two constants further apart than an instance of a generic primitive is
+	// long. So the offset of some instance in its own file falls between them, and it must not
+	// be taken to stand there when the declarations are put in order for a plugin.
 	Right
 )
 
