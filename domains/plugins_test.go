@@ -17,8 +17,10 @@ import (
 	"github.com/pounce-gp/pounce/codegen/plugins"
 	"github.com/pounce-gp/pounce/codegen/vm"
 	"github.com/pounce-gp/pounce/domains/ant"
+	"github.com/pounce-gp/pounce/domains/boolean"
 	"github.com/pounce-gp/pounce/domains/internal/plugintest"
 	"github.com/pounce-gp/pounce/domains/pursuit"
+	"github.com/pounce-gp/pounce/domains/regression"
 	"github.com/pounce-gp/pounce/domains/serengeti"
 	"github.com/pounce-gp/pounce/engine"
 	"github.com/pounce-gp/pounce/engine/domaintest"
@@ -32,7 +34,7 @@ func small(e *engine.Experiment, backend engine.Backend) *engine.Experiment {
 
 func TestPluginsGiveTheVMsDigest(t *testing.T) {
 	option := engine.Plugins(domaintest.Compiler(t))
-	for _, e := range []*engine.Experiment{ant.Experiments()[0], named("pursuit-3b"), named("rendezvous-5"), named("serengeti-clones-deictic")} {
+	for _, e := range []*engine.Experiment{ant.Experiments()[0], named("pursuit-3b"), named("rendezvous-5"), named("serengeti-clones-deictic"), boolean.Experiments()[0], regression.Experiments()[0]} {
 		want, err := engine.Run(t.Context(), small(e, engine.VM))
 		domaintest.Must(t, err)
 		got, err := engine.Run(t.Context(), small(e, engine.Plugin), option)

@@ -41,13 +41,15 @@ func (p *Episodes[C, W]) domain() (*vm.Domain[W], error) {
 	return d, nil
 }
 
+var errOutOfDate = errors.New("the generated code is out of date; run pounce gen on its package")
+
 func (p *Episodes[C, W]) source() (*excerpt.Domain, error) {
 	d, err := p.domain()
 	if err != nil {
 		return nil, err
 	}
 	if d.Source == nil {
-		return nil, fmt.Errorf("the generated code of %s is out of date; run pounce gen on its package", reflect.TypeFor[W]())
+		return nil, fmt.Errorf("%s: %w", reflect.TypeFor[W](), errOutOfDate)
 	}
 	return d.Source(), nil
 }

@@ -10,12 +10,14 @@ import (
 	"github.com/pounce-gp/pounce/codegen/vm"
 )
 
+var errNoCompiler = errors.New("plugins cannot serve: the option engine.Plugins was not given")
+
 // joinFoundry leaves the referee without one where the back end rules plugins out.
 func (r *referee[C, W]) joinFoundry() error {
 	f := r.setup.foundry
 	switch {
 	case f == nil && r.setup.Backend == Plugin:
-		return errors.New("plugins cannot serve: the option engine.Plugins was not given")
+		return errNoCompiler
 	case f == nil || r.setup.Backend != Plugin && r.setup.Backend != Auto:
 		return nil
 	}

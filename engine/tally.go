@@ -39,6 +39,8 @@ type auditor[S any, V vm.Word] struct {
 	cacheBytes int
 	trial      *trial // nil unless the cache is on trial
 
+	plugins *rowPlugins[V] // nil unless they are forced
+
 	improver  Improver
 	improving *block.Machine[V]
 
@@ -63,6 +65,7 @@ type sheet[V vm.Word] struct {
 	// one that fills writes columns there.
 	root         dag.ID
 	known, fills bool
+	compiled     []V // its outputs, if a plugin has computed them
 }
 
 // NewEvaluator implements [Problem].
@@ -71,8 +74,6 @@ func (p *Tables[S, V]) NewEvaluator(setup Setup) (Evaluator, error) {
 	switch {
 	case err != nil:
 		return nil, err
-	case setup.Backend == Plugin:
-		return nil, errors.New("plugins do not serve tables, whose vm runs compiled Go on blocks of rows already")
 	case setup.Grammar.Members() != 1:
 		return nil, errors.New("a table is solved by one program, not by a team")
 	}
@@ -82,13 +83,17 @@ func (p *Tables[S, V]) NewEvaluator(setup Setup) (Evaluator, error) {
 		machine: block.NewMachine(table), improving: block.NewMachine(table),
 	}
 	a.planner = block.NewPlanner(a.machine, setup.Grammar)
-	if setup.Cache != CacheOff {
+	if setup.Backend == Plugin {
+		if a.plugins, err = newRowPlugins(table, setup); err != nil {
+			return nil, err
+		}
+	} else if setup.Cache != CacheOff {
 		a.cacheBytes = setup.CacheBytes
 	}
 	if setup.Cache == CacheAuto {
 		a.trial = newTrial()
 	}
-	if setup.Backend != VM {
+	if setup.Backend == Auto || setup.Backend == JIT {
 		a.usage.NoJIT = a.machine.UseJIT()
 	}
 	if p.NewImprover != nil {
@@ -162,6 +167,9 @@ func (a *auditor[S, V]) evaluate(ctx context.Context, b *Batch, from, to int) er
 	if caching {
 		a.beginCaching()
 	}
+	if err := a.runPlugins(ctx, sheets, b.Programs[from:to]); err != nil {
+		return err
+	}
 	for i := range sheets {
 		if !sheets[i].failed {
 			a.open(&sheets[i], b.Programs[from+i], caching)
@@ -213,6 +221,10 @@ func (a *auditor[S, V]) open(s *sheet[V], program bytecode.Program, caching bool
 	if a.planned += a.planner.Size(); ok && caching {
 		output = a.consult(s, output)
 	}
+	if s.compiled != nil {
+		s.tape.Reset()
+		output = m.Column(s.compiled)
+	}
 	if s.failed = !ok; s.failed || s.known {
 		return
 	}
@@ -241,6 +253,8 @@ func (a *auditor[S, V]) count() {
 	executions := &a.usage.VM
 	if a.machine.UsesJIT() {
 		executions = &a.usage.JIT
+	} else if a.plugins != nil {
+		executions = &a.usage.Plugin
 	}
 	*executions += int64(a.table.Len())
 }

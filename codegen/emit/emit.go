@@ -101,7 +101,7 @@ func (e *emitter) parse(text bytecode.Tree, in *tree) *node {
 }
 
 func (e *emitter) isInlined(n *node) bool {
-	return n.Kind == bytecode.FromSet && len(e.bodies[n.Index]) > 0
+	return n.Kind == bytecode.FromSet && len(n.Args) > 0 && len(e.bodies[n.Index]) > 0
 }
 
 func (e *emitter) isLazy(n *node, arg int) bool {

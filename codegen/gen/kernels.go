@@ -41,6 +41,10 @@ func (g *generator) table(result *Result) {
 	if result.NotLifted != nil {
 		fields = append(fields, field("NotLifted", jen.Lit(result.NotLifted.Error())))
 	}
+	if len(g.Primitives) > 0 {
+		fields = append(fields, field("Source", jen.Id(excerptFunc)))
+		g.excerpt()
+	}
 	table := jen.Qual(vmPkg, "Table").Types(word)
 	g.file.Comment("PounceTable returns the package's primitives and kernels.")
 	g.file.Func().Params(g.goType(g.World)).Id("PounceTable").Params().Op("*").Add(table).Block(jen.Return(jen.Op("&").Id("pounceTable")))

@@ -30,6 +30,13 @@ type Job struct {
 	Programs []bytecode.Program
 }
 
+// Rows is the world of a job for a [Table]. One step sets every output.
+type Rows[V Word] struct {
+	Inputs  [][]V
+	Outputs []V
+	Row     int
+}
+
 // A Plugin is a job's programs as machine code. It is safe for concurrent use.
 type Plugin struct {
 	// Play is [Machine.Play] for the program at a position in the job, given a pointer to a world.

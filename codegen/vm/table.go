@@ -5,6 +5,7 @@ import (
 	"reflect"
 
 	"github.com/pounce-gp/pounce/bytecode"
+	"github.com/pounce-gp/pounce/codegen/excerpt"
 	"github.com/pounce-gp/pounce/codegen/lane"
 )
 
@@ -23,6 +24,8 @@ type Table[V Word] struct {
 	NotLifted string
 	// Unrounded is as in [lane.Module].
 	Unrounded string
+	// Source is as in [Domain], and nil for a package of kernels alone.
+	Source func() *excerpt.Domain
 }
 
 // A Kernel is a pure function applied to every row of a block.

@@ -4,9 +4,50 @@ package boolean
 
 import (
 	"github.com/pounce-gp/pounce/bytecode"
+	"github.com/pounce-gp/pounce/codegen/excerpt"
 	"github.com/pounce-gp/pounce/codegen/lane"
 	"github.com/pounce-gp/pounce/codegen/vm"
 )
+
+func pounceExcerpt() *excerpt.Domain {
+	return &excerpt.Domain{
+		World: "pounceRows",
+		Agent: "pounceRows",
+		Types: []excerpt.Text{"Bits"},
+		Primitives: []excerpt.Primitive{
+			{Name: "And"},
+			{Name: "Or"},
+			{Name: "Not"},
+			{Name: "If"},
+			{Name: "Nand"},
+			{Name: "Nor"},
+		},
+		Enter: `func(w *pounceRows, pounceT *pounceTeam) bool {
+	for w.Row = range w.Outputs {
+		w.Outputs[w.Row] = pounceT.run(0, w)
+	}
+	return true
+}`,
+		Declarations: `
+type pounceRows struct { Inputs [][]Bits; Outputs []Bits; Row int }
+
+type Bits uint32
+
+func And(a, b Bits) Bits { return a & b }
+
+func Or(a, b Bits) Bits { return a | b }
+
+func Not(a Bits) Bits { return ^a }
+
+func If(test, then, otherwise Bits) Bits { return test&then | otherwise&^test }
+
+func Nand(a, b Bits) Bits { return ^(a & b) }
+
+func Nor(a, b Bits) Bits { return ^(a | b) }
+`,
+		Variables: []excerpt.Variable{},
+	}
+}
 
 // PounceTable returns the package's primitives and kernels.
 func (Misses) PounceTable() *vm.Table[Bits] {
@@ -128,6 +169,7 @@ var pounceTable = vm.Table[Bits]{
 		},
 	},
 	Unrounded: "",
+	Source:    pounceExcerpt,
 }
 
 // and

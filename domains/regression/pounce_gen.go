@@ -5,10 +5,281 @@ package regression
 import (
 	"github.com/pounce-gp/pounce/bytecode"
 	"github.com/pounce-gp/pounce/bytecode/random"
+	"github.com/pounce-gp/pounce/codegen/excerpt"
 	"github.com/pounce-gp/pounce/codegen/lane"
 	"github.com/pounce-gp/pounce/codegen/vm"
 	"math"
 )
+
+func pounceExcerpt() *excerpt.Domain {
+	return &excerpt.Domain{
+		World: "pounceRows",
+		Agent: "pounceRows",
+		Types: []excerpt.Text{"float32"},
+		Primitives: []excerpt.Primitive{
+			{Name: "Add"},
+			{Name: "Sub"},
+			{Name: "Mul"},
+			{Name: "Div"},
+			{Name: "Neg"},
+			{Name: "Abs"},
+			{Name: "Square"},
+			{Name: "Sqrt"},
+			{Name: "Exp"},
+			{Name: "Log"},
+			{Name: "Sin"},
+			{Name: "Cos"},
+			{Name: "Tanh"},
+			{Name: "Pow"},
+			{Name: "Min"},
+			{Name: "Max"},
+			{},
+		},
+		Enter: `func(w *pounceRows, pounceT *pounceTeam) bool {
+	for w.Row = range w.Outputs {
+		w.Outputs[w.Row] = pounceT.run(0, w)
+	}
+	return true
+}`,
+		Declarations: `
+type pounceRows struct { Inputs [][]float32; Outputs []float32; Row int }
+
+func Add(a, b float32) float32 { return a + b }
+
+func Sub(a, b float32) float32 { return a - b }
+
+func Mul(a, b float32) float32 { return float32(a * b) }
+
+func Div(a, b float32) float32 { return a / b }
+
+func Neg(x float32) float32 { return -x }
+
+func Abs(x float32) float32 { return lanemath_Abs(x) }
+
+func Square(x float32) float32 { return float32(x * x) }
+
+func Sqrt(x float32) float32 { return lanemath_Sqrt(x) }
+
+func Exp(x float32) float32 { return lanemath_Exp(x) }
+
+func Log(x float32) float32 { return lanemath_Log(x) }
+
+func Sin(x float32) float32 { return lanemath_Sin(x) }
+
+func Cos(x float32) float32 { return lanemath_Cos(x) }
+
+func Tanh(x float32) float32 { return lanemath_Tanh(x) }
+
+func Pow(a, b float32) float32 { return lanemath_Pow(a, b) }
+
+func Min(a, b float32) float32 { return lanemath_Min(a, b) }
+
+func Max(a, b float32) float32 { return lanemath_Max(a, b) }
+
+func lanemath_Sqrt(x float32) float32 { return float32(⟦from math Sqrt⟧(float64(x))) }
+
+func lanemath_Abs(x float32) float32 { return ⟦from math Float32frombits⟧(⟦from math Float32bits⟧(x) &^ (1 << 31)) }
+
+func lanemath_Round(x float32) float32 { return float32(⟦from math RoundToEven⟧(float64(x))) }
+
+const (
+	lanemath_fractionWidth = 23
+	lanemath_signBit       = 1 << 31
+	lanemath_infinityBits  = 255 << lanemath_fractionWidth
+	lanemath_minNormalBits = 1 << lanemath_fractionWidth
+	lanemath_minNormal     = 0x1p-126
+)
+
+const lanemath_roundingShift = 0x1.8p23
+
+func lanemath_infinity() float32 { return ⟦from math Float32frombits⟧(lanemath_infinityBits) }
+
+func lanemath_notANumber() float32 { return ⟦from math Float32frombits⟧(lanemath_infinityBits | 1<<(lanemath_fractionWidth-1)) }
+
+func lanemath_scaledBits(x, shifted float32) uint32 {
+	return ⟦from math Float32bits⟧(x) + ⟦from math Float32bits⟧(shifted)<<lanemath_fractionWidth
+}
+
+func lanemath_flipSign(x float32, flip uint32) float32 {
+	return ⟦from math Float32frombits⟧(⟦from math Float32bits⟧(x) ^ flip)
+}
+
+func lanemath_mulAdd(x, y, z float32) float32 { return float32(x*y) + z }
+
+const (
+	// ln 2 in two parts. The first is short, so its multiples are exact.
+	lanemath_ln2High = 355.0 / 512
+	lanemath_ln2Low  = ⟦from math Ln2⟧ - lanemath_ln2High
+
+	// The arguments for which Exp gives a normal number.
+	lanemath_expLowest  = -87.33654
+	lanemath_expHighest = 88.72283
+
+	// From here on tanh rounds to 1.
+	lanemath_tanhSaturated = 10
+)
+
+func lanemath_Exp(x float32) float32 {
+	if x < lanemath_expLowest {
+		return 0
+	}
+	if !(x <= lanemath_expHighest) {
+		return x + lanemath_infinity() // Keeps a NaN.
+	}
+	shifted := lanemath_mulAdd(x, ⟦from math Log2E⟧, lanemath_roundingShift)
+	n := shifted - lanemath_roundingShift
+	r := lanemath_mulAdd(n, -lanemath_ln2Low, lanemath_mulAdd(n, -lanemath_ln2High, x))
+	return ⟦from math Float32frombits⟧(lanemath_scaledBits(1+lanemath_expMinusOne(r), shifted))
+}
+
+func lanemath_Tanh(x float32) float32 {
+	size := lanemath_Abs(x)
+	if size > lanemath_tanhSaturated {
+		size = lanemath_tanhSaturated
+	}
+	// tanh x = g/(g+2) for g = e²ˣ-1, which does not cancel near zero. The
+	// quotient flattens as n grows, so ln 2 needs no second part.
+	twice := size + size
+	shifted := lanemath_mulAdd(twice, ⟦from math Log2E⟧, lanemath_roundingShift)
+	r := lanemath_mulAdd(shifted-lanemath_roundingShift, -⟦from math Ln2⟧, twice)
+	scale := ⟦from math Float32frombits⟧(lanemath_scaledBits(1, shifted))
+	grown := lanemath_mulAdd(scale, lanemath_expMinusOne(r), scale-1)
+	return lanemath_flipSign(grown/(grown+2), ⟦from math Float32bits⟧(x)&lanemath_signBit)
+}
+
+func lanemath_expMinusOne(r float32) float32 {
+	p := lanemath_mulAdd(r, 0.00831267703, 0.0418906175)
+	p = lanemath_mulAdd(r, p, 0.166671142)
+	p = lanemath_mulAdd(r, p, 0.499992281)
+	return float32(r * lanemath_mulAdd(r, p, 1))
+}
+
+const lanemath_sqrtHalfBits = 0x3f3504f3
+
+func lanemath_Log(x float32) float32 {
+	if x < 0 {
+		return lanemath_notANumber()
+	}
+	if x < lanemath_minNormal {
+		return -lanemath_infinity()
+	}
+	if !(x <= ⟦from math MaxFloat32⟧) {
+		return x
+	}
+	exponent, rest := lanemath_logParts(x)
+	return lanemath_mulAdd(exponent, ⟦from math Ln2⟧, rest)
+}
+
+func lanemath_logParts(x float32) (exponent, rest float32) {
+	bits := ⟦from math Float32bits⟧(x)
+	whole := int32(bits-lanemath_sqrtHalfBits) >> lanemath_fractionWidth
+	m := ⟦from math Float32frombits⟧(bits - uint32(whole)<<lanemath_fractionWidth)
+	// ln m = 2 atanh s. One division replaces five terms of a series in m-1:
+	// this minimax polynomial has a relative error of 1.2e-7.
+	s := (m - 1) / (m + 1)
+	square := float32(s * s)
+	p := lanemath_mulAdd(square, 0.412971228, 0.666522026)
+	return float32(whole), float32(s * lanemath_mulAdd(square, p, 2.00000024))
+}
+
+func lanemath_Min(x, y float32) float32 {
+	if x < y || x != x {
+		return x
+	}
+	return y
+}
+
+func lanemath_Max(x, y float32) float32 {
+	if x > y || x != x {
+		return x
+	}
+	return y
+}
+
+const lanemath_highHalf = 0xfffff000
+
+func lanemath_Pow(x, y float32) float32 {
+	whole := lanemath_Round(y) == y
+	if x != x || y != y || x < 0 && !whole {
+		return lanemath_notANumber()
+	}
+	power := lanemath_powPositive(lanemath_Abs(x), y)
+	if half := float32(y * 0.5); whole && lanemath_Round(half) != half {
+		return lanemath_flipSign(power, ⟦from math Float32bits⟧(x)&lanemath_signBit)
+	}
+	return power
+}
+
+func lanemath_powPositive(x, y float32) float32 {
+	if x == 1 || y == 0 {
+		return 1
+	}
+	exponent, rest := lanemath_logParts(x)
+	if x < lanemath_minNormal {
+		rest = -lanemath_infinity()
+	}
+	if x > ⟦from math MaxFloat32⟧ {
+		rest = x
+	}
+	rough := float32(y * lanemath_mulAdd(rest, ⟦from math Log2E⟧, exponent))
+	if rough < -126 {
+		return 0
+	}
+	if rough > 129 {
+		return lanemath_infinity()
+	}
+	// The rough log₂ of the result has lost up to seven bits to its whole part
+	// n, so the remainder is worked out again from exact products.
+	shifted := rough + lanemath_roundingShift
+	yHigh := ⟦from math Float32frombits⟧(⟦from math Float32bits⟧(y) & lanemath_highHalf)
+	left := lanemath_mulAdd(y-yHigh, exponent, lanemath_mulAdd(yHigh, exponent, lanemath_roundingShift-shifted))
+	r := lanemath_mulAdd(left, ⟦from math Ln2⟧, float32(y*rest))
+	bits := lanemath_scaledBits(1+lanemath_expMinusOne(r), shifted)
+	return ⟦from math Float32frombits⟧(min(max(bits, lanemath_minNormalBits), lanemath_infinityBits))
+}
+
+const (
+	// π in three parts. The first two are short, so their multiples are exact.
+	lanemath_piHigh   = 201.0 / 64
+	lanemath_piMiddle = 0x1.fb4p-11
+	lanemath_piLow    = ⟦from math Pi⟧ - lanemath_piHigh - lanemath_piMiddle
+
+	// Beyond this, neighbouring float32 values are an eighth of a radian apart.
+	lanemath_maxAngle = 1 << 20
+)
+
+func lanemath_Sin(x float32) float32 {
+	shifted := lanemath_mulAdd(x, 1/⟦from math Pi⟧, lanemath_roundingShift)
+	return lanemath_sinReduced(x, shifted-lanemath_roundingShift, shifted)
+}
+
+func lanemath_Cos(x float32) float32 {
+	shifted := lanemath_mulAdd(x, 1/⟦from math Pi⟧, 0.5) + lanemath_roundingShift
+	return lanemath_sinReduced(x, shifted-lanemath_roundingShift-0.5, shifted)
+}
+
+func lanemath_sinReduced(x, halfTurns, shifted float32) float32 {
+	if !(lanemath_Abs(x) <= lanemath_maxAngle) {
+		return lanemath_notANumber()
+	}
+	r := x - float32(halfTurns*lanemath_piHigh) - float32(halfTurns*lanemath_piMiddle) - float32(halfTurns*lanemath_piLow)
+	// Minimax on ±π/2, with a relative error of 6e-9.
+	square := float32(r * r)
+	p := lanemath_mulAdd(square, 2.60579145e-06, -0.000198096677)
+	p = lanemath_mulAdd(square, p, 0.00833306834)
+	p = lanemath_mulAdd(square, p, -0.166666597)
+	return lanemath_flipSign(lanemath_withinOne(float32(r*lanemath_mulAdd(square, p, 1))), ⟦from math Float32bits⟧(shifted)<<31)
+}
+
+func lanemath_withinOne(x float32) float32 {
+	const oneBits = 127 << lanemath_fractionWidth
+	bits := uint32(min(int32(⟦from math Float32bits⟧(x)), oneBits))
+	return ⟦from math Float32frombits⟧(min(bits, lanemath_signBit|oneBits))
+}
+`,
+		Variables: []excerpt.Variable{},
+	}
+}
 
 // PounceTable returns the package's primitives and kernels.
 func (Sums) PounceTable() *vm.Table[float32] {
@@ -342,6 +613,7 @@ var pounceTable = vm.Table[float32]{
 		},
 	},
 	Unrounded: "",
+	Source:    pounceExcerpt,
 }
 
 // add

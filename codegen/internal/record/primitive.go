@@ -38,6 +38,19 @@ func (r *recorder) enter() excerpt.Text {
 		excerpt.Text(", pounceT *pounceTeam) ("+result.Name()+" "+result.Type().String()+") {\n"+body+"\n}")
 }
 
+// rowsAsWorld gives a table a world that is laid out as vm.Rows, and whose one step runs the program on each row.
+func (r *recorder) rowsAsWorld() {
+	word := r.typeText(r.Types[0])
+	r.out.World, r.out.Agent = "pounceRows", "pounceRows"
+	r.out.Declarations = "\ntype pounceRows struct { Inputs [][]" + word + "; Outputs []" + word + "; Row int }\n"
+	r.out.Enter = `func(w *pounceRows, pounceT *pounceTeam) bool {
+	for w.Row = range w.Outputs {
+		w.Outputs[w.Row] = pounceT.run(0, w)
+	}
+	return true
+}`
+}
+
 // usedBy returns what a node refers to, if it is a name.
 func usedBy(info *types.Info, n ast.Node) types.Object {
 	name, _ := n.(*ast.Ident)

@@ -53,7 +53,11 @@ func Record(d *source.Domain) (*excerpt.Domain, []*types.Var) {
 			r.index(p)
 		}
 	}
-	r.out.World, r.out.Agent, r.out.Enter = r.typeText(d.World), r.typeText(d.Agent), r.enter()
+	if d.IsTable() {
+		r.rowsAsWorld()
+	} else {
+		r.out.World, r.out.Agent, r.out.Enter = r.typeText(d.World), r.typeText(d.Agent), r.enter()
+	}
 	for _, t := range d.Types {
 		r.out.Types = append(r.out.Types, r.typeText(t))
 	}
