@@ -9,6 +9,7 @@ import (
 	"github.com/pounce-gp/pounce/bytecode/random"
 	"github.com/pounce-gp/pounce/codegen/excerpt"
 	"github.com/pounce-gp/pounce/codegen/vm"
+	"github.com/pounce-gp/pounce/engine/scene"
 )
 
 // Episodes is the [Problem] of a world that calls programs. W is the type with
@@ -27,6 +28,8 @@ type Episodes[C, W any] struct {
 	Score func(w *W, c *C) Score
 	// Parse, which is optional, reads a case from a line of text.
 	Parse func(line string) (C, error)
+	// Paint, which is optional, draws a world for the replay player, and leaves it as it is.
+	Paint func(s *scene.Scene, w *W, c *C)
 }
 
 func (p *Episodes[C, W]) domain() (*vm.Domain[W], error) {

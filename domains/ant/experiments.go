@@ -25,7 +25,7 @@ func Experiments() []*engine.Experiment {
 	}
 	return []*engine.Experiment{{
 		Name: "ant", About: "An ant follows the broken Santa Fe trail of food",
-		Problem:  &engine.Episodes[Trail, World]{Draw: draw, Start: start, Score: score},
+		Problem:  &engine.Episodes[Trail, World]{Draw: draw, Start: start, Score: score, Paint: paint},
 		Measures: engine.Measures{Fitness: "food", Hits: "cleared"},
 		Settings: s,
 		Options: func(f *flag.FlagSet) {

@@ -81,6 +81,7 @@ func Experiments() []*engine.Experiment {
 		Measures: engine.Measures{Fitness: "steps", Hits: "balanced"},
 		Problem: &engine.Episodes[Cart, World]{
 			Draw:  draw,
+			Paint: paint,
 			Start: func(w *World, c *Cart) { *w = World{Cart: *c} },
 			Score: func(w *World, _ *Cart) engine.Score {
 				return engine.Score{Fitness: float64(w.Steps), Hits: int(w.Steps / mostSteps)}

@@ -13,7 +13,7 @@ func Experiments() []*engine.Experiment {
 	s.Training, s.Sample, s.Testing = 8, 0, 200
 	return []*engine.Experiment{{
 		Name: "painted-desert", About: "Ten ants sort thirty grains of sand by colour",
-		Problem:  &engine.Episodes[World, World]{Draw: draw, Start: func(w, c *World) { *w = *c }, Score: score},
+		Problem:  &engine.Episodes[World, World]{Draw: draw, Start: func(w, c *World) { *w = *c }, Score: score, Paint: paint},
 		Measures: engine.Measures{Fitness: "distance", Minimise: true, Extra: "placed", Hits: "sorted"},
 		Team:     make([]int, ants),
 		Settings: s,

@@ -30,7 +30,7 @@ func experiment(number, about string, team []int, inADF, inMain []string) *engin
 	s.Training, s.Sample, s.Testing = 60, 10, 2000
 	return &engine.Experiment{
 		Name: "pursuit-" + number, About: "Predators surround a prey: " + about,
-		Problem:  &engine.Episodes[Case, World]{Draw: draw, Start: start, Score: score, Parse: parse},
+		Problem:  &engine.Episodes[Case, World]{Draw: draw, Start: start, Score: score, Parse: parse, Paint: paint},
 		Measures: engine.Measures{Fitness: "fitness", Extra: "cycles", Hits: "captures"},
 		Trees: []bytecode.TreeSpec{
 			{Name: "ADF0", Result: "Direction", Args: []string{"Cell", "Cell"}, Primitives: slices.Concat(common, inADF)},

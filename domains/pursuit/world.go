@@ -23,6 +23,7 @@ type World struct {
 	Reward   int32  // for closeness, summed over the cycles
 	Adjacent int32  // how many predators are beside the prey
 	LastFree uint32 // the last cycle that ended without a capture
+	Drift    Key    // the sum of the prey's cells before each recentring, for replays
 }
 
 // Step plays one cycle.
@@ -44,6 +45,7 @@ func (w *World) Step(move func(agent int, v *View) Direction) (done bool) {
 
 	w.Cycle++
 	w.Adjacent = 0
+	w.Drift += to[prey]
 	shift := to[prey].toCentre()
 	for i := range predators {
 		w.At[i] = to[i].plus(shift)

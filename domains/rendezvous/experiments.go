@@ -17,7 +17,7 @@ func Experiments() []*engine.Experiment {
 	s.Training, s.Sample, s.Testing = 100, 5, 1000
 	return []*engine.Experiment{{
 		Name: "rendezvous-5", About: "Two blind vehicles evolve a language in order to meet",
-		Problem:  &engine.Episodes[Case, World]{Draw: draw, Start: start, Score: score, Parse: parse},
+		Problem:  &engine.Episodes[Case, World]{Draw: draw, Start: start, Score: score, Parse: parse, Paint: paint},
 		Measures: engine.Measures{Fitness: "success", Extra: "efficiency", Hits: "meetings", ExtraBreaksTies: true},
 		Team:     []int{0, 0}, Settings: s,
 	}}

@@ -51,7 +51,7 @@ func experiment(name, about string, team []int, senses []string) *engine.Experim
 	h := &rules{lions: len(team)}
 	return &engine.Experiment{
 		Name: "serengeti-" + name, About: "Lions hunt a gazelle: " + about,
-		Problem:  &engine.Episodes[Case, World]{Draw: h.draw, Start: h.start, Score: score, Parse: h.parse},
+		Problem:  &engine.Episodes[Case, World]{Draw: h.draw, Start: h.start, Score: score, Parse: h.parse, Paint: paint},
 		Measures: engine.Measures{Fitness: "grade", Extra: "turns", Hits: "kills", Minimise: true},
 		Trees:    []bytecode.TreeSpec{{Primitives: slices.Concat(common, senses)}},
 		Team:     team, Settings: s,
