@@ -53,7 +53,7 @@ func (l *lifter) initialise(contents value, g *ssa.Global, info *types.Info) {
 			l.refuse("the package variable " + g.Name() + " is used to set up another, which might change it; give the other a literal of its own")
 		}
 		if slices.Contains(initialiser.Lhs, g.Object().(*types.Var)) && !l.literal(contents, initialiser.Rhs, pointee(g.Type()), info) {
-			l.refuse("the package variable " + g.Name() + " must be an array or struct of constants; write out its value, or compute it in Start and keep it in the world")
+			l.refuse("the package variable " + g.Name() + " must be an array or struct of constants; write out its value, with [...]T for []T, or compute it in Start and keep it in the world")
 		}
 	}
 }
