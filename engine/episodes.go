@@ -57,15 +57,15 @@ func (p *Episodes[C, W]) source() (*excerpt.Domain, error) {
 	return d.Source(), nil
 }
 
-// Source returns what package codegen/emit needs to write the programs of [Episodes] as Go.
+// Source returns what package codegen/emit needs to write the programs of [Episodes] or [Tables] as Go.
 func (e *Experiment) Source() (*excerpt.Domain, error) {
-	episodes, ok := e.Problem.(interface {
+	quoted, ok := e.Problem.(interface {
 		source() (*excerpt.Domain, error)
 	})
 	if !ok {
-		return nil, fmt.Errorf("only the programs of a world can be written as a Go package, and %s has none", e.Name)
+		return nil, fmt.Errorf("only the programs of a world or a table can be written as a Go package, and %s has neither", e.Name)
 	}
-	return episodes.source()
+	return quoted.source()
 }
 
 // Primitives implements [Problem].

@@ -10,6 +10,7 @@ import (
 	"github.com/pounce-gp/pounce/bytecode"
 	"github.com/pounce-gp/pounce/bytecode/random"
 	"github.com/pounce-gp/pounce/codegen/block"
+	"github.com/pounce-gp/pounce/codegen/excerpt"
 	"github.com/pounce-gp/pounce/codegen/vm"
 )
 
@@ -82,6 +83,17 @@ func (p *Tables[S, V]) Primitives() (bytecode.Set, bytecode.Type, error) {
 		set.Primitives = append(set.Primitives, bytecode.Primitive{Name: name})
 	}
 	return set, 0, nil
+}
+
+func (p *Tables[S, V]) source() (*excerpt.Domain, error) {
+	table, err := vm.TableOf[S, V]()
+	if err != nil {
+		return nil, err
+	}
+	if table.Source == nil {
+		return nil, errOutOfDate
+	}
+	return table.Source(), nil
 }
 
 // distinctFrom changes the names that a primitive has too.

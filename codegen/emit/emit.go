@@ -100,6 +100,11 @@ func (e *emitter) parse(text bytecode.Tree, in *tree) *node {
 	return n
 }
 
+// isColumn tells a table's columns, which follow its primitives as a terminal each or as one choice.
+func (e *emitter) isColumn(s *bytecode.Symbol) bool {
+	return s.Kind == bytecode.FromSet && s.Index >= len(e.source.Primitives)
+}
+
 func (e *emitter) isInlined(n *node) bool {
 	return n.Kind == bytecode.FromSet && len(n.Args) > 0 && len(e.bodies[n.Index]) > 0
 }

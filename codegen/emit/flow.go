@@ -117,8 +117,7 @@ func (e *emitter) expression(n *node, list *[]jen.Code) jen.Code {
 	switch {
 	case n.Kind == bytecode.Argument:
 		return jen.Id(numbered("arg", n.Index))
-	case n.Kind == bytecode.FromSet && n.Index >= len(e.source.Primitives):
-		// A table's columns follow its primitives, as a terminal each or as one choice.
+	case e.isColumn(n.Symbol):
 		column := n.Index - len(e.source.Primitives) + int(n.operand)
 		return jen.Id(agentVar).Dot("Inputs").Index(jen.Lit(column)).Index(jen.Id(agentVar).Dot("Row"))
 	case n.Operand != bytecode.NoOperand:

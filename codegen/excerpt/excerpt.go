@@ -34,6 +34,9 @@ type Domain struct {
 	Initializers Text
 }
 
+// Rows is the World and the Agent of a table.
+const Rows Text = "pounceRows"
+
 // A Variable is one at package level.
 type Variable struct {
 	Name    string

@@ -40,7 +40,7 @@ func Experiments() []*engine.Experiment {
 	return []*engine.Experiment{friedman(1000, false), friedman(1000, true)}
 }
 
-type friedmanProblem struct{ engine.Problem }
+type friedmanProblem struct{ *Problem }
 
 // Member implements [engine.Family].
 func (friedmanProblem) Member(name string) (*engine.Experiment, error) {
@@ -64,7 +64,7 @@ func friedman(rows int, hasNine bool) *engine.Experiment {
 		name, functions = name+"-nine", NineFunctions
 	}
 	e := experiment(names, dataOf(inputs, target), functions)
-	e.Name, e.Problem = name, friedmanProblem{e.Problem}
+	e.Name, e.Problem = name, friedmanProblem{e.Problem.(*Problem)}
 	e.About = fmt.Sprintf("Friedman's regression with %d functions; also on any other number of rows", len(functions))
 	s := &e.Settings
 	s.Population, s.Generations, s.Tournament, s.MaxTree = 1000, 50, 5, 50

@@ -41,7 +41,7 @@ func (r *recorder) enter() excerpt.Text {
 // rowsAsWorld gives a table a world that is laid out as vm.Rows, and whose one step runs the program on each row.
 func (r *recorder) rowsAsWorld() {
 	word := r.typeText(r.Types[0])
-	r.out.World, r.out.Agent = "pounceRows", "pounceRows"
+	r.out.World, r.out.Agent = excerpt.Rows, excerpt.Rows
 	r.out.Declarations = "\ntype pounceRows struct { Inputs [][]" + word + "; Outputs []" + word + "; Row int }\n"
 	r.out.Enter = `func(w *pounceRows, pounceT *pounceTeam) bool {
 	for w.Row = range w.Outputs {
