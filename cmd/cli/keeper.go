@@ -115,15 +115,22 @@ func (k *keeper) describe() error {
 	return k.folder.Describe(settings)
 }
 
+// rewind drops, once, what the logs hold from a generation on.
+func (k *keeper) rewind(generation int) (err error) {
+	if k.rewound {
+		return nil
+	}
+	k.rewound = true
+	if _, err := k.statistics.Rewind(generation); err != nil {
+		return err
+	}
+	k.champion, err = k.champions.Rewind(generation)
+	return err
+}
+
 func (k *keeper) log(p engine.Progress) (err error) {
-	if !k.rewound {
-		k.rewound = true
-		if _, err := k.statistics.Rewind(p.Generations); err != nil {
-			return err
-		}
-		if k.champion, err = k.champions.Rewind(p.Generations); err != nil {
-			return err
-		}
+	if err := k.rewind(p.Generations); err != nil {
+		return err
 	}
 	if text := k.grammar.Format(p.Program); text != k.champion {
 		k.champion = text
@@ -136,7 +143,16 @@ func (k *keeper) log(p engine.Progress) (err error) {
 // checkpoint saves a state if it is time to. It first syncs the records, so
 // that they reach at least as far as any checkpoint.
 func (k *keeper) checkpoint(s *engine.State) error {
-	start := time.Now()
+	start, logged := time.Now(), k.rewound
+	if !logged { // a resumed run that ends at its checkpoint, which the records may have passed
+		err := k.rewind(s.Generations + 1)
+		if err == nil && k.history != nil {
+			err = k.history.Truncate(s.Generations)
+		}
+		if err != nil {
+			return err
+		}
+	}
 	if s.Generations == k.savedAt || !s.Final && start.Before(k.due) {
 		return nil
 	}
@@ -147,7 +163,7 @@ func (k *keeper) checkpoint(s *engine.State) error {
 	if err == nil {
 		err = k.folder.SaveCheckpoint(func(w io.Writer) error { return checkpoint.Write(w, s) })
 	}
-	if err == nil && k.rewound {
+	if err == nil && logged {
 		err = k.folder.Write(runfolder.Best, []byte(k.champion+"\n"))
 	}
 	wait := k.every

@@ -58,6 +58,8 @@ type session struct {
 	keeper   *keeper // nil if no files are kept
 	// unsaved is what could not be written. It is reported after the result.
 	unsaved error
+	// cutShort is the limit that stopped the run, if one did. It too fails the command after the result.
+	cutShort error
 }
 
 // inSession does a command's work on a new run. Arguments are what the command
@@ -80,7 +82,7 @@ func (s *session) do(work func(*session) error) error {
 	if s.folder != nil {
 		err = errors.Join(err, s.folder.Close())
 	}
-	return err
+	return errors.Join(err, s.cutShort)
 }
 
 // argumentsOf returns what a run's command gave to [inSession].
@@ -138,7 +140,7 @@ func (s *session) evolve(signalled context.Context, e *engine.Experiment, opts .
 	}
 	noticeBackend(r.Usage)
 	if r.Notice != "" {
-		notice("%s", r.Notice)
+		s.cutShort = errors.New(r.Notice)
 	}
 	s.save(runfolder.Best, []byte(r.Text+"\n"))
 	return r, nil

@@ -54,9 +54,10 @@ type Recorder struct {
 	// place of ending the run with the error. Sync and Close then return it.
 	OnFailure func()
 
-	path    string
-	db      *sql.DB
-	grammar *bytecode.Grammar
+	path       string
+	db         *sql.DB
+	grammar    *bytecode.Grammar
+	population int64
 
 	tx        *sql.Tx // nil if all is committed
 	insert    *sql.Stmt
@@ -84,7 +85,7 @@ func Open(path string, e *engine.Experiment) (*Recorder, error) {
 		Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(absolute), "/"),
 		RawQuery: "_pragma=busy_timeout(5000)&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)",
 	}
-	r := &Recorder{path: path, grammar: grammar}
+	r := &Recorder{path: path, grammar: grammar, population: int64(e.Settings.Population)}
 	if r.db, err = sql.Open("sqlite", address.String()); err != nil {
 		return nil, r.fail(err)
 	}
@@ -206,6 +207,19 @@ func (r *Recorder) commit() error {
 	tx := r.tx
 	r.tx = nil
 	return tx.Commit()
+}
+
+// Truncate forgets all but the first generations. A resumed run that makes a
+// generation has no need of it.
+func (r *Recorder) Truncate(generations int) error {
+	return r.attempt(func() error {
+		if r.tx == nil {
+			if err := r.begin(); err != nil {
+				return err
+			}
+		}
+		return r.rewind(int64(generations) * r.population)
+	})
 }
 
 // Sync puts every generation so far on the disk. Call it before saving a

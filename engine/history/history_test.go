@@ -3,6 +3,7 @@ package history_test
 import (
 	"bytes"
 	"database/sql"
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -94,5 +95,23 @@ func TestAnyPathIsAFileName(t *testing.T) {
 	record(t, path, 1)
 	if _, err := os.Stat(path); err != nil {
 		t.Error(err)
+	}
+}
+
+func TestTruncateKeepsTheFirstGenerations(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "history.sqlite")
+	want := record(t, filepath.Join(t.TempDir(), "short"), 2).Text
+	record(t, path, 9)
+	e := rendezvous.Experiments()[0]
+	e.Settings.Population = 100
+	recorder, err := history.Open(path, e)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := errors.Join(recorder.Truncate(2), recorder.Close()); err != nil {
+		t.Fatal(err)
+	}
+	if got := ask(t, path, "SELECT count(*) || ' ' || (SELECT program FROM winner) FROM individuals"); got != "200 "+want {
+		t.Errorf("got %s, want 200 %s", got, want)
 	}
 }
