@@ -106,7 +106,7 @@ const (
 func (p *polisher) allowance(loss float64) float64 {
 	if p.noiseless(loss) {
 		// Rounded digits are no even noise: a few large rows can hold most of it.
-		return float64(evidence*p.slack(loss)) + loss/2
+		return float64(evidence*p.slack(loss)) + float64(loss/2)
 	}
 	return min(float64(evidence*p.slack(loss)), float64(dropShare*loss))
 }
