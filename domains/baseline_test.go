@@ -138,6 +138,9 @@ func TestAgainstBaseline(t *testing.T) {
 		return path
 	}
 	for _, e := range slices.Concat(pursuit.Experiments(), rendezvous.Experiments()) {
+		if e.Fixed != nil || e.Settings.Sample == 0 {
+			continue // gpref lacks these, whose worlds and primitives are those of others
+		}
 		t.Run(e.Name, func(t *testing.T) {
 			programs, cases := filepath.Join(t.TempDir(), "programs"), drawCases(t, e.Name, "21")
 			gpref.run(t, "run", e.Name, "--population", "100", "--generations", "6", "--dump", programs)

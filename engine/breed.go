@@ -17,6 +17,11 @@ type nursery struct {
 	variator       Variator // or nil
 	mother, father bytecode.Program
 
+	fixed     cast
+	fixedSize int
+	cast      *cast  // of the child that is being bred
+	standIn   record // for its mother, in co-evolution
+
 	records record // of the brood so far, end to end
 	couples [broodSize]couple
 	typical int // bytes of a parent to fetch
@@ -32,13 +37,17 @@ func newNursery(grammar *bytecode.Grammar, e *Experiment) (nursery, error) {
 	// Spare room keeps another worker's views off these cache lines.
 	views := make(bytecode.Program, 2*grammar.Trees(), 2*grammar.Trees()+broodSize)
 	n := nursery{settings: s, grammar: grammar, breeder: breeder, mother: views[:grammar.Trees()], father: views[grammar.Trees():]}
+	if n.fixed, err = e.fixedCast(grammar); err != nil {
+		return n, err
+	}
+	n.cast, n.fixedSize = new(n.fixed), grammar.Size(n.fixed.given...)
 	if e.NewVariator != nil {
 		if grammar.Trees() > 1 {
 			return n, fmt.Errorf("a variator needs programs of one tree, and these have %d", grammar.Trees())
 		}
 		n.variator = e.NewVariator(grammar, breeder)
 	}
-	return n, nil
+	return n, n.tryMatching()
 }
 
 func (s *Settings) limits() bytecode.Limits {
@@ -65,9 +74,21 @@ func (n *nursery) create(r *random.Stream) int {
 	if n.variator != nil {
 		return n.closeCustom(n.variator.Create(n.open(), r))
 	}
-	size := 0
-	for place := range n.mother {
-		records, nodes := n.breeder.Create(n.open(), place, size, n.settings.Creation, n.settings.InitDepth, r)
+	if n.settings.MatchSize > 0 {
+		size, _ := n.createMatching(r)
+		return size
+	}
+	return n.createTrees(n.settings.InitDepth, r)
+}
+
+func (n *nursery) createTrees(depth int, r *random.Stream) int {
+	size := n.fixedSize
+	for place, given := range n.fixed.given {
+		if given != nil {
+			n.close(append(n.open(), given...))
+			continue
+		}
+		records, nodes := n.breeder.Create(n.open(), place, size, n.settings.Creation, depth, r)
 		n.close(records)
 		size += nodes
 	}
@@ -126,11 +147,11 @@ func (n *nursery) breed(child int, operator Operator, r *random.Stream) int {
 	}
 	all, chosen := len(n.mother) == 1 || operator == Crossover && s.CrossAll, 0
 	if !all {
-		chosen = r.Below(len(n.mother))
+		chosen = n.cast.bred[r.Below(len(n.cast.bred))]
 	}
 	for place, tree := range n.mother {
 		records, nodes := n.open(), size
-		if !all && place != chosen {
+		if !all && place != chosen || n.cast.given[place] != nil {
 			n.close(append(records, tree...))
 			continue
 		}

@@ -51,7 +51,7 @@ func (s *Settings) demeOf(slot int) int {
 
 // migrants returns how many of each deme's children in a generation are copies from its neighbours.
 func (s *Settings) migrants(generation int) int {
-	if s.Demes == 1 || s.Migration == 0 || generation%s.MigrationEvery != 0 {
+	if s.Demes == 1 || s.Coevolve || s.Migration == 0 || generation%s.MigrationEvery != 0 {
 		return 0
 	}
 	return max(1, int(float64(s.Migration/100*float64(s.Population/s.Demes))))

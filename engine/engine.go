@@ -75,6 +75,7 @@ const (
 	AllGenerations Stop = "generations"
 	OutOfTime      Stop = "time"
 	Solved         Stop = "solved"
+	Converged      Stop = "converged"
 	Interrupted    Stop = "interrupted"
 	OutOfMemory    Stop = "memory"
 	OutOfPlugins   Stop = "plugins"
@@ -158,6 +159,9 @@ func (v *evolution) evolve(ctx context.Context, o *options) (Stop, error) {
 		}
 		if v.generations >= v.Settings.Generations {
 			return AllGenerations, nil
+		}
+		if v.stagnant() {
+			return Converged, nil
 		}
 		switch err := v.step(ctx, timed, o); {
 		case err != nil && errors.Is(err, ctx.Err()):
@@ -253,6 +257,13 @@ func (v *evolution) finish(ctx context.Context, r *Result) error {
 
 // assess does the scoring that an interrupted run may have to leave out.
 func (v *evolution) assess(ctx context.Context, r *Result) error {
+	if v.trustsSample() {
+		whole := v.champion
+		if err := v.judge(ctx, 0, &whole); err != nil {
+			return err
+		}
+		v.champion = whole
+	}
 	if cases := v.TestCases(); cases != nil {
 		test, err := v.crew.score(ctx, 0, v.bestProgram, cases)
 		if err != nil {

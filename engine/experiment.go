@@ -22,10 +22,16 @@ type Experiment struct {
 	// Team has the member that each agent runs, numbered from 0: {0, 0, 0} is
 	// three clones and {0, 1, 2} a program each. Nil means one agent.
 	Team []int
+	// Fixed has the text of each member that does not evolve. See [Experiment.Fix].
+	Fixed map[int]string
+	// Rivals are the members that want the team's fitness to be bad. They need [Settings.Coevolve].
+	Rivals []int
 	// Seeds, in text form, fill the first slots of the first generation, in turn.
 	Seeds []string
 	// TrainingCases and TestingCases, if set, are used in place of drawn sets.
 	TrainingCases, TestingCases Cases
+	// DrawTraining, if set, draws the training set in place of the problem.
+	DrawTraining func(count int, r *random.Stream) Cases
 
 	// NewVariator, which is optional, is called for each worker. Its result takes the
 	// place of creation, crossover and every mutation, for programs of one tree.

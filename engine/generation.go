@@ -22,6 +22,8 @@ type evolution struct {
 	crew     crew
 	gang     *gang
 	workers  []*worker
+	// demeMembers has the member of the team that each deme breeds, in co-evolution.
+	demeMembers []int
 
 	pool pool
 	// current is the last complete generation, and next the one being made.
@@ -62,8 +64,11 @@ func newEvolution(e *Experiment, o *options) (*evolution, error) {
 	v := &evolution{Experiment: e, grammar: grammar, started: time.Now(), sampler: newSampler(e)}
 	v.selector = selector{Settings: s, menu: s.menu(), demes: newDemes(s)}
 	v.selector.custom = e.NewVariator != nil
-	if err := v.parseSeeds(); err != nil {
+	if v.demeMembers, err = e.assignDemes(grammar); err != nil {
 		return nil, err
+	}
+	if s.DynamicSubset > 0 && !v.sampler.samplesTraining() {
+		return nil, errors.New("dynamic-subset needs a sample that is smaller than the training set")
 	}
 	for number := range s.workers(broods(s.Population)) {
 		w, err := newWorker(number, grammar, e)
@@ -71,6 +76,9 @@ func newEvolution(e *Experiment, o *options) (*evolution, error) {
 			return nil, err
 		}
 		v.workers = append(v.workers, w)
+	}
+	if err := v.parseSeeds(); err != nil {
+		return nil, err
 	}
 	if o.births != nil {
 		v.register = &register{arena: arena{pool: &v.pool, pens: make([]pen, len(v.workers))}}
@@ -90,6 +98,7 @@ func (v *evolution) parseSeeds() error {
 	for i, text := range v.Seeds {
 		seed, err := v.grammar.Parse(text)
 		if err == nil {
+			v.workers[0].fixed.impose(seed)
 			err = v.Settings.limits().Check(v.grammar, seed)
 		}
 		if err != nil {
@@ -129,12 +138,15 @@ const (
 	survivorStreams
 	replacementStream
 	lexicaseStream
+	screenStream
 )
 
 // A season is what holds throughout one generation.
 type season struct {
 	streams random.Stream
 	cases   Cases    // nil if each individual draws its own
+	screen  Cases    // nil unless children may be given up
+	casts   []cast   // of each deme, in co-evolution
 	plans   []uint64 // nil unless all the children have been planned
 	// consuming frees the parents as their children are born, which changes no result.
 	consuming bool
@@ -148,8 +160,16 @@ func (v *evolution) streams() random.Stream {
 func (v *evolution) begin(ctx context.Context) (*season, error) {
 	g := &season{streams: v.streams()}
 	g.cases = v.sampler.sample(g.streams.Fork(sampleStream))
-	if v.generations == 0 {
+	if v.generations > 0 && v.Settings.DynamicSubset > 0 {
+		if err := v.sampleHardCases(ctx, g); err != nil {
+			return nil, err
+		}
+	}
+	if g.screen = v.screeningCases(g); v.generations == 0 {
 		return g, nil
+	}
+	if v.Settings.Coevolve {
+		g.casts = v.castDemes()
 	}
 	if v.Settings.Selection == Lexicase {
 		if err := v.measureErrors(ctx, g); err != nil {
@@ -224,13 +244,13 @@ func (v *evolution) conclude(ctx context.Context) error {
 		all.fitness += sum
 	}
 	best := all.best
-	if v.sampler.samplesTraining() {
+	if v.sampler.samplesTraining() && v.Settings.Rescore {
 		if err := v.judge(ctx, 0, &best); err != nil {
 			return err
 		}
 		v.front.offer(best)
 	}
-	if v.bestProgram == nil || best.rank.beats(v.champion.rank) {
+	if v.bestProgram == nil || v.contested() || best.rank.beats(v.champion.rank) {
 		best.record = slices.Clone(best.record)
 		v.champion, v.bestProgram = best, best.record.program(v.grammar)
 	}
@@ -240,6 +260,9 @@ func (v *evolution) conclude(ctx context.Context) error {
 	v.latest, v.individuals, v.nodes = all, v.individuals+all.individuals, v.nodes+all.nodes
 	return nil
 }
+
+// trustsSample reports whether the champion's score is on the sample that it happened to get.
+func (v *evolution) trustsSample() bool { return v.sampler.samplesTraining() && !v.Settings.Rescore }
 
 func (v *evolution) solved() bool {
 	cases := v.Settings.Sample

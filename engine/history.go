@@ -49,7 +49,7 @@ const birthBytes = 56
 // enter registers the nth child of the generation.
 func (v *evolution) enter(w *worker, nth int, p plan, child *contender) {
 	e := entry{v.register.put(w.number, nth, child.record), NoParent, NoParent, child.score, uint32(child.size), p.operator()}
-	if v.generations > 0 {
+	if e.operator != Creation && e.operator != Seeding {
 		e.mother = v.parentID(p.mother())
 	}
 	if e.operator.mates() {

@@ -20,7 +20,7 @@ var (
 )
 
 // changeable is the settings that have no effect on any generation.
-var changeable = []string{"generations", "time", "stop-when-solved", "testing", "workers", "backend", "cache", "memory"}
+var changeable = []string{"generations", "time", "stop-when-solved", "patience", "testing", "workers", "backend", "cache", "memory"}
 
 // A Header is what a saved state says about its run.
 type Header struct {
@@ -100,7 +100,7 @@ func (v *evolution) recognise(h *Header) error {
 
 // retry scores the champion again, which shows changes to a domain's code that its signature cannot.
 func (v *evolution) retry(ctx context.Context) error {
-	if v.sampler.training == nil {
+	if v.sampler.training == nil || v.trustsSample() {
 		return nil
 	}
 	again := v.champion

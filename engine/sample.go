@@ -33,7 +33,11 @@ type sampler struct {
 
 func newSampler(e *Experiment) sampler {
 	s := sampler{problem: e.Problem, size: e.Settings.Sample, shared: e.Settings.Shared, training: e.TrainingCases}
-	if s.training == nil && e.Settings.Training > 0 {
+	switch {
+	case s.training != nil || e.Settings.Training == 0:
+	case e.DrawTraining != nil:
+		s.training = e.DrawTraining(e.Settings.Training, new(random.New(trainingSeed)))
+	default:
 		s.training = e.DrawCases(e.Settings.Training, trainingSeed)
 	}
 	return s

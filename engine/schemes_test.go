@@ -47,7 +47,7 @@ func TestBirthsNameTheRealParents(t *testing.T) {
 		}
 		grammar, _ := e.Grammar()
 		for id, b := range births {
-			first := b.Generation == 0
+			first := b.Generation == 0 || e.Settings.Selection == RandomSearch
 			if b.ID != int64(id) || b.Generation != id/e.Settings.Population || b.Size != grammar.Size(b.Program...) ||
 				max(b.Mother, b.Father) >= b.ID || (b.Mother == NoParent) != first || (b.Father != NoParent) != (b.Operator == Crossover) {
 				t.Fatalf("%s: birth %d is %+v", scheme, id, b)

@@ -21,6 +21,8 @@ const (
 	Lexicase Selection = "lexicase"
 	// NSGA2 lets parents and children compete on both fitness and size.
 	NSGA2 Selection = "nsga2"
+	// RandomSearch has no parents: it creates every generation as it does the first.
+	RandomSearch Selection = "none"
 )
 
 // A selector plans children. Once prepared, workers share it.
@@ -118,6 +120,9 @@ func (s *selector) home(nth int) (*deme, int) {
 
 // plan chooses the operator and parents of a generation's nth child.
 func (s *selector) plan(w *worker, nth int, r *random.Stream) plan {
+	if s.Selection == RandomSearch {
+		return newPlan(Creation, 0, 0)
+	}
 	d, nth := s.home(nth)
 	if nth < len(d.elites) {
 		return newPlan(Elitism, int(d.elites[nth]), int(d.elites[nth]))

@@ -21,6 +21,8 @@ type Settings struct {
 	Time        time.Duration
 	// StopWhenSolved ends a run when a program hits every training case.
 	StopWhenSolved bool
+	// Patience ends a run whose best has stood for this many generations, unless it is 0.
+	Patience int
 
 	// None of these changes a result.
 	Workers int
@@ -38,6 +40,7 @@ type Settings struct {
 
 	Demes, MigrationEvery int
 	Topology              Topology
+	Coevolve              bool
 
 	// These are percentages of the children. Crossover makes the rest.
 	Mutation, Reproduction                                                         float64
@@ -48,12 +51,14 @@ type Settings struct {
 	Creation                           bytecode.Method
 	InitDepth, InitSize, MutationDepth int
 	MaxDepth, MaxTree, MaxTotal        int
-	Tries                              int
+	Tries, MatchSize                   int
 	CrossAll, FreeBreeding             bool
 
 	// Training is the size of the fixed training set; with 0, cases are always drawn anew.
 	Training, Sample, Testing int
-	Shared                    bool
+	Shared, Rescore           bool
+	DynamicSubset, Screen     int
+	GiveUp                    float64 // a percentage
 }
 
 // Defaults returns settings that suit most problems.
@@ -64,7 +69,7 @@ func Defaults() Settings {
 		Demes: 1, Topology: Ring, Migration: 2, MigrationEvery: 5,
 		Mutation: 4, Reproduction: 1,
 		InitSize: 30, InitDepth: 5, MutationDepth: 3, MaxDepth: 8, MaxTree: bytecode.MaxNodes, MaxTotal: maxTotal, Tries: 20, CrossAll: true,
-		Training: 100, Sample: 10, Testing: 1000, Shared: true,
+		Training: 100, Sample: 10, Testing: 1000, Shared: true, Rescore: true, GiveUp: 75,
 	}
 }
 
@@ -88,11 +93,12 @@ func (s *Settings) table() []setting {
 		{"generations", "the most generations, the first included", number[int]{&s.Generations, 1, math.MaxInt32}},
 		{"time", "the longest time to evolve; 0 is no limit", duration{&s.Time}},
 		{"stop-when-solved", "stop when a program hits every training case", toggle{&s.StopWhenSolved}},
+		{"patience", "stop when the best has stood for this many generations; 0 never does", number[int]{&s.Patience, 0, math.MaxInt32}},
 		{"workers", "goroutines; 0 is one for each core", number[int]{&s.Workers, 0, 1024}},
 		{"backend", "how programs run", oneOf(&s.Backend, Auto, VM, JIT, Plugin)},
 		{"cache", "keep results and use them again", oneOf(&s.Cache, CacheAuto, CacheOn, CacheOff)},
 		{"memory", "the most for population, caches and code; 0 is three quarters of the machine's", byteCount{&s.Memory}},
-		{"selection", "how parents are chosen", oneOf(&s.Selection, ByTournament, DoubleTournament, Lexicase, NSGA2)},
+		{"selection", "how parents are chosen", oneOf(&s.Selection, ByTournament, DoubleTournament, Lexicase, NSGA2, RandomSearch)},
 		{"tournament", "its size; 0 selects in proportion to fitness", number[int]{&s.Tournament, 0, 1000}},
 		{"elites", "how many of each deme's best pass on unchanged", number[int]{&s.Elites, 0, maxPopulation}},
 		{"parsimony", "of two that are equally fit, the smaller wins", toggle{&s.Parsimony}},
@@ -104,6 +110,7 @@ func (s *Settings) table() []setting {
 		{"topology", "which demes are neighbours", oneOf(&s.Topology, Ring, Torus)},
 		{"migration", "% of a deme's children that are copies from its neighbours, when they migrate", number[float64]{&s.Migration, 0, 50}},
 		{"migration-every", "generations from one migration to the next", number[int]{&s.MigrationEvery, 1, math.MaxInt32}},
+		{"coevolve", "each deme breeds one member of the team, beside the best of the others", toggle{&s.Coevolve}},
 		{"mutation", "% of children that get a new subtree", number[float64]{&s.Mutation, 0, 100}},
 		{"point-mutation", "% of children that have one node replaced", number[float64]{&s.PointMutation, 0, 100}},
 		{"constant-mutation", "% of children that have a constant moved", number[float64]{&s.ConstantMutation, 0, 100}},
@@ -118,6 +125,7 @@ func (s *Settings) table() []setting {
 		}},
 		{"init-depth", "the greatest depth of a first tree", number[int]{&s.InitDepth, 0, 20}},
 		{"init-size", "the greatest size that ptc2 aims at for a first tree", number[int]{&s.InitSize, 1, bytecode.MaxNodes}},
+		{"match-size", "create only programs within 30% of this size; 0 takes any", number[int]{&s.MatchSize, 0, maxTotal}},
 		{"mutation-depth", "the greatest depth of a mutation's subtree", number[int]{&s.MutationDepth, 0, 20}},
 		{"max-depth", "the greatest depth of a tree; a lone terminal has 0", number[int]{&s.MaxDepth, 0, bytecode.MaxDepth}},
 		{"max-tree", "the most nodes in a tree", number[int]{&s.MaxTree, 1, bytecode.MaxNodes}},
@@ -128,12 +136,16 @@ func (s *Settings) table() []setting {
 		{"training", "cases in the fixed training set; 0 draws cases anew", number[int]{&s.Training, 0, MaxCases}},
 		{"sample", "cases that an individual is scored on; 0 is the whole training set", number[int]{&s.Sample, 0, MaxCases}},
 		{"shared", "without a training set, a generation shares its cases", toggle{&s.Shared}},
+		{"rescore", "score each generation's best on the whole training set to find the run's", toggle{&s.Rescore}},
+		{"dynamic-subset", "sample the cases that a panel of this many parents fails; 0 samples all alike", number[int]{&s.DynamicSubset, 0, 1000}},
+		{"screen", "cases that a child tries before it is given up or scored in full; 0 scores all", number[int]{&s.Screen, 0, MaxCases}},
+		{"give-up", "% of children that the screen gives up, ties apart", number[float64]{&s.GiveUp, 0, 99}},
 		{"testing", "cases in the generality test of the run's best", number[int]{&s.Testing, 0, MaxCases}},
 	}
 }
 
 func (e *Experiment) table() []setting {
-	table := e.Settings.table()
+	table := append(e.Settings.table(), e.fixedSettings()...)
 	if e.Options != nil {
 		var own flag.FlagSet
 		e.Options(&own)
@@ -163,7 +175,7 @@ func (e *Experiment) Set(name, value string) error {
 		}
 		before := s.value.String()
 		if err := s.value.Set(value); err != nil {
-			return errors.Join(fmt.Errorf("%s cannot be %q: %w", s.name, value, err), s.value.Set(before))
+			return errors.Join(fmt.Errorf("%s cannot be %.60q: %w", s.name, value, err), s.value.Set(before))
 		}
 		return nil
 	}
@@ -185,12 +197,14 @@ func (s Settings) Check() error {
 		return fmt.Errorf("demes (%d) cannot exceed the population (%d)", s.Demes, s.Population)
 	case s.Demes > 1 && s.Elites > s.Population/s.Demes:
 		return fmt.Errorf("elites (%d) cannot exceed the size of a deme (%d)", s.Elites, s.Population/s.Demes)
-	case s.SteadyState && (s.Selection == Lexicase || s.Selection == NSGA2):
+	case s.SteadyState && (s.Selection == Lexicase || s.Selection == NSGA2 || s.Selection == RandomSearch):
 		return fmt.Errorf("a steady state needs tournament or double selection, not %s", s.Selection)
 	case s.overlaps() && s.Tournament == 0:
 		return errors.New("a steady state and nsga2 need a tournament of at least 1")
 	case s.Elites > s.Population:
 		return fmt.Errorf("elites (%d) cannot exceed the population (%d)", s.Elites, s.Population)
+	case s.Screen > 0 && s.Training == 0 && !s.Shared:
+		return errors.New("screen needs a training set, or cases that are shared")
 	case s.Training == 0 && s.Sample == 0:
 		return errors.New("training and sample cannot both be 0")
 	}

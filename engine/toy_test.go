@@ -129,6 +129,9 @@ var schemes = []string{
 	"selection=nsga2 sample=4 demes=4 topology=torus migration-every=1 generations=20",
 	"steady-state=true litter=64 demes=3 migration-every=2 ties",
 	"steady-state=true training=0 sample=3 shared=false",
+	"selection=none match-size=15",
+	"sample=3 dynamic-subset=4 rescore=false",
+	"screen=3 elites=2",
 	"population=9000 generations=4 training=2 demes=6 topology=torus migration-every=2 elites=2",
 }
 

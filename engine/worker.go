@@ -22,6 +22,7 @@ type worker struct {
 	streams  [broodSize]random.Stream
 	scores   [broodSize]Score
 	batch    Batch
+	hopefuls hopefuls
 
 	tally tally // of this generation
 	front front // of the whole run, unless generations see samples
@@ -103,6 +104,9 @@ func (v *evolution) conceive(w *worker, g *season, children span) {
 			seed := v.seeds[(children.from+i)%len(v.seeds)]
 			w.records, w.sizes[i] = w.records.appendProgram(seed), v.grammar.Size(seed...)
 		default:
+			if g.casts != nil {
+				w.recast(i, &g.casts[v.Settings.demeOf(children.from+i)])
+			}
 			w.sizes[i] = w.breed(i, p.operator(), r)
 		}
 	}
@@ -120,16 +124,20 @@ func (v *evolution) bear(ctx context.Context, w *worker, g *season, children spa
 	v.conceive(w, g, children)
 	n := children.len()
 	w.batch = Batch{Programs: w.programs[:n], Cases: g.cases, Count: v.Settings.Sample, Streams: w.streams[:n], Newborn: true, Scores: w.scores[:n]}
-	if err := v.crew[w.number].Evaluate(ctx, &w.batch); err != nil {
+	if err := v.scoreBrood(ctx, w, g); err != nil {
 		return err
 	}
-	sum, sampled := 0.0, v.sampler.samplesTraining()
+	sum, sampled, contested := 0.0, v.sampler.samplesTraining(), v.contested()
 	var child contender
 	for i, score := range w.batch.Scores {
 		child.record, child.id, child.size, child.rank, child.score = w.children[i], v.id(children.from+i), w.sizes[i], v.Measures.rank(score), score
 		into.places[slot+i], into.sizes[slot+i] = into.put(w.number, slot+i, child.record), uint32(child.size)
 		if into.setRank(slot+i, child.rank); into.ids != nil {
 			into.ids[slot+i] = child.id
+		}
+		if contested && v.isRival(children.from+i) {
+			into.setRank(slot+i, child.rank.reversed())
+			child.rank = last // a poor rival must not make its opponents the run's best
 		}
 		if w.tally.individuals == 0 || child.rank.first >= w.tally.best.rank.first {
 			w.tally.offer(&child)
@@ -149,6 +157,13 @@ func (v *evolution) bear(ctx context.Context, w *worker, g *season, children spa
 	}
 	v.sums[children.from/broodSize] = sum
 	return v.budget.check(v.pool.held.Load())
+}
+
+func (v *evolution) scoreBrood(ctx context.Context, w *worker, g *season) error {
+	if g.screen != nil {
+		return v.screenBatch(ctx, w, g.screen)
+	}
+	return v.crew[w.number].Evaluate(ctx, &w.batch)
 }
 
 // rescore scores some current individuals on the generation's cases, so that luck with an earlier

@@ -28,6 +28,7 @@ func (s *summary) headline(e *engine.Experiment, r *engine.Result) {
 		engine.AllGenerations: "ran all " + generations,
 		engine.OutOfTime:      "time was up after " + generations,
 		engine.Solved:         "solved in " + generations,
+		engine.Converged:      "converged after " + generations,
 		engine.OutOfMemory:    "out of memory after " + generations,
 		engine.Interrupted:    "interrupted after " + generations,
 	}[r.Stop]

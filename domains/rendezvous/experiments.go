@@ -1,6 +1,7 @@
 package rendezvous
 
 import (
+	_ "embed"
 	"fmt"
 	"math"
 	"strconv"
@@ -10,17 +11,28 @@ import (
 	"github.com/pounce-gp/pounce/engine"
 )
 
-// Experiments returns the experiment of the thesis's chapter 5.
+// partner was evolved by the command in docs/studies.md.
+//
+//go:embed partner.txt
+var partner string
+
+// Experiments returns the experiments of the thesis's chapters 5 and 6.
 func Experiments() []*engine.Experiment {
+	newcomer := experiment("6", "A new vehicle learns the language of one that was evolved before", []int{0, 1})
+	newcomer.Fixed = map[int]string{0: strings.TrimSpace(partner)}
+	return []*engine.Experiment{experiment("5", "Two blind vehicles evolve a language in order to meet", []int{0, 0}), newcomer}
+}
+
+func experiment(number, about string, team []int) *engine.Experiment {
 	s := engine.Defaults()
 	s.Population, s.Generations, s.MaxDepth = 1000, 100, 7
 	s.Training, s.Sample, s.Testing = 100, 5, 1000
-	return []*engine.Experiment{{
-		Name: "rendezvous-5", About: "Two blind vehicles evolve a language in order to meet",
+	return &engine.Experiment{
+		Name: "rendezvous-" + number, About: about,
 		Problem:  &engine.Episodes[Case, World]{Draw: draw, Start: start, Score: score, Parse: parse, Paint: paint},
 		Measures: engine.Measures{Fitness: "success", Extra: "efficiency", Hits: "meetings", ExtraBreaksTies: true},
-		Team:     []int{0, 0}, Settings: s,
-	}}
+		Team:     team, Settings: s,
+	}
 }
 
 // A Case is where the two vehicles start.

@@ -11,7 +11,7 @@ import (
 
 // All returns every study.
 func All() []*study.Study {
-	return []*study.Study{serengetiStudy(), pursuitStudy(), communicationStudy()}
+	return []*study.Study{serengetiStudy(), pursuitStudy(), communicationStudy(), socialisationStudy()}
 }
 
 // Find returns the study with a name, in any letter case.

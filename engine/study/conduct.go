@@ -98,8 +98,12 @@ func (c *conductor) run(ctx context.Context, j job, workers int) error {
 	case r.Notice != "" || r.Generations == 0:
 		return fmt.Errorf("%s, seed %d, stopped early: %s", run.Row, e.Settings.Seed, cmp.Or(r.Notice, string(r.Stop)))
 	}
+	fixed, err := e.FixedSize()
+	if err != nil {
+		return err
+	}
 	run.Seconds, run.Average, run.Best = r.Elapsed.Seconds(), r.Average, r.Best.Fitness
-	run.Program, run.Size, run.Train, run.Test = r.Text, r.Size, r.Train, r.Test
+	run.Program, run.Size, run.Train, run.Test = r.Text, r.Size-fixed, r.Train, r.Test
 	c.advance(run.Row, 1-float64(r.Generations)/planned)
 	c.Lock()
 	defer c.Unlock()

@@ -38,7 +38,7 @@ type Run struct {
 	// Average and Best are the fitness in the last generation.
 	Average float64 `json:"average"`
 	Best    float64 `json:"best"`
-	// These describe the best of the run.
+	// These describe the best of the run. Size leaves out any fixed members.
 	Program string       `json:"program"`
 	Size    int          `json:"size"`
 	Train   engine.Score `json:"train"`

@@ -79,20 +79,35 @@ func (s *Study) Choose(names []string) ([]Table, error) {
 	}), nil
 }
 
-// Experiment returns a row's, with further settings as KEY=VALUE.
+// Experiment returns a row's, with further settings as KEY=VALUE. A row that
+// shortens its experiment keeps its share of the generations that those ask for.
 func (s *Study) Experiment(row *Row, set []string) (*engine.Experiment, error) {
 	e, err := engine.Find(s.Experiments(), row.Experiment)
 	if err != nil {
 		return nil, err
 	}
-	for _, setting := range slices.Concat(row.Set, set) {
+	own := e.Settings.Generations
+	if err := apply(e, row.Set); err != nil {
+		return nil, err
+	}
+	length := e.Settings.Generations
+	e.Settings.Generations = own
+	if err := apply(e, set); err != nil {
+		return nil, err
+	}
+	e.Settings.Generations = max(1, e.Settings.Generations*length/own)
+	return e, e.Settings.Check()
+}
+
+func apply(e *engine.Experiment, set []string) error {
+	for _, setting := range set {
 		name, value, ok := strings.Cut(setting, "=")
 		if !ok {
-			return nil, fmt.Errorf("a setting has the form KEY=VALUE, not %q", setting)
+			return fmt.Errorf("a setting has the form KEY=VALUE, not %q", setting)
 		}
 		if err := e.Set(name, value); err != nil {
-			return nil, err
+			return err
 		}
 	}
-	return e, e.Settings.Check()
+	return nil
 }

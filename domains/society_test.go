@@ -1,0 +1,104 @@
+package domains_test
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/pounce-gp/pounce/engine"
+	"github.com/pounce-gp/pounce/engine/domaintest"
+)
+
+func withSettings(t *testing.T, name, settings string) *engine.Experiment {
+	e := named(name)
+	for setting := range strings.FieldsSeq(settings) {
+		key, value, _ := strings.Cut(setting, "=")
+		domaintest.Must(t, e.Set(key, value))
+	}
+	return e
+}
+
+func evolve(t *testing.T, e *engine.Experiment, opts ...engine.Option) *engine.Result {
+	r, err := engine.Run(t.Context(), e, opts...)
+	domaintest.Must(t, err)
+	return r
+}
+
+func TestSocietiesAreTheSameOnEveryBackEndAndResumed(t *testing.T) {
+	for name, settings := range map[string]string{
+		"rendezvous-6": "mutation=30 point-mutation=30 free-breeding=true",
+		"pursuit-7a":   "dynamic-subset=3 boundary=50",
+		"pursuit-7b":   "coevolve=true demes=2 screen=3",
+		"pursuit-1b":   "coevolve=true demes=4",
+	} {
+		settings += " population=100 generations=4 init-depth=3 testing=20 "
+		want := evolve(t, withSettings(t, name, settings+"backend=vm workers=1"))
+		var saved bytes.Buffer
+		evolve(t, withSettings(t, name, settings+"generations=2"), engine.Checkpoints(func(s *engine.State) error {
+			saved.Reset()
+			_, err := s.WriteTo(&saved)
+			return err
+		}))
+		e := withSettings(t, name, settings+"workers=3")
+		if got := evolve(t, e, engine.Restore(&saved)); got.Digest != want.Digest || got.Text != want.Text || got.Test != want.Test {
+			t.Errorf("%s gives\n%+v\nwant\n%+v", name, got, want)
+		}
+		for member, text := range e.Fixed {
+			if !strings.Contains(want.Text, text) {
+				t.Errorf("%s has lost its fixed member %d", name, member)
+			}
+		}
+	}
+}
+
+// The two partners differ only in which channel carries x, so each newcomer must fail with the other's.
+func TestANewcomerLearnsItsPartnersConvention(t *testing.T) {
+	partners := []string{named("rendezvous-6").Fixed[0], ""}
+	partners[1] = strings.NewReplacer("SendA", "SendB", "SendB", "SendA", "RecvA", "RecvB", "RecvB", "RecvA").Replace(partners[0])
+	for own, partner := range partners {
+		e := withSettings(t, "rendezvous-6", "generations=40")
+		domaintest.Must(t, e.Fix(0, partner))
+		r := evolve(t, e)
+		_, newcomer, _ := strings.Cut(r.Text, "|")
+		strangers, err := e.ReadPrograms(strings.NewReader(partners[1-own] + "|" + newcomer))
+		domaintest.Must(t, err)
+		abroad, err := engine.Evaluate(t.Context(), e, strangers, e.TestCases(), false)
+		domaintest.Must(t, err)
+		if r.Test.Hits < 600 || abroad.Scores[0].Hits > r.Test.Hits/4 {
+			t.Errorf("a newcomer meets its own partner %d times, and the other %d", r.Test.Hits, abroad.Scores[0].Hits)
+		}
+	}
+}
+
+func TestEachDemeBreedsItsOwnRole(t *testing.T) {
+	const roles, each = 4, 50
+	e := withSettings(t, "pursuit-1b", "coevolve=true demes=4 population=200 generations=15 init-depth=3 testing=0")
+	grammar, err := e.Grammar()
+	domaintest.Must(t, err)
+	var versions [roles][roles][]string // by deme and member, in the last generation
+	var first engine.Progress
+	r := evolve(t, e, engine.Observe(func(p engine.Progress) {
+		if p.Generations == 1 {
+			first = p
+		}
+	}), engine.Births(func(b *engine.Birth) error {
+		for member := 0; member < roles && b.Generation == 14; member++ {
+			seen := &versions[b.ID%(roles*each)/each][member]
+			if text := grammar.Format(grammar.Member(b.Program, member)); !slices.Contains(*seen, text) {
+				*seen = append(*seen, text)
+			}
+		}
+		return nil
+	}))
+	for deme := range roles {
+		for member, seen := range versions[deme] {
+			if (len(seen) > 1) != (member == deme) {
+				t.Errorf("deme %d has %d versions of member %d", deme, len(seen), member)
+			}
+		}
+	}
+	if r.Train.Fitness < 1.5*first.Train.Fitness {
+		t.Errorf("the team's fitness went from %g to %g", first.Train.Fitness, r.Train.Fitness)
+	}
+}
