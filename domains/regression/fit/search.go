@@ -153,7 +153,7 @@ func (s *Search) setDefaults(settings *engine.Settings) {
 	}
 	// Blind changes need large formulas to work on, and NSGA-II keeps them too small.
 	settings.Population, settings.Selection, settings.Tournament = 1000, engine.ByTournament, 5
-	settings.Creation, settings.InitSize = bytecode.PTC2, min(20, settings.MaxTree)
+	settings.Creation, settings.InitSize, settings.FunctionBias = bytecode.PTC2, min(50, settings.MaxTree), 90
 	settings.Mutation, settings.PointMutation, settings.ConstantMutation = 10, 10, 15
 	settings.InsertMutation, settings.HoistMutation, settings.ShrinkMutation = 15, 2, 5
 }
