@@ -9,6 +9,7 @@ import (
 	"github.com/pounce-gp/pounce/domains/boolean"
 	"github.com/pounce-gp/pounce/domains/cartpole"
 	"github.com/pounce-gp/pounce/domains/desert"
+	"github.com/pounce-gp/pounce/domains/evasion"
 	"github.com/pounce-gp/pounce/domains/pursuit"
 	"github.com/pounce-gp/pounce/domains/regression"
 	"github.com/pounce-gp/pounce/domains/rendezvous"
@@ -20,6 +21,6 @@ import (
 func Experiments() []*engine.Experiment {
 	return slices.Concat(
 		pursuit.Experiments(), rendezvous.Experiments(), serengeti.Experiments(),
-		ant.Experiments(), cartpole.Experiments(), desert.Experiments(), boolean.Experiments(), regression.Experiments(),
+		ant.Experiments(), cartpole.Experiments(), desert.Experiments(), evasion.Experiments(), boolean.Experiments(), regression.Experiments(),
 	)
 }

@@ -46,6 +46,9 @@ func treeHeading(e *engine.Experiment, g *bytecode.Grammar, place int) string {
 		parts = append(parts, "main")
 	}
 	slices.Reverse(parts)
+	if _, fixed := e.Fixed[place/g.Roles()]; fixed {
+		parts[len(parts)-1] += " (fixed)"
+	}
 	return strings.Join(parts, " of ")
 }
 

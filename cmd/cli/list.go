@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"os"
+	"strings"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
@@ -59,6 +60,9 @@ func listSettings(e *engine.Experiment, asJSON bool) error {
 	}
 	for _, s := range e.List() {
 		if !asJSON {
+			if strings.Contains(s.Value, "(") {
+				s.Value = "a program"
+			}
 			fmt.Fprintf(table, "%s\t%s\t%s\n", s.Name, s.Value, s.About)
 			continue
 		}

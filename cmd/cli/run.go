@@ -37,6 +37,7 @@ func runCommand(a *app) *cobra.Command {
 	}
 	flags.add(cmd)
 	cmd.Flags().StringVar(&save, "save", "", "write the best program to a `file`, for 'pounce eval'")
+	cmd.Flags().StringArrayVar(&flags.fixes, "fix", nil, "keep a member of the team as the program in a file or run, as `MEMBER=PATH`")
 	return cmd
 }
 

@@ -30,6 +30,7 @@ type settingFlags struct {
 	flags  *pflag.FlagSet
 	names  []string
 	sets   []string
+	fixes  []string
 	config string
 	loaded *config
 }
@@ -63,6 +64,11 @@ func (s *settingFlags) apply(e *engine.Experiment) error {
 		}
 		if err := e.Set(strings.TrimSpace(name), strings.TrimSpace(value)); err != nil {
 			return usage(err)
+		}
+	}
+	for _, fix := range s.fixes {
+		if err := fixMember(e, fix); err != nil {
+			return err
 		}
 	}
 	for _, name := range s.names {
