@@ -36,6 +36,8 @@ func FuzzFile(f *testing.F) {
 			t.Fatal(err)
 		}
 		rows, err := csv.NewReader(strings.NewReader(out.String())).ReadAll()
+		// Rows of empty cells keep their place in predictions, but are blank to Load.
+		rows = slices.DeleteFunc(rows, func(row []string) bool { return len(row) > 2 && strings.Join(row, "") == "" })
 		if err != nil || len(rows) != 1+loaded.RowsUsed+loaded.RowsSkipped {
 			t.Fatalf("wrote %q: %v", out.String(), err)
 		}

@@ -32,6 +32,8 @@ func Predict(out io.Writer, file io.Reader, schema Schema, options Options, mode
 	if err != nil {
 		return Report{}, err
 	}
+	// Dropping a row whose every value is missing would shift the predictions below it.
+	r.keptWidth = len(r.names)
 	writer := csv.NewWriter(out)
 	report, err := r.writePredictions(writer, positions, model)
 	writer.Flush()
@@ -68,8 +70,20 @@ func (r *reader) writePredictions(writer *csv.Writer, positions []int, model Mod
 		return Report{}, err
 	}
 	inputs := make([]float64, len(positions))
-	var predicted, incomplete, undefined rowTally
+	var predicted, incomplete, undefined, empty rowTally
 	for ; err == nil; err = r.nextRow() {
+		// Empty rows wait for one that is not, since spreadsheets leave many at the end.
+		if len(r.cells) > 1 && usedWidth(r.cells) == 0 {
+			empty.add(r.line)
+			continue
+		}
+		for ; empty.count > 0; empty.count-- {
+			incomplete.add(empty.firstLine)
+			clear(fields)
+			if err := writer.Write(fields); err != nil {
+				return Report{}, err
+			}
+		}
 		complete, err := r.readInputs(inputs, positions)
 		if err != nil {
 			return Report{}, err
@@ -93,6 +107,9 @@ func (r *reader) writePredictions(writer *csv.Writer, positions []int, model Mod
 	}
 	if err != io.EOF {
 		return Report{}, err
+	}
+	if predicted.count+incomplete.count+undefined.count == 0 {
+		return Report{}, errNoRows
 	}
 	r.noteUnpredicted(incomplete, "with a missing value")
 	r.noteUnpredicted(undefined, "where the formula has no finite value")

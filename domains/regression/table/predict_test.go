@@ -17,6 +17,7 @@ func TestPredict(t *testing.T) {
 		"a;b;n\n-1,5;1.000;caf\xe9\n": "a,b,n,prediction\n-1.5,1000,café,-0.0015\n",
 		"a,b,prediction\n4e6,2,3\n":   "a,b,prediction,prediction2\n4e6,2,3,2000000\n",
 		"a,b\n?,NA\n":                 "a,b,prediction\n?,NA,\n",
+		"a,b\n1,2\n,\n\n1,4\n,\n":     "a,b,prediction\n1,2,0.5\n,,\n1,4,0.25\n",
 		"?,1,2\n":                     "x1,x2,x3,prediction\n?,1,2,0.5\n",
 		"1,2\n":                       "x1,x2,prediction\n1,2,0.5\n",
 		"a,b,=c\n1,2,=1+1\n1,2,-1+1\n1,2,\"\t@x\"\n1,2,+x\n1,2,x;=y\n1,2,a-b\n": "a,b,'=c,prediction\n" +
@@ -47,6 +48,8 @@ func TestPredictErrors(t *testing.T) {
 	_, err := Predict(io.Discard, strings.NewReader("a,b\n1,2\n?,x\n"), ratioSchema, Options{}, ratio)
 	wantError(t, err, `line 3, column 2 ("b"): "x" is not a number`)
 	_, err = Predict(io.Discard, strings.NewReader("a,b\n"), ratioSchema, Options{}, ratio)
+	wantError(t, err, "no rows of data")
+	_, err = Predict(io.Discard, strings.NewReader("a,b\n,\n"), ratioSchema, Options{}, ratio)
 	wantError(t, err, "no rows of data")
 	_, err = Predict(fullDisk{}, strings.NewReader("a,b\n1,2\n"), ratioSchema, Options{}, ratio)
 	wantError(t, err, "disk full")

@@ -32,6 +32,8 @@ func usedWidth(cells [][]byte) int {
 type recordReader struct {
 	lines     *lineReader
 	separator byte
+	// keptWidth, if above 1, is the number of empty cells that make a row and not a blank line.
+	keptWidth int
 	record           // the current row, valid until the next call of next
 	unquoted  []byte // holds the cells of a row with quotes
 }
@@ -49,7 +51,7 @@ func (r *recordReader) next() error {
 		if err := r.split(line); err != nil {
 			return err
 		}
-		if loneEmptyCell || usedWidth(r.cells) > 0 {
+		if loneEmptyCell || usedWidth(r.cells) > 0 || r.keptWidth > 1 && len(r.cells) == r.keptWidth {
 			return nil
 		}
 	}
