@@ -64,6 +64,10 @@ func fitCommand(a *app) *cobra.Command {
 			if selection != "" {
 				flags.sets = append(flags.sets, "selection="+selection)
 			}
+			// The run's folder stores the arguments, so check them before it is made.
+			if _, err := args.options(); err != nil {
+				return usage(err)
+			}
 			saved, err := args.withAbsolutePaths()
 			if err != nil {
 				return err
