@@ -55,14 +55,14 @@ var errOutOfMemory = errors.New("the population has outgrown the memory")
 
 func (b *budget) check(genomes int64) error {
 	if b.fixed+genomes > b.total {
-		return b.shortOf(genomes)
+		return b.exhausted()
 	}
 	return nil
 }
 
-func (b *budget) shortOf(genomes int64) error {
-	return fmt.Errorf("%w: it needs %s or more, and memory is %s; raise memory, or lower max-total or max-depth in a new run",
-		errOutOfMemory, bytesText(b.fixed+genomes), bytesText(b.total))
+func (b *budget) exhausted() error {
+	return fmt.Errorf("%w: it needs more than the %s that it may use; raise memory, or lower max-total or max-depth in a new run",
+		errOutOfMemory, bytesText(b.total))
 }
 
 func bytesText(bytes int64) string { return humanize.IBytes(uint64(bytes)) }

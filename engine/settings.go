@@ -198,7 +198,7 @@ func (s Settings) Check() error {
 	case s.Demes > 1 && s.Elites > s.Population/s.Demes:
 		return fmt.Errorf("elites (%d) cannot exceed the size of a deme (%d)", s.Elites, s.Population/s.Demes)
 	case s.SteadyState && (s.Selection == Lexicase || s.Selection == NSGA2 || s.Selection == RandomSearch):
-		return fmt.Errorf("a steady state needs tournament or double selection, not %s", s.Selection)
+		return fmt.Errorf("a steady state needs tournament or double selection, not %s; set steady-state=false", s.Selection)
 	case s.overlaps() && s.Tournament == 0:
 		return errors.New("a steady state and nsga2 need a tournament of at least 1")
 	case s.Elites > s.Population:
