@@ -13,9 +13,9 @@ import (
 const (
 	// codeLimit is when code is thrown away to make room. Past it, new code costs
 	// more in cache misses and page faults than the old code saves.
-	codeLimit = 1 << 20
-	textLimit = 1 << 18
-	textBits  = 12
+	codeLimit = 2 << 20
+	textLimit = 1 << 20
+	textBits  = 14
 )
 
 // programs compiles team members, each distinct one once. A member is

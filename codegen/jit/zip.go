@@ -37,7 +37,7 @@ func zip(loop *lane.Func, second offsets) *lane.Func {
 
 // stretch is how many operations of one half come before as many of the other.
 // Fewer overlap better, but hold more registers.
-const stretch = 16
+const stretch = 4
 
 // endOfStretch keeps successive calls together, since they share arguments.
 func endOfStretch(code []lane.Instr, from int) int {

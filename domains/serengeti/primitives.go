@@ -6,8 +6,8 @@ import "github.com/pounce-gp/pounce/codegen/lanemath"
 type View struct {
 	Me, Last, Gazelle Vector
 	ToGazelle         Vector
-	At                [pride]Vector     // every lion, by name
-	Others            [pride - 1]Vector // the rest of the pride
+	At                [pride]Vector // every lion, by name
+	Number            uint32        // its own place in At
 	Rand              lanemath.Rand
 }
 

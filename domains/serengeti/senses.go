@@ -4,13 +4,16 @@ import "github.com/pounce-gp/pounce/codegen/lanemath"
 
 // The deictic senses pick out a lion by how it stands to the hunter or the gazelle.
 
+// other returns where the ith of the other lions is.
+func (v *View) other(i uint32) Vector { return v.At[(v.Number+1+i)%pride] }
+
 // Nearest is the way to the gazelle from the lion nearest to it.
 //
 //pounce:primitive nearest
 func Nearest(v *View) Vector {
 	best := Gazelle(v)
-	for i := range v.Others {
-		best = shorter(best, v.Others[i].to(v.Gazelle))
+	for i := range uint32(pride - 1) {
+		best = shorter(best, v.other(i).to(v.Gazelle))
 	}
 	return best
 }
@@ -19,7 +22,7 @@ func Nearest(v *View) Vector {
 //
 //pounce:primitive lion
 func Closest(v *View) Vector {
-	return shorter(shorter(v.Me.to(v.Others[0]), v.Me.to(v.Others[1])), v.Me.to(v.Others[2]))
+	return shorter(shorter(v.Me.to(v.other(0)), v.Me.to(v.other(1))), v.Me.to(v.other(2)))
 }
 
 func shorter(a, b Vector) Vector {
@@ -41,8 +44,8 @@ func ToTheLeft(v *View) Vector { return v.sweep(1) }
 
 func (v *View) sweep(anticlockwise float32) (first Vector) {
 	least := float32(4)
-	for i := range v.Others {
-		way := v.Me.to(v.Others[i])
+	for i := range uint32(pride - 1) {
+		way := v.Me.to(v.other(i))
 		along, across := v.Last.dot(way), float32(anticlockwise*v.Last.dot(Rotate(way)))
 		// This rises from -1 to 3 with the angle swept, and needs no arctangent.
 		turn := -along / (lanemath.Abs(along) + lanemath.Abs(across))

@@ -22,7 +22,12 @@ func (v Vector) square() float32        { return v.dot(v) }
 // the torus; only the ways between them are.
 func (v Vector) to(w Vector) Vector { return Vector{shorten(w.X - v.X), shorten(w.Y - v.Y)} }
 
-func shorten(d float32) float32 { return d - float32(side*lanemath.Round(d*(1.0/side))) }
+func shorten(d float32) float32 {
+	// Adding this leaves no bits for a fraction, which rounds faster than a call does on the VM.
+	const rounder = 3 << 22
+	laps := float32(d*(1.0/side)) + rounder - rounder
+	return d - float32(side*laps)
+}
 
 func randomDirection(r *lanemath.Rand) Vector {
 	x, y := r.Direction()

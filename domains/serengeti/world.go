@@ -48,10 +48,7 @@ func (w *World) Step(hunt func(lion int, v *View) Vector) (done bool) {
 		if i < w.Lions {
 			// A later lion sees the earlier ones where they have moved to.
 			view.Me, view.Last, view.Rand = w.At[i], w.Last[i], w.fork()
-			view.ToGazelle = view.Me.to(w.Gazelle)
-			for k := range view.Others {
-				view.Others[k] = w.At[(i+1+k)%pride]
-			}
+			view.Number, view.ToGazelle = uint32(i), view.Me.to(w.Gazelle)
 			wish := hunt(i, &view)
 			w.Last[i] = wish.heading(view.Rand)
 			w.At[i] = w.At[i].plus(w.Last[i])

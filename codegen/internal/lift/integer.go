@@ -129,6 +129,9 @@ func (l *lifter) integerArithmetic(in *ssa.BinOp, x, y value, s *state) value {
 	case token.QUO:
 		return l.divide(x, y, t, s)
 	case token.REM:
+		if k, ok := l.whole(y); ok && !t.signed && bits.OnesCount(uint(k)) == 1 {
+			return l.wordwise(lane.And, x, wordsValue(l.word(k-1), lane.False)) // whose bound can be seen
+		}
 		return l.subtract(x, l.multiply(l.divide(x, y, t, s), y))
 	case token.AND:
 		return l.wordwise(lane.And, x, y)

@@ -58,14 +58,19 @@ func (w Words[T]) Only(positions []int) Words[T] {
 // Pack copies the words of some values, one at least, into a lane each. The
 // remaining lanes repeat the first value.
 func (w Words[T]) Pack(slots []lane.Vector, values []T) {
+	pack(w.words, slots, unsafe.Pointer(&values[0]), unsafe.Sizeof(values[0]), len(values))
+}
+
+// pack and unpack are not generic, so that Go inlines what they call.
+func pack(words []word, slots []lane.Vector, first unsafe.Pointer, size uintptr, count int) {
 	var from [lane.Width]unsafe.Pointer
 	for i := range from {
-		if from[i] = unsafe.Pointer(&values[0]); i < len(values) {
-			from[i] = unsafe.Pointer(&values[i])
+		if from[i] = first; i < count {
+			from[i] = unsafe.Add(first, uintptr(i)*size)
 		}
 	}
 	a, b, c, d, e, f, g, h := from[0], from[1], from[2], from[3], from[4], from[5], from[6], from[7]
-	for slot, word := range w.words {
+	for slot, word := range words {
 		to := &slots[slot]
 		if word.kind != reflect.Uint32 {
 			for i, value := range from {
@@ -98,10 +103,14 @@ func widen(from unsafe.Pointer, kind reflect.Kind) uint32 {
 
 // Unpack is the inverse of Pack.
 func (w Words[T]) Unpack(values []T, slots []lane.Vector) {
-	slots = slots[:len(w.words)]
-	for i := range values {
-		value, from := unsafe.Pointer(&values[i]), i&(lane.Width-1)
-		for slot, word := range w.words {
+	unpack(w.words, slots, unsafe.Pointer(&values[0]), unsafe.Sizeof(values[0]), len(values))
+}
+
+func unpack(words []word, slots []lane.Vector, first unsafe.Pointer, size uintptr, count int) {
+	slots = slots[:len(words)]
+	for i := range count {
+		value, from := unsafe.Add(first, uintptr(i)*size), i&(lane.Width-1)
+		for slot, word := range words {
 			if word.kind == reflect.Uint32 {
 				*word.in(value) = slots[slot][from]
 			} else {
