@@ -12,6 +12,10 @@ import (
 // stepsPerCheck is how often cancellation is looked for within an episode.
 const stepsPerCheck = 1000
 
+// worthSimplifying is the cases from which a shorter program repays the time to
+// find it, even if no other can share its scores.
+const worthSimplifying = 16
+
 // A stepper is the VM or a plugin, with a program fielded.
 type stepper[W any] interface {
 	Play(world *W, steps int) (fitness float64, done bool)
@@ -30,7 +34,10 @@ func (r *referee[C, W]) fieldOnVM(program bytecode.Program) {
 
 // playSingly sets scores to the current program's results, a case at a time.
 func (r *referee[C, W]) playSingly(ctx context.Context, cases []C) error {
-	round, program := &r.round, r.simplified(r.playing)
+	round, program := &r.round, r.playing
+	if round.recurs || len(cases) >= worthSimplifying {
+		program = r.simplified(program)
+	}
 	if r.spared = round.recurs && r.known.find(program, round.first, r.scores); r.spared {
 		return nil
 	}

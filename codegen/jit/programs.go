@@ -39,7 +39,7 @@ type knownText struct {
 }
 
 func newPrograms(m *machine, grammar *bytecode.Grammar) *programs {
-	return &programs{machine: m, grammar: grammar, expander: expand.New(m.module, grammar), seed: maphash.MakeSeed()}
+	return &programs{machine: m, grammar: grammar, expander: expand.New(m.module, grammar), seed: maphash.MakeSeed(), texts: make([]byte, 0, 2*textLimit)}
 }
 
 // forget discards the code of every program.

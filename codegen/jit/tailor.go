@@ -10,7 +10,7 @@ import (
 // dearSense is the number of operations from which a terminal is computed by
 // the step. Compiling an operation costs as much as running it 200 times, which
 // is more often than most programs are run.
-const dearSense = 24
+const dearSense = 16
 
 // A tailor fits a module to a grammar. The new senses are those of the old that
 // a program can still read, and then the words of each dear terminal.

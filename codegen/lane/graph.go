@@ -39,6 +39,9 @@ func NewGraph(tables [][]uint32) *Graph {
 	return g
 }
 
+// Reserve makes room for some values at once, which spares the garbage of growing.
+func (g *Graph) Reserve(values int) { g.nodes = slices.Grow(g.nodes, values) }
+
 // Reset forgets every value and keeps the memory.
 func (g *Graph) Reset() {
 	g.nodes, g.lists, g.stack, g.visit = g.nodes[:0], g.lists[:0], g.stack[:0], 0

@@ -42,9 +42,9 @@ func (h *rules) draw(cases []Case, r *random.Stream) {
 }
 
 func (h *rules) start(w *World, c *Case) {
-	*w = World{Lions: h.lions, LateKill: h.lateKill, Gazelle: c.Gazelle, At: c.Lions, Rand: lanemath.Rand(c.Seed ^ c.Seed>>32)}
+	*w = World{Lions: h.lions, LateKill: h.lateKill, Gazelle: c.Gazelle, Rand: lanemath.Rand(c.Seed ^ c.Seed>>32)}
 	for i := range h.lions {
-		w.Last[i] = randomDirection(&w.Rand)
+		w.Ways[i], w.Last[i] = c.Lions[i].to(c.Gazelle), randomDirection(&w.Rand)
 	}
 }
 

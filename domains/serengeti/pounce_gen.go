@@ -86,41 +86,43 @@ w.Turn++
 	var away Vector
 	for i := range pride {
 		if i < w.Lions {
-			away = away.plus(Invert(w.At[i].to(w.Gazelle)))
+			away = away.plus(Invert(w.Ways[i]))
 		}
 	}
-	w.Gazelle = w.Gazelle.plus(away.heading(w.fork()).times(bound))
+	leap := away.heading(w.fork()).times(bound)
+	w.Gazelle = w.Gazelle.plus(leap)
+	var view View
+	for i := range pride {
+		view.Ways[i] = w.Ways[i].plus(leap).shortest()
+		w.Ways[i] = view.Ways[i]
+	}
 	if w.LateKill && w.caught() {
 		return true
 	}
-	view := View{Gazelle: w.Gazelle, At: w.At}
 	for i := range pride {
 		if i < w.Lions {
-			// A later lion sees the earlier ones where they have moved to.
-			view.Me, view.Last, view.Rand = w.At[i], w.Last[i], w.fork()
-			view.Number, view.ToGazelle = uint32(i), view.Me.to(w.Gazelle)
+			view.Number, view.Way, view.Last, view.Rand = uint32(i), w.Ways[i], w.Last[i], w.fork()
 			wish := pounceT.run(i, &view)
 			w.Last[i] = wish.heading(view.Rand)
-			w.At[i] = w.At[i].plus(w.Last[i])
-			view.At[i] = w.At[i]
+			w.Ways[i] = w.Last[i].to(w.Ways[i])
+			view.Ways[i] = w.Ways[i] // a later lion sees the earlier ones where they have moved to
 		}
 	}
 	return w.caught() && !w.LateKill || w.Turn == turns
 }`,
 		Declarations: `
 type View struct {
-	Me, Last, Gazelle Vector
-	ToGazelle         Vector
-	At                [pride]Vector // every lion, by name
-	Number            uint32        // its own place in At
-	Rand              lanemath_Rand
+	Way, Last Vector        // its way to the gazelle, and its last move
+	Ways      [pride]Vector // every lion's way to the gazelle
+	Number    uint32        // its own place among them
+	Rand      lanemath_Rand
 }
 
 func Last(v *View) Vector { return v.Last }
 
 func RandomDirection(v *View) Vector { return randomDirection(&v.Rand) }
 
-func Gazelle(v *View) Vector { return v.ToGazelle }
+func Gazelle(v *View) Vector { return v.Way }
 
 func Add(a, b Vector) Vector { return a.plus(b) }
 
@@ -155,18 +157,16 @@ func IfLonger(a, b Vector, then, otherwise func() Vector) Vector {
 	return otherwise()
 }
 
-func (v *View) other(i uint32) Vector { return v.At[(v.Number+1+i)%pride] }
+func (v *View) lion(number uint32) Vector { return v.Ways[number%pride].to(v.Way) }
+
+func (v *View) other(i uint32) Vector { return v.lion(v.Number + 1 + i) }
 
 func Nearest(v *View) Vector {
-	best := Gazelle(v)
-	for i := range uint32(pride - 1) {
-		best = shorter(best, v.other(i).to(v.Gazelle))
-	}
-	return best
+	return shorter(shorter(v.Ways[0], v.Ways[1]), shorter(v.Ways[2], v.Ways[3]))
 }
 
 func Closest(v *View) Vector {
-	return shorter(shorter(v.Me.to(v.other(0)), v.Me.to(v.other(1))), v.Me.to(v.other(2)))
+	return shorter(shorter(v.other(0), v.other(1)), v.other(2))
 }
 
 func shorter(a, b Vector) Vector {
@@ -183,7 +183,7 @@ func ToTheLeft(v *View) Vector { return v.sweep(1) }
 func (v *View) sweep(anticlockwise float32) (first Vector) {
 	least := float32(4)
 	for i := range uint32(pride - 1) {
-		way := v.Me.to(v.other(i))
+		way := v.other(i)
 		along, across := v.Last.dot(way), float32(anticlockwise*v.Last.dot(Rotate(way)))
 		// This rises from -1 to 3 with the angle swept, and needs no arctangent.
 		turn := -along / (lanemath_Abs(along) + lanemath_Abs(across))
@@ -197,13 +197,13 @@ func (v *View) sweep(anticlockwise float32) (first Vector) {
 	return first
 }
 
-func Lion1(v *View) Vector { return v.Me.to(v.At[0]) }
+func Lion1(v *View) Vector { return v.lion(0) }
 
-func Lion2(v *View) Vector { return v.Me.to(v.At[1]) }
+func Lion2(v *View) Vector { return v.lion(1) }
 
-func Lion3(v *View) Vector { return v.Me.to(v.At[2]) }
+func Lion3(v *View) Vector { return v.lion(2) }
 
-func Lion4(v *View) Vector { return v.Me.to(v.At[3]) }
+func Lion4(v *View) Vector { return v.lion(3) }
 
 const (
 	side = 15
@@ -221,7 +221,9 @@ func (v Vector) dot(w Vector) float32   { return float32(v.X*w.X) + float32(v.Y*
 
 func (v Vector) square() float32        { return v.dot(v) }
 
-func (v Vector) to(w Vector) Vector { return Vector{shorten(w.X - v.X), shorten(w.Y - v.Y)} }
+func (v Vector) to(w Vector) Vector { return Vector{w.X - v.X, w.Y - v.Y}.shortest() }
+
+func (v Vector) shortest() Vector { return Vector{shorten(v.X), shorten(v.Y)} }
 
 func shorten(d float32) float32 {
 	// Adding this leaves no bits for a fraction, which rounds faster than a call does on the VM.
@@ -258,11 +260,12 @@ type World struct {
 	Lions    int  // how many hunt, up to pride
 	LateKill bool // a kill is checked after the gazelle moves, and not after the lions
 
-	Gazelle  Vector
-	At, Last [pride]Vector
-	Rand     lanemath_Rand
-	Turn     int32
-	Gap      float32 // the square of the distance from the gazelle to the nearest lion
+	Gazelle Vector
+	// Ways is from each lion to the gazelle, which says where the lions are.
+	Ways, Last [pride]Vector
+	Rand       lanemath_Rand
+	Turn       int32
+	Gap        float32 // the square of the distance from the gazelle to the nearest lion
 }
 
 func (w *World) Step(hunt func(lion int, v *View) Vector) (done bool) {
@@ -270,23 +273,26 @@ func (w *World) Step(hunt func(lion int, v *View) Vector) (done bool) {
 	var away Vector
 	for i := range pride {
 		if i < w.Lions {
-			away = away.plus(Invert(w.At[i].to(w.Gazelle)))
+			away = away.plus(Invert(w.Ways[i]))
 		}
 	}
-	w.Gazelle = w.Gazelle.plus(away.heading(w.fork()).times(bound))
+	leap := away.heading(w.fork()).times(bound)
+	w.Gazelle = w.Gazelle.plus(leap)
+	var view View
+	for i := range pride {
+		view.Ways[i] = w.Ways[i].plus(leap).shortest()
+		w.Ways[i] = view.Ways[i]
+	}
 	if w.LateKill && w.caught() {
 		return true
 	}
-	view := View{Gazelle: w.Gazelle, At: w.At}
 	for i := range pride {
 		if i < w.Lions {
-			// A later lion sees the earlier ones where they have moved to.
-			view.Me, view.Last, view.Rand = w.At[i], w.Last[i], w.fork()
-			view.Number, view.ToGazelle = uint32(i), view.Me.to(w.Gazelle)
+			view.Number, view.Way, view.Last, view.Rand = uint32(i), w.Ways[i], w.Last[i], w.fork()
 			wish := hunt(i, &view)
 			w.Last[i] = wish.heading(view.Rand)
-			w.At[i] = w.At[i].plus(w.Last[i])
-			view.At[i] = w.At[i]
+			w.Ways[i] = w.Last[i].to(w.Ways[i])
+			view.Ways[i] = w.Ways[i] // a later lion sees the earlier ones where they have moved to
 		}
 	}
 	return w.caught() && !w.LateKill || w.Turn == turns
@@ -295,9 +301,9 @@ func (w *World) Step(hunt func(lion int, v *View) Vector) (done bool) {
 func (w *World) fork() lanemath_Rand { return lanemath_Rand(w.Rand.Uint32()) }
 
 func (w *World) caught() bool {
-	w.Gap = w.At[0].to(w.Gazelle).square()
+	w.Gap = w.Ways[0].square()
 	for i := 1; i < pride; i++ {
-		if square := w.At[i].to(w.Gazelle).square(); i < w.Lions && square < w.Gap {
+		if square := w.Ways[i].square(); i < w.Lions && square < w.Gap {
 			w.Gap = square
 		}
 	}
@@ -408,23 +414,26 @@ func (pounceM *pounceMachine) enter(pounceWorld *World) (done bool) {
 	var away Vector
 	for i := range pride {
 		if i < w.Lions {
-			away = away.plus(Invert(w.At[i].to(w.Gazelle)))
+			away = away.plus(Invert(w.Ways[i]))
 		}
 	}
-	w.Gazelle = w.Gazelle.plus(away.heading(w.fork()).times(bound))
+	leap := away.heading(w.fork()).times(bound)
+	w.Gazelle = w.Gazelle.plus(leap)
+	var view View
+	for i := range pride {
+		view.Ways[i] = w.Ways[i].plus(leap).shortest()
+		w.Ways[i] = view.Ways[i]
+	}
 	if w.LateKill && w.caught() {
 		return true
 	}
-	view := View{Gazelle: w.Gazelle, At: w.At}
 	for i := range pride {
 		if i < w.Lions {
-			// A later lion sees the earlier ones where they have moved to.
-			view.Me, view.Last, view.Rand = w.At[i], w.Last[i], w.fork()
-			view.Number, view.ToGazelle = uint32(i), view.Me.to(w.Gazelle)
+			view.Number, view.Way, view.Last, view.Rand = uint32(i), w.Ways[i], w.Last[i], w.fork()
 			wish := pounceM.run(i, &view)
 			w.Last[i] = wish.heading(view.Rand)
-			w.At[i] = w.At[i].plus(w.Last[i])
-			view.At[i] = w.At[i]
+			w.Ways[i] = w.Last[i].to(w.Ways[i])
+			view.Ways[i] = w.Ways[i] // a later lion sees the earlier ones where they have moved to
 		}
 	}
 	return w.caught() && !w.LateKill || w.Turn == turns
@@ -643,403 +652,364 @@ var pounceLanes = lane.Module{
 	},
 	Words:  []int{2},
 	State:  2,
-	Senses: 17,
+	Senses: 13,
 	Primitives: []lane.Primitive{
 		// last
 		{Func: lane.Func{
-			Params: 19,
+			Params: 15,
 			Code: []lane.Instr{
 				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
 				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
 				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Param, A: 11},
-				{Op: lane.Param, A: 12}, {Op: lane.Param, A: 13}, {Op: lane.Param, A: 14}, {Op: lane.Param, A: 15},
-				{Op: lane.Param, A: 16}, {Op: lane.Param, A: 17}, {Op: lane.Param, A: 18}},
+				{Op: lane.Param, A: 12}, {Op: lane.Param, A: 13}, {Op: lane.Param, A: 14}},
 			Results: []lane.Value{4, 5, 0, 1},
 		}},
 		// rand-dir
 		{Func: lane.Func{
-			Params: 19,
+			Params: 15,
 			Code: []lane.Instr{
 				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
 				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
 				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Param, A: 11},
-				{Op: lane.Param, A: 12}, {Op: lane.Param, A: 13}, {Op: lane.Param, A: 14}, {Op: lane.Param, A: 15},
-				{Op: lane.Param, A: 16}, {Op: lane.Param, A: 17}, {Op: lane.Param, A: 18}, {Op: lane.Const, A: 1065353216},
-				{Op: lane.Const, A: -1640531527}, {Op: lane.Add, B: 20}, {Op: lane.Const, A: 16}, {Op: lane.ShiftRightU, A: 21, B: 22},
-				{Op: lane.Xor, A: 21, B: 23}, {Op: lane.Const, A: 569420461}, {Op: lane.Mul, A: 24, B: 25}, {Op: lane.Const, A: 15},
-				{Op: lane.ShiftRightU, A: 26, B: 27}, {Op: lane.Xor, A: 26, B: 28}, {Op: lane.Const, A: 1935289751}, {Op: lane.Mul, A: 29, B: 30},
-				{Op: lane.ShiftRightU, A: 31, B: 27}, {Op: lane.Xor, A: 31, B: 32}, {Op: lane.ToFloat, A: 33}, {Op: lane.Const, A: 805306368},
-				{Op: lane.FMul, A: 34, B: 35}, {Op: lane.FMul, A: 36, B: 36}, {Op: lane.Const, A: 1032845682}, {Op: lane.FMul, A: 37, B: 38},
-				{Op: lane.Const, A: -1088160163}, {Op: lane.FAdd, A: 39, B: 40}, {Op: lane.FMul, A: 37, B: 41}, {Op: lane.Const, A: 1070137239},
-				{Op: lane.FAdd, A: 42, B: 43}, {Op: lane.FMul, A: 36, B: 44}, {Op: lane.FMul, A: 45, B: 45}, {Op: lane.FAdd, A: 46, B: 46},
-				{Op: lane.FSub, A: 19, B: 47}, {Op: lane.FAdd, A: 45, B: 45}, {Op: lane.Const, A: -2147483648}, {Op: lane.FSub, A: 19, B: 46},
-				{Op: lane.AndNot, A: 50, B: 51}, {Op: lane.Sqrt, A: 52}, {Op: lane.FMul, A: 49, B: 53}},
-			Results: []lane.Value{48, 54, 21, 1},
+				{Op: lane.Param, A: 12}, {Op: lane.Param, A: 13}, {Op: lane.Param, A: 14}, {Op: lane.Const, A: 1065353216},
+				{Op: lane.Const, A: -1640531527}, {Op: lane.Add, B: 16}, {Op: lane.Const, A: 16}, {Op: lane.ShiftRightU, A: 17, B: 18},
+				{Op: lane.Xor, A: 17, B: 19}, {Op: lane.Const, A: 569420461}, {Op: lane.Mul, A: 20, B: 21}, {Op: lane.Const, A: 15},
+				{Op: lane.ShiftRightU, A: 22, B: 23}, {Op: lane.Xor, A: 22, B: 24}, {Op: lane.Const, A: 1935289751}, {Op: lane.Mul, A: 25, B: 26},
+				{Op: lane.ShiftRightU, A: 27, B: 23}, {Op: lane.Xor, A: 27, B: 28}, {Op: lane.ToFloat, A: 29}, {Op: lane.Const, A: 805306368},
+				{Op: lane.FMul, A: 30, B: 31}, {Op: lane.FMul, A: 32, B: 32}, {Op: lane.Const, A: 1032845682}, {Op: lane.FMul, A: 33, B: 34},
+				{Op: lane.Const, A: -1088160163}, {Op: lane.FAdd, A: 35, B: 36}, {Op: lane.FMul, A: 33, B: 37}, {Op: lane.Const, A: 1070137239},
+				{Op: lane.FAdd, A: 38, B: 39}, {Op: lane.FMul, A: 32, B: 40}, {Op: lane.FMul, A: 41, B: 41}, {Op: lane.FAdd, A: 42, B: 42},
+				{Op: lane.FSub, A: 15, B: 43}, {Op: lane.FAdd, A: 41, B: 41}, {Op: lane.Const, A: -2147483648}, {Op: lane.FSub, A: 15, B: 42},
+				{Op: lane.AndNot, A: 46, B: 47}, {Op: lane.Sqrt, A: 48}, {Op: lane.FMul, A: 45, B: 49}},
+			Results: []lane.Value{44, 50, 17, 1},
 		}},
 		// gazelle
 		{Func: lane.Func{
+			Params: 15,
+			Code: []lane.Instr{
+				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
+				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
+				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Param, A: 11},
+				{Op: lane.Param, A: 12}, {Op: lane.Param, A: 13}, {Op: lane.Param, A: 14}},
+			Results: []lane.Value{2, 3, 0, 1},
+		}},
+		// +
+		{Func: lane.Func{
 			Params: 19,
 			Code: []lane.Instr{
 				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
 				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
 				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Param, A: 11},
 				{Op: lane.Param, A: 12}, {Op: lane.Param, A: 13}, {Op: lane.Param, A: 14}, {Op: lane.Param, A: 15},
-				{Op: lane.Param, A: 16}, {Op: lane.Param, A: 17}, {Op: lane.Param, A: 18}},
-			Results: []lane.Value{8, 9, 0, 1},
-		}},
-		// +
-		{Func: lane.Func{
-			Params: 23,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Param, A: 11},
-				{Op: lane.Param, A: 12}, {Op: lane.Param, A: 13}, {Op: lane.Param, A: 14}, {Op: lane.Param, A: 15},
-				{Op: lane.Param, A: 16}, {Op: lane.Param, A: 17}, {Op: lane.Param, A: 18}, {Op: lane.Param, A: 19},
-				{Op: lane.Param, A: 20}, {Op: lane.Param, A: 21}, {Op: lane.Param, A: 22}, {Op: lane.FAdd, B: 2},
+				{Op: lane.Param, A: 16}, {Op: lane.Param, A: 17}, {Op: lane.Param, A: 18}, {Op: lane.FAdd, B: 2},
 				{Op: lane.FAdd, A: 1, B: 3}},
-			Results: []lane.Value{23, 24, 4, 5},
+			Results: []lane.Value{19, 20, 4, 5},
 		}},
 		// -
 		{Func: lane.Func{
-			Params: 21,
+			Params: 17,
 			Code: []lane.Instr{
 				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
 				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
 				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Param, A: 11},
 				{Op: lane.Param, A: 12}, {Op: lane.Param, A: 13}, {Op: lane.Param, A: 14}, {Op: lane.Param, A: 15},
-				{Op: lane.Param, A: 16}, {Op: lane.Param, A: 17}, {Op: lane.Param, A: 18}, {Op: lane.Param, A: 19},
-				{Op: lane.Param, A: 20}, {Op: lane.Const, A: -2147483648}, {Op: lane.Xor, B: 21}, {Op: lane.Xor, A: 1, B: 21}},
-			Results: []lane.Value{22, 23, 2, 3},
+				{Op: lane.Param, A: 16}, {Op: lane.Const, A: -2147483648}, {Op: lane.Xor, B: 17}, {Op: lane.Xor, A: 1, B: 17}},
+			Results: []lane.Value{18, 19, 2, 3},
 		}},
 		// *2
 		{Func: lane.Func{
-			Params: 21,
+			Params: 17,
 			Code: []lane.Instr{
 				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
 				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
 				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Param, A: 11},
 				{Op: lane.Param, A: 12}, {Op: lane.Param, A: 13}, {Op: lane.Param, A: 14}, {Op: lane.Param, A: 15},
-				{Op: lane.Param, A: 16}, {Op: lane.Param, A: 17}, {Op: lane.Param, A: 18}, {Op: lane.Param, A: 19},
-				{Op: lane.Param, A: 20}, {Op: lane.Const, A: 1073741824}, {Op: lane.FMul, B: 21}, {Op: lane.FMul, A: 1, B: 21}},
-			Results: []lane.Value{22, 23, 2, 3},
+				{Op: lane.Param, A: 16}, {Op: lane.Const, A: 1073741824}, {Op: lane.FMul, B: 17}, {Op: lane.FMul, A: 1, B: 17}},
+			Results: []lane.Value{18, 19, 2, 3},
 		}},
 		// /2
 		{Func: lane.Func{
-			Params: 21,
+			Params: 17,
 			Code: []lane.Instr{
 				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
 				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
 				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Param, A: 11},
 				{Op: lane.Param, A: 12}, {Op: lane.Param, A: 13}, {Op: lane.Param, A: 14}, {Op: lane.Param, A: 15},
-				{Op: lane.Param, A: 16}, {Op: lane.Param, A: 17}, {Op: lane.Param, A: 18}, {Op: lane.Param, A: 19},
-				{Op: lane.Param, A: 20}, {Op: lane.Const, A: 1056964608}, {Op: lane.FMul, B: 21}, {Op: lane.FMul, A: 1, B: 21}},
-			Results: []lane.Value{22, 23, 2, 3},
+				{Op: lane.Param, A: 16}, {Op: lane.Const, A: 1056964608}, {Op: lane.FMul, B: 17}, {Op: lane.FMul, A: 1, B: 17}},
+			Results: []lane.Value{18, 19, 2, 3},
 		}},
 		// ->90
 		{Func: lane.Func{
-			Params: 21,
+			Params: 17,
 			Code: []lane.Instr{
 				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
 				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
 				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Param, A: 11},
 				{Op: lane.Param, A: 12}, {Op: lane.Param, A: 13}, {Op: lane.Param, A: 14}, {Op: lane.Param, A: 15},
-				{Op: lane.Param, A: 16}, {Op: lane.Param, A: 17}, {Op: lane.Param, A: 18}, {Op: lane.Param, A: 19},
-				{Op: lane.Param, A: 20}, {Op: lane.Const, A: -2147483648}, {Op: lane.Xor, B: 21}},
-			Results: []lane.Value{1, 22, 2, 3},
+				{Op: lane.Param, A: 16}, {Op: lane.Const, A: -2147483648}, {Op: lane.Xor, B: 17}},
+			Results: []lane.Value{1, 18, 2, 3},
 		}},
 		// rand
 		{Func: lane.Func{
-			Params: 21,
+			Params: 17,
 			Code: []lane.Instr{
 				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
 				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
 				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Param, A: 11},
 				{Op: lane.Param, A: 12}, {Op: lane.Param, A: 13}, {Op: lane.Param, A: 14}, {Op: lane.Param, A: 15},
-				{Op: lane.Param, A: 16}, {Op: lane.Param, A: 17}, {Op: lane.Param, A: 18}, {Op: lane.Param, A: 19},
-				{Op: lane.Param, A: 20}, {Op: lane.Const, A: -1640531527}, {Op: lane.Add, A: 2, B: 21}, {Op: lane.Const, A: 16},
-				{Op: lane.ShiftRightU, A: 22, B: 23}, {Op: lane.Xor, A: 22, B: 24}, {Op: lane.Const, A: 569420461}, {Op: lane.Mul, A: 25, B: 26},
-				{Op: lane.Const, A: 15}, {Op: lane.ShiftRightU, A: 27, B: 28}, {Op: lane.Xor, A: 27, B: 29}, {Op: lane.Const, A: 1935289751},
-				{Op: lane.Mul, A: 30, B: 31}, {Op: lane.ShiftRightU, A: 32, B: 28}, {Op: lane.Xor, A: 32, B: 33}, {Op: lane.Const, A: 8},
-				{Op: lane.ShiftRightU, A: 34, B: 35}, {Op: lane.ToFloat, A: 36}, {Op: lane.Const, A: 864026624}, {Op: lane.FMul, A: 37, B: 38},
-				{Op: lane.FMul, B: 39}, {Op: lane.FMul, A: 1, B: 39}},
-			Results: []lane.Value{40, 41, 22, 3},
+				{Op: lane.Param, A: 16}, {Op: lane.Const, A: -1640531527}, {Op: lane.Add, A: 2, B: 17}, {Op: lane.Const, A: 16},
+				{Op: lane.ShiftRightU, A: 18, B: 19}, {Op: lane.Xor, A: 18, B: 20}, {Op: lane.Const, A: 569420461}, {Op: lane.Mul, A: 21, B: 22},
+				{Op: lane.Const, A: 15}, {Op: lane.ShiftRightU, A: 23, B: 24}, {Op: lane.Xor, A: 23, B: 25}, {Op: lane.Const, A: 1935289751},
+				{Op: lane.Mul, A: 26, B: 27}, {Op: lane.ShiftRightU, A: 28, B: 24}, {Op: lane.Xor, A: 28, B: 29}, {Op: lane.Const, A: 8},
+				{Op: lane.ShiftRightU, A: 30, B: 31}, {Op: lane.ToFloat, A: 32}, {Op: lane.Const, A: 864026624}, {Op: lane.FMul, A: 33, B: 34},
+				{Op: lane.FMul, B: 35}, {Op: lane.FMul, A: 1, B: 35}},
+			Results: []lane.Value{36, 37, 18, 3},
 		}},
 		// inv
 		{Func: lane.Func{
-			Params: 21,
+			Params: 17,
 			Code: []lane.Instr{
 				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
 				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
 				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Param, A: 11},
 				{Op: lane.Param, A: 12}, {Op: lane.Param, A: 13}, {Op: lane.Param, A: 14}, {Op: lane.Param, A: 15},
-				{Op: lane.Param, A: 16}, {Op: lane.Param, A: 17}, {Op: lane.Param, A: 18}, {Op: lane.Param, A: 19},
-				{Op: lane.Param, A: 20}, {Op: lane.Const, A: 1093252260}, {Op: lane.FMul}, {Op: lane.FMul, A: 1, B: 1},
-				{Op: lane.FAdd, A: 22, B: 23}, {Op: lane.Sqrt, A: 24}, {Op: lane.FSub, A: 21, B: 25}, {Op: lane.FDiv, A: 26, B: 25},
-				{Op: lane.FMul, B: 27}, {Op: lane.Const}, {Op: lane.FLess, A: 29, B: 25}, {Op: lane.Select, A: 30, B: 28},
-				{Op: lane.FMul, A: 1, B: 27}, {Op: lane.Select, A: 30, B: 32, C: 1}},
-			Results: []lane.Value{31, 33, 2, 3},
+				{Op: lane.Param, A: 16}, {Op: lane.Const, A: 1093252260}, {Op: lane.FMul}, {Op: lane.FMul, A: 1, B: 1},
+				{Op: lane.FAdd, A: 18, B: 19}, {Op: lane.Sqrt, A: 20}, {Op: lane.FSub, A: 17, B: 21}, {Op: lane.FDiv, A: 22, B: 21},
+				{Op: lane.FMul, B: 23}, {Op: lane.Const}, {Op: lane.FLess, A: 25, B: 21}, {Op: lane.Select, A: 26, B: 24},
+				{Op: lane.FMul, A: 1, B: 23}, {Op: lane.Select, A: 26, B: 28, C: 1}},
+			Results: []lane.Value{27, 29, 2, 3},
 		}},
 		// ifdot
 		{Func: lane.Func{
-			Params: 23,
+			Params: 19,
 			Code: []lane.Instr{
 				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
 				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
 				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Param, A: 11},
 				{Op: lane.Param, A: 12}, {Op: lane.Param, A: 13}, {Op: lane.Param, A: 14}, {Op: lane.Param, A: 15},
-				{Op: lane.Param, A: 16}, {Op: lane.Param, A: 17}, {Op: lane.Param, A: 18}, {Op: lane.Param, A: 19},
-				{Op: lane.Param, A: 20}, {Op: lane.Param, A: 21}, {Op: lane.Param, A: 22}, {Op: lane.Const},
-				{Op: lane.FMul, B: 2}, {Op: lane.FMul, A: 1, B: 3}, {Op: lane.FAdd, A: 24, B: 25}, {Op: lane.FLessEqual, A: 23, B: 26},
-				{Op: lane.List, B: 2}, {Op: lane.Call, A: 27, B: 28, C: 2}, {Op: lane.Result, A: 29}, {Op: lane.Const, A: -1},
-				{Op: lane.Xor, A: 27, B: 31}, {Op: lane.Call, A: 32, B: 28, C: 3}, {Op: lane.Result, A: 33}, {Op: lane.Select, A: 27, B: 30, C: 34},
-				{Op: lane.Result, A: 29, B: 1}, {Op: lane.Result, A: 33, B: 1}, {Op: lane.Select, A: 27, B: 36, C: 37}, {Op: lane.Result, A: 29, B: 2},
-				{Op: lane.Result, A: 33, B: 2}, {Op: lane.Select, A: 27, B: 39, C: 40}, {Op: lane.Result, A: 29, B: 3}, {Op: lane.Result, A: 33, B: 3},
-				{Op: lane.Select, A: 27, B: 42, C: 43}},
-			Results: []lane.Value{35, 38, 41, 44},
+				{Op: lane.Param, A: 16}, {Op: lane.Param, A: 17}, {Op: lane.Param, A: 18}, {Op: lane.Const},
+				{Op: lane.FMul, B: 2}, {Op: lane.FMul, A: 1, B: 3}, {Op: lane.FAdd, A: 20, B: 21}, {Op: lane.FLessEqual, A: 19, B: 22},
+				{Op: lane.List, B: 2}, {Op: lane.Call, A: 23, B: 24, C: 2}, {Op: lane.Result, A: 25}, {Op: lane.Const, A: -1},
+				{Op: lane.Xor, A: 23, B: 27}, {Op: lane.Call, A: 28, B: 24, C: 3}, {Op: lane.Result, A: 29}, {Op: lane.Select, A: 23, B: 26, C: 30},
+				{Op: lane.Result, A: 25, B: 1}, {Op: lane.Result, A: 29, B: 1}, {Op: lane.Select, A: 23, B: 32, C: 33}, {Op: lane.Result, A: 25, B: 2},
+				{Op: lane.Result, A: 29, B: 2}, {Op: lane.Select, A: 23, B: 35, C: 36}, {Op: lane.Result, A: 25, B: 3}, {Op: lane.Result, A: 29, B: 3},
+				{Op: lane.Select, A: 23, B: 38, C: 39}},
+			Results: []lane.Value{31, 34, 37, 40},
 			Lists:   []lane.Value{4, 5},
 		}, Lazy: []bool{false, false, true, true}},
 		// if>=
 		{Func: lane.Func{
-			Params: 23,
+			Params: 19,
 			Code: []lane.Instr{
 				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
 				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
 				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Param, A: 11},
 				{Op: lane.Param, A: 12}, {Op: lane.Param, A: 13}, {Op: lane.Param, A: 14}, {Op: lane.Param, A: 15},
-				{Op: lane.Param, A: 16}, {Op: lane.Param, A: 17}, {Op: lane.Param, A: 18}, {Op: lane.Param, A: 19},
-				{Op: lane.Param, A: 20}, {Op: lane.Param, A: 21}, {Op: lane.Param, A: 22}, {Op: lane.FMul, A: 2, B: 2},
-				{Op: lane.FMul, A: 3, B: 3}, {Op: lane.FAdd, A: 23, B: 24}, {Op: lane.FMul}, {Op: lane.FMul, A: 1, B: 1},
-				{Op: lane.FAdd, A: 26, B: 27}, {Op: lane.FLessEqual, A: 25, B: 28}, {Op: lane.List, B: 2}, {Op: lane.Call, A: 29, B: 30, C: 2},
-				{Op: lane.Result, A: 31}, {Op: lane.Const, A: -1}, {Op: lane.Xor, A: 29, B: 33}, {Op: lane.Call, A: 34, B: 30, C: 3},
-				{Op: lane.Result, A: 35}, {Op: lane.Select, A: 29, B: 32, C: 36}, {Op: lane.Result, A: 31, B: 1}, {Op: lane.Result, A: 35, B: 1},
-				{Op: lane.Select, A: 29, B: 38, C: 39}, {Op: lane.Result, A: 31, B: 2}, {Op: lane.Result, A: 35, B: 2}, {Op: lane.Select, A: 29, B: 41, C: 42},
-				{Op: lane.Result, A: 31, B: 3}, {Op: lane.Result, A: 35, B: 3}, {Op: lane.Select, A: 29, B: 44, C: 45}},
-			Results: []lane.Value{37, 40, 43, 46},
+				{Op: lane.Param, A: 16}, {Op: lane.Param, A: 17}, {Op: lane.Param, A: 18}, {Op: lane.FMul, A: 2, B: 2},
+				{Op: lane.FMul, A: 3, B: 3}, {Op: lane.FAdd, A: 19, B: 20}, {Op: lane.FMul}, {Op: lane.FMul, A: 1, B: 1},
+				{Op: lane.FAdd, A: 22, B: 23}, {Op: lane.FLessEqual, A: 21, B: 24}, {Op: lane.List, B: 2}, {Op: lane.Call, A: 25, B: 26, C: 2},
+				{Op: lane.Result, A: 27}, {Op: lane.Const, A: -1}, {Op: lane.Xor, A: 25, B: 29}, {Op: lane.Call, A: 30, B: 26, C: 3},
+				{Op: lane.Result, A: 31}, {Op: lane.Select, A: 25, B: 28, C: 32}, {Op: lane.Result, A: 27, B: 1}, {Op: lane.Result, A: 31, B: 1},
+				{Op: lane.Select, A: 25, B: 34, C: 35}, {Op: lane.Result, A: 27, B: 2}, {Op: lane.Result, A: 31, B: 2}, {Op: lane.Select, A: 25, B: 37, C: 38},
+				{Op: lane.Result, A: 27, B: 3}, {Op: lane.Result, A: 31, B: 3}, {Op: lane.Select, A: 25, B: 40, C: 41}},
+			Results: []lane.Value{33, 36, 39, 42},
 			Lists:   []lane.Value{4, 5},
 		}, Lazy: []bool{false, false, true, true}},
 		// nearest
 		{Func: lane.Func{
-			Params: 19,
+			Params: 15,
 			Code: []lane.Instr{
 				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
 				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
 				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Param, A: 11},
-				{Op: lane.Param, A: 12}, {Op: lane.Param, A: 13}, {Op: lane.Param, A: 14}, {Op: lane.Param, A: 15},
-				{Op: lane.Param, A: 16}, {Op: lane.Param, A: 17}, {Op: lane.Param, A: 18}, {Op: lane.Const, A: 3},
-				{Op: lane.Add, A: 18, B: 19}, {Op: lane.And, A: 20, B: 19}, {Op: lane.Const, A: 1}, {Op: lane.Equal, A: 21, B: 22},
-				{Op: lane.Select, A: 23, B: 12, C: 10}, {Op: lane.Const, A: 2}, {Op: lane.Equal, A: 21, B: 25}, {Op: lane.Select, A: 26, B: 14, C: 24},
-				{Op: lane.Equal, A: 21, B: 19}, {Op: lane.Select, A: 28, B: 16, C: 27}, {Op: lane.FSub, A: 6, B: 29}, {Op: lane.Const, A: 1032358025},
-				{Op: lane.FMul, A: 30, B: 31}, {Op: lane.Const, A: 1262485504}, {Op: lane.FAdd, A: 32, B: 33}, {Op: lane.FSub, A: 34, B: 33},
-				{Op: lane.Const, A: 1097859072}, {Op: lane.FMul, A: 35, B: 36}, {Op: lane.FSub, A: 30, B: 37}, {Op: lane.Add, A: 18, B: 25},
-				{Op: lane.And, A: 39, B: 19}, {Op: lane.Equal, A: 40, B: 22}, {Op: lane.Select, A: 41, B: 12, C: 10}, {Op: lane.Equal, A: 40, B: 25},
-				{Op: lane.Select, A: 43, B: 14, C: 42}, {Op: lane.Equal, A: 40, B: 19}, {Op: lane.Select, A: 45, B: 16, C: 44}, {Op: lane.FSub, A: 6, B: 46},
-				{Op: lane.FMul, A: 47, B: 31}, {Op: lane.FAdd, A: 48, B: 33}, {Op: lane.FSub, A: 49, B: 33}, {Op: lane.FMul, A: 50, B: 36},
-				{Op: lane.FSub, A: 47, B: 51}, {Op: lane.Add, A: 18, B: 22}, {Op: lane.And, A: 53, B: 19}, {Op: lane.Equal, A: 54, B: 22},
-				{Op: lane.Select, A: 55, B: 12, C: 10}, {Op: lane.Equal, A: 54, B: 25}, {Op: lane.Select, A: 57, B: 14, C: 56}, {Op: lane.Equal, A: 54, B: 19},
-				{Op: lane.Select, A: 59, B: 16, C: 58}, {Op: lane.FSub, A: 6, B: 60}, {Op: lane.FMul, A: 61, B: 31}, {Op: lane.FAdd, A: 62, B: 33},
-				{Op: lane.FSub, A: 63, B: 33}, {Op: lane.FMul, A: 64, B: 36}, {Op: lane.FSub, A: 61, B: 65}, {Op: lane.FMul, A: 66, B: 66},
-				{Op: lane.Select, A: 55, B: 13, C: 11}, {Op: lane.Select, A: 57, B: 15, C: 68}, {Op: lane.Select, A: 59, B: 17, C: 69}, {Op: lane.FSub, A: 7, B: 70},
-				{Op: lane.FMul, A: 71, B: 31}, {Op: lane.FAdd, A: 72, B: 33}, {Op: lane.FSub, A: 73, B: 33}, {Op: lane.FMul, A: 74, B: 36},
-				{Op: lane.FSub, A: 71, B: 75}, {Op: lane.FMul, A: 76, B: 76}, {Op: lane.FAdd, A: 67, B: 77}, {Op: lane.FMul, A: 8, B: 8},
-				{Op: lane.FMul, A: 9, B: 9}, {Op: lane.FAdd, A: 79, B: 80}, {Op: lane.FLess, A: 78, B: 81}, {Op: lane.Select, A: 82, B: 66, C: 8},
-				{Op: lane.FMul, A: 52, B: 52}, {Op: lane.Select, A: 41, B: 13, C: 11}, {Op: lane.Select, A: 43, B: 15, C: 85}, {Op: lane.Select, A: 45, B: 17, C: 86},
-				{Op: lane.FSub, A: 7, B: 87}, {Op: lane.FMul, A: 88, B: 31}, {Op: lane.FAdd, A: 89, B: 33}, {Op: lane.FSub, A: 90, B: 33},
-				{Op: lane.FMul, A: 91, B: 36}, {Op: lane.FSub, A: 88, B: 92}, {Op: lane.FMul, A: 93, B: 93}, {Op: lane.FAdd, A: 84, B: 94},
-				{Op: lane.FMul, A: 83, B: 83}, {Op: lane.Select, A: 82, B: 76, C: 9}, {Op: lane.FMul, A: 97, B: 97}, {Op: lane.FAdd, A: 96, B: 98},
-				{Op: lane.FLess, A: 95, B: 99}, {Op: lane.Select, A: 100, B: 52, C: 83}, {Op: lane.FMul, A: 38, B: 38}, {Op: lane.Select, A: 23, B: 13, C: 11},
-				{Op: lane.Select, A: 26, B: 15, C: 103}, {Op: lane.Select, A: 28, B: 17, C: 104}, {Op: lane.FSub, A: 7, B: 105}, {Op: lane.FMul, A: 106, B: 31},
-				{Op: lane.FAdd, A: 107, B: 33}, {Op: lane.FSub, A: 108, B: 33}, {Op: lane.FMul, A: 109, B: 36}, {Op: lane.FSub, A: 106, B: 110},
-				{Op: lane.FMul, A: 111, B: 111}, {Op: lane.FAdd, A: 102, B: 112}, {Op: lane.FMul, A: 101, B: 101}, {Op: lane.Select, A: 100, B: 93, C: 97},
-				{Op: lane.FMul, A: 115, B: 115}, {Op: lane.FAdd, A: 114, B: 116}, {Op: lane.FLess, A: 113, B: 117}, {Op: lane.Select, A: 118, B: 38, C: 101},
-				{Op: lane.Select, A: 118, B: 111, C: 115}},
-			Results: []lane.Value{119, 120, 0, 1},
+				{Op: lane.Param, A: 12}, {Op: lane.Param, A: 13}, {Op: lane.Param, A: 14}, {Op: lane.FMul, A: 12, B: 12},
+				{Op: lane.FMul, A: 13, B: 13}, {Op: lane.FAdd, A: 15, B: 16}, {Op: lane.FMul, A: 10, B: 10}, {Op: lane.FMul, A: 11, B: 11},
+				{Op: lane.FAdd, A: 18, B: 19}, {Op: lane.FLess, A: 17, B: 20}, {Op: lane.Select, A: 21, B: 12, C: 10}, {Op: lane.FMul, A: 8, B: 8},
+				{Op: lane.FMul, A: 9, B: 9}, {Op: lane.FAdd, A: 23, B: 24}, {Op: lane.FMul, A: 6, B: 6}, {Op: lane.FMul, A: 7, B: 7},
+				{Op: lane.FAdd, A: 26, B: 27}, {Op: lane.FLess, A: 25, B: 28}, {Op: lane.Select, A: 29, B: 8, C: 6}, {Op: lane.FMul, A: 22, B: 22},
+				{Op: lane.Select, A: 21, B: 13, C: 11}, {Op: lane.FMul, A: 32, B: 32}, {Op: lane.FAdd, A: 31, B: 33}, {Op: lane.FMul, A: 30, B: 30},
+				{Op: lane.Select, A: 29, B: 9, C: 7}, {Op: lane.FMul, A: 36, B: 36}, {Op: lane.FAdd, A: 35, B: 37}, {Op: lane.FLess, A: 34, B: 38},
+				{Op: lane.Select, A: 39, B: 22, C: 30}, {Op: lane.Select, A: 39, B: 32, C: 36}},
+			Results: []lane.Value{40, 41, 0, 1},
 		}},
 		// lion
 		{Func: lane.Func{
-			Params: 19,
+			Params: 15,
 			Code: []lane.Instr{
 				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
 				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
 				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Param, A: 11},
-				{Op: lane.Param, A: 12}, {Op: lane.Param, A: 13}, {Op: lane.Param, A: 14}, {Op: lane.Param, A: 15},
-				{Op: lane.Param, A: 16}, {Op: lane.Param, A: 17}, {Op: lane.Param, A: 18}, {Op: lane.Const, A: 3},
-				{Op: lane.Add, A: 18, B: 19}, {Op: lane.And, A: 20, B: 19}, {Op: lane.Const, A: 1}, {Op: lane.Equal, A: 21, B: 22},
-				{Op: lane.Select, A: 23, B: 12, C: 10}, {Op: lane.Const, A: 2}, {Op: lane.Equal, A: 21, B: 25}, {Op: lane.Select, A: 26, B: 14, C: 24},
-				{Op: lane.Equal, A: 21, B: 19}, {Op: lane.Select, A: 28, B: 16, C: 27}, {Op: lane.FSub, A: 29, B: 2}, {Op: lane.Const, A: 1032358025},
-				{Op: lane.FMul, A: 30, B: 31}, {Op: lane.Const, A: 1262485504}, {Op: lane.FAdd, A: 32, B: 33}, {Op: lane.FSub, A: 34, B: 33},
-				{Op: lane.Const, A: 1097859072}, {Op: lane.FMul, A: 35, B: 36}, {Op: lane.FSub, A: 30, B: 37}, {Op: lane.Add, A: 18, B: 25},
-				{Op: lane.And, A: 39, B: 19}, {Op: lane.Equal, A: 40, B: 22}, {Op: lane.Select, A: 41, B: 12, C: 10}, {Op: lane.Equal, A: 40, B: 25},
-				{Op: lane.Select, A: 43, B: 14, C: 42}, {Op: lane.Equal, A: 40, B: 19}, {Op: lane.Select, A: 45, B: 16, C: 44}, {Op: lane.FSub, A: 46, B: 2},
-				{Op: lane.FMul, A: 47, B: 31}, {Op: lane.FAdd, A: 48, B: 33}, {Op: lane.FSub, A: 49, B: 33}, {Op: lane.FMul, A: 50, B: 36},
-				{Op: lane.FSub, A: 47, B: 51}, {Op: lane.Add, A: 18, B: 22}, {Op: lane.And, A: 53, B: 19}, {Op: lane.Equal, A: 54, B: 22},
-				{Op: lane.Select, A: 55, B: 12, C: 10}, {Op: lane.Equal, A: 54, B: 25}, {Op: lane.Select, A: 57, B: 14, C: 56}, {Op: lane.Equal, A: 54, B: 19},
-				{Op: lane.Select, A: 59, B: 16, C: 58}, {Op: lane.FSub, A: 60, B: 2}, {Op: lane.FMul, A: 61, B: 31}, {Op: lane.FAdd, A: 62, B: 33},
-				{Op: lane.FSub, A: 63, B: 33}, {Op: lane.FMul, A: 64, B: 36}, {Op: lane.FSub, A: 61, B: 65}, {Op: lane.FMul, A: 52, B: 52},
-				{Op: lane.Select, A: 41, B: 13, C: 11}, {Op: lane.Select, A: 43, B: 15, C: 68}, {Op: lane.Select, A: 45, B: 17, C: 69}, {Op: lane.FSub, A: 70, B: 3},
-				{Op: lane.FMul, A: 71, B: 31}, {Op: lane.FAdd, A: 72, B: 33}, {Op: lane.FSub, A: 73, B: 33}, {Op: lane.FMul, A: 74, B: 36},
-				{Op: lane.FSub, A: 71, B: 75}, {Op: lane.FMul, A: 76, B: 76}, {Op: lane.FAdd, A: 67, B: 77}, {Op: lane.FMul, A: 66, B: 66},
-				{Op: lane.Select, A: 55, B: 13, C: 11}, {Op: lane.Select, A: 57, B: 15, C: 80}, {Op: lane.Select, A: 59, B: 17, C: 81}, {Op: lane.FSub, A: 82, B: 3},
-				{Op: lane.FMul, A: 83, B: 31}, {Op: lane.FAdd, A: 84, B: 33}, {Op: lane.FSub, A: 85, B: 33}, {Op: lane.FMul, A: 86, B: 36},
-				{Op: lane.FSub, A: 83, B: 87}, {Op: lane.FMul, A: 88, B: 88}, {Op: lane.FAdd, A: 79, B: 89}, {Op: lane.FLess, A: 78, B: 90},
-				{Op: lane.Select, A: 91, B: 52, C: 66}, {Op: lane.FMul, A: 38, B: 38}, {Op: lane.Select, A: 23, B: 13, C: 11}, {Op: lane.Select, A: 26, B: 15, C: 94},
-				{Op: lane.Select, A: 28, B: 17, C: 95}, {Op: lane.FSub, A: 96, B: 3}, {Op: lane.FMul, A: 97, B: 31}, {Op: lane.FAdd, A: 98, B: 33},
-				{Op: lane.FSub, A: 99, B: 33}, {Op: lane.FMul, A: 100, B: 36}, {Op: lane.FSub, A: 97, B: 101}, {Op: lane.FMul, A: 102, B: 102},
-				{Op: lane.FAdd, A: 93, B: 103}, {Op: lane.FMul, A: 92, B: 92}, {Op: lane.Select, A: 91, B: 76, C: 88}, {Op: lane.FMul, A: 106, B: 106},
-				{Op: lane.FAdd, A: 105, B: 107}, {Op: lane.FLess, A: 104, B: 108}, {Op: lane.Select, A: 109, B: 38, C: 92}, {Op: lane.Select, A: 109, B: 102, C: 106}},
-			Results: []lane.Value{110, 111, 0, 1},
+				{Op: lane.Param, A: 12}, {Op: lane.Param, A: 13}, {Op: lane.Param, A: 14}, {Op: lane.Const, A: 3},
+				{Op: lane.Add, A: 14, B: 15}, {Op: lane.And, A: 16, B: 15}, {Op: lane.Const, A: 1}, {Op: lane.Equal, A: 17, B: 18},
+				{Op: lane.Select, A: 19, B: 8, C: 6}, {Op: lane.Const, A: 2}, {Op: lane.Equal, A: 17, B: 21}, {Op: lane.Select, A: 22, B: 10, C: 20},
+				{Op: lane.Equal, A: 17, B: 15}, {Op: lane.Select, A: 24, B: 12, C: 23}, {Op: lane.FSub, A: 2, B: 25}, {Op: lane.Const, A: 1032358025},
+				{Op: lane.FMul, A: 26, B: 27}, {Op: lane.Const, A: 1262485504}, {Op: lane.FAdd, A: 28, B: 29}, {Op: lane.FSub, A: 30, B: 29},
+				{Op: lane.Const, A: 1097859072}, {Op: lane.FMul, A: 31, B: 32}, {Op: lane.FSub, A: 26, B: 33}, {Op: lane.Add, A: 14, B: 21},
+				{Op: lane.And, A: 35, B: 15}, {Op: lane.Equal, A: 36, B: 18}, {Op: lane.Select, A: 37, B: 8, C: 6}, {Op: lane.Equal, A: 36, B: 21},
+				{Op: lane.Select, A: 39, B: 10, C: 38}, {Op: lane.Equal, A: 36, B: 15}, {Op: lane.Select, A: 41, B: 12, C: 40}, {Op: lane.FSub, A: 2, B: 42},
+				{Op: lane.FMul, A: 43, B: 27}, {Op: lane.FAdd, A: 44, B: 29}, {Op: lane.FSub, A: 45, B: 29}, {Op: lane.FMul, A: 46, B: 32},
+				{Op: lane.FSub, A: 43, B: 47}, {Op: lane.Add, A: 14, B: 18}, {Op: lane.And, A: 49, B: 15}, {Op: lane.Equal, A: 50, B: 18},
+				{Op: lane.Select, A: 51, B: 8, C: 6}, {Op: lane.Equal, A: 50, B: 21}, {Op: lane.Select, A: 53, B: 10, C: 52}, {Op: lane.Equal, A: 50, B: 15},
+				{Op: lane.Select, A: 55, B: 12, C: 54}, {Op: lane.FSub, A: 2, B: 56}, {Op: lane.FMul, A: 57, B: 27}, {Op: lane.FAdd, A: 58, B: 29},
+				{Op: lane.FSub, A: 59, B: 29}, {Op: lane.FMul, A: 60, B: 32}, {Op: lane.FSub, A: 57, B: 61}, {Op: lane.FMul, A: 48, B: 48},
+				{Op: lane.Select, A: 37, B: 9, C: 7}, {Op: lane.Select, A: 39, B: 11, C: 64}, {Op: lane.Select, A: 41, B: 13, C: 65}, {Op: lane.FSub, A: 3, B: 66},
+				{Op: lane.FMul, A: 67, B: 27}, {Op: lane.FAdd, A: 68, B: 29}, {Op: lane.FSub, A: 69, B: 29}, {Op: lane.FMul, A: 70, B: 32},
+				{Op: lane.FSub, A: 67, B: 71}, {Op: lane.FMul, A: 72, B: 72}, {Op: lane.FAdd, A: 63, B: 73}, {Op: lane.FMul, A: 62, B: 62},
+				{Op: lane.Select, A: 51, B: 9, C: 7}, {Op: lane.Select, A: 53, B: 11, C: 76}, {Op: lane.Select, A: 55, B: 13, C: 77}, {Op: lane.FSub, A: 3, B: 78},
+				{Op: lane.FMul, A: 79, B: 27}, {Op: lane.FAdd, A: 80, B: 29}, {Op: lane.FSub, A: 81, B: 29}, {Op: lane.FMul, A: 82, B: 32},
+				{Op: lane.FSub, A: 79, B: 83}, {Op: lane.FMul, A: 84, B: 84}, {Op: lane.FAdd, A: 75, B: 85}, {Op: lane.FLess, A: 74, B: 86},
+				{Op: lane.Select, A: 87, B: 48, C: 62}, {Op: lane.FMul, A: 34, B: 34}, {Op: lane.Select, A: 19, B: 9, C: 7}, {Op: lane.Select, A: 22, B: 11, C: 90},
+				{Op: lane.Select, A: 24, B: 13, C: 91}, {Op: lane.FSub, A: 3, B: 92}, {Op: lane.FMul, A: 93, B: 27}, {Op: lane.FAdd, A: 94, B: 29},
+				{Op: lane.FSub, A: 95, B: 29}, {Op: lane.FMul, A: 96, B: 32}, {Op: lane.FSub, A: 93, B: 97}, {Op: lane.FMul, A: 98, B: 98},
+				{Op: lane.FAdd, A: 89, B: 99}, {Op: lane.FMul, A: 88, B: 88}, {Op: lane.Select, A: 87, B: 72, C: 84}, {Op: lane.FMul, A: 102, B: 102},
+				{Op: lane.FAdd, A: 101, B: 103}, {Op: lane.FLess, A: 100, B: 104}, {Op: lane.Select, A: 105, B: 34, C: 88}, {Op: lane.Select, A: 105, B: 98, C: 102}},
+			Results: []lane.Value{106, 107, 0, 1},
 		}},
 		// rlion
 		{Func: lane.Func{
-			Params: 19,
+			Params: 15,
 			Code: []lane.Instr{
 				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
 				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
 				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Param, A: 11},
-				{Op: lane.Param, A: 12}, {Op: lane.Param, A: 13}, {Op: lane.Param, A: 14}, {Op: lane.Param, A: 15},
-				{Op: lane.Param, A: 16}, {Op: lane.Param, A: 17}, {Op: lane.Param, A: 18}, {Op: lane.Const, A: 3},
-				{Op: lane.Add, A: 18, B: 19}, {Op: lane.And, A: 20, B: 19}, {Op: lane.Const, A: 1}, {Op: lane.Equal, A: 21, B: 22},
-				{Op: lane.Select, A: 23, B: 12, C: 10}, {Op: lane.Const, A: 2}, {Op: lane.Equal, A: 21, B: 25}, {Op: lane.Select, A: 26, B: 14, C: 24},
-				{Op: lane.Equal, A: 21, B: 19}, {Op: lane.Select, A: 28, B: 16, C: 27}, {Op: lane.FSub, A: 29, B: 2}, {Op: lane.Const, A: 1032358025},
-				{Op: lane.FMul, A: 30, B: 31}, {Op: lane.Const, A: 1262485504}, {Op: lane.FAdd, A: 32, B: 33}, {Op: lane.FSub, A: 34, B: 33},
-				{Op: lane.Const, A: 1097859072}, {Op: lane.FMul, A: 35, B: 36}, {Op: lane.FSub, A: 30, B: 37}, {Op: lane.Add, A: 18, B: 25},
-				{Op: lane.And, A: 39, B: 19}, {Op: lane.Equal, A: 40, B: 22}, {Op: lane.Select, A: 41, B: 12, C: 10}, {Op: lane.Equal, A: 40, B: 25},
-				{Op: lane.Select, A: 43, B: 14, C: 42}, {Op: lane.Equal, A: 40, B: 19}, {Op: lane.Select, A: 45, B: 16, C: 44}, {Op: lane.FSub, A: 46, B: 2},
-				{Op: lane.FMul, A: 47, B: 31}, {Op: lane.FAdd, A: 48, B: 33}, {Op: lane.FSub, A: 49, B: 33}, {Op: lane.FMul, A: 50, B: 36},
-				{Op: lane.FSub, A: 47, B: 51}, {Op: lane.Add, A: 18, B: 22}, {Op: lane.And, A: 53, B: 19}, {Op: lane.Equal, A: 54, B: 22},
-				{Op: lane.Select, A: 55, B: 12, C: 10}, {Op: lane.Equal, A: 54, B: 25}, {Op: lane.Select, A: 57, B: 14, C: 56}, {Op: lane.Equal, A: 54, B: 19},
-				{Op: lane.Select, A: 59, B: 16, C: 58}, {Op: lane.FSub, A: 60, B: 2}, {Op: lane.FMul, A: 61, B: 31}, {Op: lane.FAdd, A: 62, B: 33},
-				{Op: lane.FSub, A: 63, B: 33}, {Op: lane.FMul, A: 64, B: 36}, {Op: lane.FSub, A: 61, B: 65}, {Op: lane.Const, A: 1073741824},
-				{Op: lane.FMul, A: 4, B: 66}, {Op: lane.Select, A: 55, B: 13, C: 11}, {Op: lane.Select, A: 57, B: 15, C: 69}, {Op: lane.Select, A: 59, B: 17, C: 70},
-				{Op: lane.FSub, A: 71, B: 3}, {Op: lane.FMul, A: 72, B: 31}, {Op: lane.FAdd, A: 73, B: 33}, {Op: lane.FSub, A: 74, B: 33},
-				{Op: lane.FMul, A: 75, B: 36}, {Op: lane.FSub, A: 72, B: 76}, {Op: lane.FMul, A: 5, B: 77}, {Op: lane.FAdd, A: 68, B: 78},
-				{Op: lane.Const, A: -2147483648}, {Op: lane.Xor, A: 79, B: 80}, {Op: lane.AndNot, A: 80, B: 79}, {Op: lane.FMul, A: 4, B: 77},
-				{Op: lane.Xor, A: 66, B: 80}, {Op: lane.FMul, A: 5, B: 84}, {Op: lane.FAdd, A: 83, B: 85}, {Op: lane.Const, A: -1082130432},
-				{Op: lane.FMul, A: 86, B: 87}, {Op: lane.AndNot, A: 80, B: 88}, {Op: lane.FAdd, A: 82, B: 89}, {Op: lane.FDiv, A: 81, B: 90},
-				{Op: lane.FSub, A: 67, B: 91}, {Op: lane.Const}, {Op: lane.FLess, A: 88, B: 93}, {Op: lane.Select, A: 94, B: 92, C: 91},
-				{Op: lane.Const, A: 1082130432}, {Op: lane.FLess, A: 95, B: 96}, {Op: lane.And, A: 66, B: 97}, {Op: lane.FMul, A: 4, B: 52},
-				{Op: lane.Select, A: 41, B: 13, C: 11}, {Op: lane.Select, A: 43, B: 15, C: 100}, {Op: lane.Select, A: 45, B: 17, C: 101}, {Op: lane.FSub, A: 102, B: 3},
-				{Op: lane.FMul, A: 103, B: 31}, {Op: lane.FAdd, A: 104, B: 33}, {Op: lane.FSub, A: 105, B: 33}, {Op: lane.FMul, A: 106, B: 36},
-				{Op: lane.FSub, A: 103, B: 107}, {Op: lane.FMul, A: 5, B: 108}, {Op: lane.FAdd, A: 99, B: 109}, {Op: lane.Xor, A: 110, B: 80},
-				{Op: lane.AndNot, A: 80, B: 110}, {Op: lane.FMul, A: 4, B: 108}, {Op: lane.Xor, A: 52, B: 80}, {Op: lane.FMul, A: 5, B: 114},
-				{Op: lane.FAdd, A: 113, B: 115}, {Op: lane.FMul, A: 116, B: 87}, {Op: lane.AndNot, A: 80, B: 117}, {Op: lane.FAdd, A: 112, B: 118},
-				{Op: lane.FDiv, A: 111, B: 119}, {Op: lane.FSub, A: 67, B: 120}, {Op: lane.FLess, A: 117, B: 93}, {Op: lane.Select, A: 122, B: 121, C: 120},
-				{Op: lane.Select, A: 97, B: 95, C: 96}, {Op: lane.FLess, A: 123, B: 124}, {Op: lane.Select, A: 125, B: 52, C: 98}, {Op: lane.FMul, A: 4, B: 38},
-				{Op: lane.Select, A: 23, B: 13, C: 11}, {Op: lane.Select, A: 26, B: 15, C: 128}, {Op: lane.Select, A: 28, B: 17, C: 129}, {Op: lane.FSub, A: 130, B: 3},
-				{Op: lane.FMul, A: 131, B: 31}, {Op: lane.FAdd, A: 132, B: 33}, {Op: lane.FSub, A: 133, B: 33}, {Op: lane.FMul, A: 134, B: 36},
-				{Op: lane.FSub, A: 131, B: 135}, {Op: lane.FMul, A: 5, B: 136}, {Op: lane.FAdd, A: 127, B: 137}, {Op: lane.Xor, A: 138, B: 80},
-				{Op: lane.AndNot, A: 80, B: 138}, {Op: lane.FMul, A: 4, B: 136}, {Op: lane.Xor, A: 38, B: 80}, {Op: lane.FMul, A: 5, B: 142},
-				{Op: lane.FAdd, A: 141, B: 143}, {Op: lane.FMul, A: 144, B: 87}, {Op: lane.AndNot, A: 80, B: 145}, {Op: lane.FAdd, A: 140, B: 146},
-				{Op: lane.FDiv, A: 139, B: 147}, {Op: lane.FSub, A: 67, B: 148}, {Op: lane.FLess, A: 145, B: 93}, {Op: lane.Select, A: 150, B: 149, C: 148},
-				{Op: lane.Select, A: 125, B: 123, C: 124}, {Op: lane.FLess, A: 151, B: 152}, {Op: lane.Select, A: 153, B: 38, C: 126}, {Op: lane.And, A: 77, B: 97},
-				{Op: lane.Select, A: 125, B: 108, C: 155}, {Op: lane.Select, A: 153, B: 136, C: 156}},
-			Results: []lane.Value{154, 157, 0, 1},
+				{Op: lane.Param, A: 12}, {Op: lane.Param, A: 13}, {Op: lane.Param, A: 14}, {Op: lane.Const, A: 3},
+				{Op: lane.Add, A: 14, B: 15}, {Op: lane.And, A: 16, B: 15}, {Op: lane.Const, A: 1}, {Op: lane.Equal, A: 17, B: 18},
+				{Op: lane.Select, A: 19, B: 8, C: 6}, {Op: lane.Const, A: 2}, {Op: lane.Equal, A: 17, B: 21}, {Op: lane.Select, A: 22, B: 10, C: 20},
+				{Op: lane.Equal, A: 17, B: 15}, {Op: lane.Select, A: 24, B: 12, C: 23}, {Op: lane.FSub, A: 2, B: 25}, {Op: lane.Const, A: 1032358025},
+				{Op: lane.FMul, A: 26, B: 27}, {Op: lane.Const, A: 1262485504}, {Op: lane.FAdd, A: 28, B: 29}, {Op: lane.FSub, A: 30, B: 29},
+				{Op: lane.Const, A: 1097859072}, {Op: lane.FMul, A: 31, B: 32}, {Op: lane.FSub, A: 26, B: 33}, {Op: lane.Add, A: 14, B: 21},
+				{Op: lane.And, A: 35, B: 15}, {Op: lane.Equal, A: 36, B: 18}, {Op: lane.Select, A: 37, B: 8, C: 6}, {Op: lane.Equal, A: 36, B: 21},
+				{Op: lane.Select, A: 39, B: 10, C: 38}, {Op: lane.Equal, A: 36, B: 15}, {Op: lane.Select, A: 41, B: 12, C: 40}, {Op: lane.FSub, A: 2, B: 42},
+				{Op: lane.FMul, A: 43, B: 27}, {Op: lane.FAdd, A: 44, B: 29}, {Op: lane.FSub, A: 45, B: 29}, {Op: lane.FMul, A: 46, B: 32},
+				{Op: lane.FSub, A: 43, B: 47}, {Op: lane.Add, A: 14, B: 18}, {Op: lane.And, A: 49, B: 15}, {Op: lane.Equal, A: 50, B: 18},
+				{Op: lane.Select, A: 51, B: 8, C: 6}, {Op: lane.Equal, A: 50, B: 21}, {Op: lane.Select, A: 53, B: 10, C: 52}, {Op: lane.Equal, A: 50, B: 15},
+				{Op: lane.Select, A: 55, B: 12, C: 54}, {Op: lane.FSub, A: 2, B: 56}, {Op: lane.FMul, A: 57, B: 27}, {Op: lane.FAdd, A: 58, B: 29},
+				{Op: lane.FSub, A: 59, B: 29}, {Op: lane.FMul, A: 60, B: 32}, {Op: lane.FSub, A: 57, B: 61}, {Op: lane.Const, A: 1073741824},
+				{Op: lane.FMul, A: 4, B: 62}, {Op: lane.Select, A: 51, B: 9, C: 7}, {Op: lane.Select, A: 53, B: 11, C: 65}, {Op: lane.Select, A: 55, B: 13, C: 66},
+				{Op: lane.FSub, A: 3, B: 67}, {Op: lane.FMul, A: 68, B: 27}, {Op: lane.FAdd, A: 69, B: 29}, {Op: lane.FSub, A: 70, B: 29},
+				{Op: lane.FMul, A: 71, B: 32}, {Op: lane.FSub, A: 68, B: 72}, {Op: lane.FMul, A: 5, B: 73}, {Op: lane.FAdd, A: 64, B: 74},
+				{Op: lane.Const, A: -2147483648}, {Op: lane.Xor, A: 75, B: 76}, {Op: lane.AndNot, A: 76, B: 75}, {Op: lane.FMul, A: 4, B: 73},
+				{Op: lane.Xor, A: 62, B: 76}, {Op: lane.FMul, A: 5, B: 80}, {Op: lane.FAdd, A: 79, B: 81}, {Op: lane.Const, A: -1082130432},
+				{Op: lane.FMul, A: 82, B: 83}, {Op: lane.AndNot, A: 76, B: 84}, {Op: lane.FAdd, A: 78, B: 85}, {Op: lane.FDiv, A: 77, B: 86},
+				{Op: lane.FSub, A: 63, B: 87}, {Op: lane.Const}, {Op: lane.FLess, A: 84, B: 89}, {Op: lane.Select, A: 90, B: 88, C: 87},
+				{Op: lane.Const, A: 1082130432}, {Op: lane.FLess, A: 91, B: 92}, {Op: lane.And, A: 62, B: 93}, {Op: lane.FMul, A: 4, B: 48},
+				{Op: lane.Select, A: 37, B: 9, C: 7}, {Op: lane.Select, A: 39, B: 11, C: 96}, {Op: lane.Select, A: 41, B: 13, C: 97}, {Op: lane.FSub, A: 3, B: 98},
+				{Op: lane.FMul, A: 99, B: 27}, {Op: lane.FAdd, A: 100, B: 29}, {Op: lane.FSub, A: 101, B: 29}, {Op: lane.FMul, A: 102, B: 32},
+				{Op: lane.FSub, A: 99, B: 103}, {Op: lane.FMul, A: 5, B: 104}, {Op: lane.FAdd, A: 95, B: 105}, {Op: lane.Xor, A: 106, B: 76},
+				{Op: lane.AndNot, A: 76, B: 106}, {Op: lane.FMul, A: 4, B: 104}, {Op: lane.Xor, A: 48, B: 76}, {Op: lane.FMul, A: 5, B: 110},
+				{Op: lane.FAdd, A: 109, B: 111}, {Op: lane.FMul, A: 112, B: 83}, {Op: lane.AndNot, A: 76, B: 113}, {Op: lane.FAdd, A: 108, B: 114},
+				{Op: lane.FDiv, A: 107, B: 115}, {Op: lane.FSub, A: 63, B: 116}, {Op: lane.FLess, A: 113, B: 89}, {Op: lane.Select, A: 118, B: 117, C: 116},
+				{Op: lane.Select, A: 93, B: 91, C: 92}, {Op: lane.FLess, A: 119, B: 120}, {Op: lane.Select, A: 121, B: 48, C: 94}, {Op: lane.FMul, A: 4, B: 34},
+				{Op: lane.Select, A: 19, B: 9, C: 7}, {Op: lane.Select, A: 22, B: 11, C: 124}, {Op: lane.Select, A: 24, B: 13, C: 125}, {Op: lane.FSub, A: 3, B: 126},
+				{Op: lane.FMul, A: 127, B: 27}, {Op: lane.FAdd, A: 128, B: 29}, {Op: lane.FSub, A: 129, B: 29}, {Op: lane.FMul, A: 130, B: 32},
+				{Op: lane.FSub, A: 127, B: 131}, {Op: lane.FMul, A: 5, B: 132}, {Op: lane.FAdd, A: 123, B: 133}, {Op: lane.Xor, A: 134, B: 76},
+				{Op: lane.AndNot, A: 76, B: 134}, {Op: lane.FMul, A: 4, B: 132}, {Op: lane.Xor, A: 34, B: 76}, {Op: lane.FMul, A: 5, B: 138},
+				{Op: lane.FAdd, A: 137, B: 139}, {Op: lane.FMul, A: 140, B: 83}, {Op: lane.AndNot, A: 76, B: 141}, {Op: lane.FAdd, A: 136, B: 142},
+				{Op: lane.FDiv, A: 135, B: 143}, {Op: lane.FSub, A: 63, B: 144}, {Op: lane.FLess, A: 141, B: 89}, {Op: lane.Select, A: 146, B: 145, C: 144},
+				{Op: lane.Select, A: 121, B: 119, C: 120}, {Op: lane.FLess, A: 147, B: 148}, {Op: lane.Select, A: 149, B: 34, C: 122}, {Op: lane.And, A: 73, B: 93},
+				{Op: lane.Select, A: 121, B: 104, C: 151}, {Op: lane.Select, A: 149, B: 132, C: 152}},
+			Results: []lane.Value{150, 153, 0, 1},
 		}},
 		// llion
 		{Func: lane.Func{
-			Params: 19,
+			Params: 15,
 			Code: []lane.Instr{
 				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
 				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
 				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Param, A: 11},
-				{Op: lane.Param, A: 12}, {Op: lane.Param, A: 13}, {Op: lane.Param, A: 14}, {Op: lane.Param, A: 15},
-				{Op: lane.Param, A: 16}, {Op: lane.Param, A: 17}, {Op: lane.Param, A: 18}, {Op: lane.Const, A: 3},
-				{Op: lane.Add, A: 18, B: 19}, {Op: lane.And, A: 20, B: 19}, {Op: lane.Const, A: 1}, {Op: lane.Equal, A: 21, B: 22},
-				{Op: lane.Select, A: 23, B: 12, C: 10}, {Op: lane.Const, A: 2}, {Op: lane.Equal, A: 21, B: 25}, {Op: lane.Select, A: 26, B: 14, C: 24},
-				{Op: lane.Equal, A: 21, B: 19}, {Op: lane.Select, A: 28, B: 16, C: 27}, {Op: lane.FSub, A: 29, B: 2}, {Op: lane.Const, A: 1032358025},
-				{Op: lane.FMul, A: 30, B: 31}, {Op: lane.Const, A: 1262485504}, {Op: lane.FAdd, A: 32, B: 33}, {Op: lane.FSub, A: 34, B: 33},
-				{Op: lane.Const, A: 1097859072}, {Op: lane.FMul, A: 35, B: 36}, {Op: lane.FSub, A: 30, B: 37}, {Op: lane.Add, A: 18, B: 25},
-				{Op: lane.And, A: 39, B: 19}, {Op: lane.Equal, A: 40, B: 22}, {Op: lane.Select, A: 41, B: 12, C: 10}, {Op: lane.Equal, A: 40, B: 25},
-				{Op: lane.Select, A: 43, B: 14, C: 42}, {Op: lane.Equal, A: 40, B: 19}, {Op: lane.Select, A: 45, B: 16, C: 44}, {Op: lane.FSub, A: 46, B: 2},
-				{Op: lane.FMul, A: 47, B: 31}, {Op: lane.FAdd, A: 48, B: 33}, {Op: lane.FSub, A: 49, B: 33}, {Op: lane.FMul, A: 50, B: 36},
-				{Op: lane.FSub, A: 47, B: 51}, {Op: lane.Add, A: 18, B: 22}, {Op: lane.And, A: 53, B: 19}, {Op: lane.Equal, A: 54, B: 22},
-				{Op: lane.Select, A: 55, B: 12, C: 10}, {Op: lane.Equal, A: 54, B: 25}, {Op: lane.Select, A: 57, B: 14, C: 56}, {Op: lane.Equal, A: 54, B: 19},
-				{Op: lane.Select, A: 59, B: 16, C: 58}, {Op: lane.FSub, A: 60, B: 2}, {Op: lane.FMul, A: 61, B: 31}, {Op: lane.FAdd, A: 62, B: 33},
-				{Op: lane.FSub, A: 63, B: 33}, {Op: lane.FMul, A: 64, B: 36}, {Op: lane.FSub, A: 61, B: 65}, {Op: lane.Const, A: 1073741824},
-				{Op: lane.FMul, A: 4, B: 66}, {Op: lane.Select, A: 55, B: 13, C: 11}, {Op: lane.Select, A: 57, B: 15, C: 69}, {Op: lane.Select, A: 59, B: 17, C: 70},
-				{Op: lane.FSub, A: 71, B: 3}, {Op: lane.FMul, A: 72, B: 31}, {Op: lane.FAdd, A: 73, B: 33}, {Op: lane.FSub, A: 74, B: 33},
-				{Op: lane.FMul, A: 75, B: 36}, {Op: lane.FSub, A: 72, B: 76}, {Op: lane.FMul, A: 5, B: 77}, {Op: lane.FAdd, A: 68, B: 78},
-				{Op: lane.Const, A: -2147483648}, {Op: lane.Xor, A: 79, B: 80}, {Op: lane.AndNot, A: 80, B: 79}, {Op: lane.FMul, A: 4, B: 77},
-				{Op: lane.Xor, A: 66, B: 80}, {Op: lane.FMul, A: 5, B: 84}, {Op: lane.FAdd, A: 83, B: 85}, {Op: lane.Const, A: 1065353216},
-				{Op: lane.FMul, A: 86, B: 87}, {Op: lane.AndNot, A: 80, B: 88}, {Op: lane.FAdd, A: 82, B: 89}, {Op: lane.FDiv, A: 81, B: 90},
-				{Op: lane.FSub, A: 67, B: 91}, {Op: lane.Const}, {Op: lane.FLess, A: 88, B: 93}, {Op: lane.Select, A: 94, B: 92, C: 91},
-				{Op: lane.Const, A: 1082130432}, {Op: lane.FLess, A: 95, B: 96}, {Op: lane.And, A: 66, B: 97}, {Op: lane.FMul, A: 4, B: 52},
-				{Op: lane.Select, A: 41, B: 13, C: 11}, {Op: lane.Select, A: 43, B: 15, C: 100}, {Op: lane.Select, A: 45, B: 17, C: 101}, {Op: lane.FSub, A: 102, B: 3},
-				{Op: lane.FMul, A: 103, B: 31}, {Op: lane.FAdd, A: 104, B: 33}, {Op: lane.FSub, A: 105, B: 33}, {Op: lane.FMul, A: 106, B: 36},
-				{Op: lane.FSub, A: 103, B: 107}, {Op: lane.FMul, A: 5, B: 108}, {Op: lane.FAdd, A: 99, B: 109}, {Op: lane.Xor, A: 110, B: 80},
-				{Op: lane.AndNot, A: 80, B: 110}, {Op: lane.FMul, A: 4, B: 108}, {Op: lane.Xor, A: 52, B: 80}, {Op: lane.FMul, A: 5, B: 114},
-				{Op: lane.FAdd, A: 113, B: 115}, {Op: lane.FMul, A: 116, B: 87}, {Op: lane.AndNot, A: 80, B: 117}, {Op: lane.FAdd, A: 112, B: 118},
-				{Op: lane.FDiv, A: 111, B: 119}, {Op: lane.FSub, A: 67, B: 120}, {Op: lane.FLess, A: 117, B: 93}, {Op: lane.Select, A: 122, B: 121, C: 120},
-				{Op: lane.Select, A: 97, B: 95, C: 96}, {Op: lane.FLess, A: 123, B: 124}, {Op: lane.Select, A: 125, B: 52, C: 98}, {Op: lane.FMul, A: 4, B: 38},
-				{Op: lane.Select, A: 23, B: 13, C: 11}, {Op: lane.Select, A: 26, B: 15, C: 128}, {Op: lane.Select, A: 28, B: 17, C: 129}, {Op: lane.FSub, A: 130, B: 3},
-				{Op: lane.FMul, A: 131, B: 31}, {Op: lane.FAdd, A: 132, B: 33}, {Op: lane.FSub, A: 133, B: 33}, {Op: lane.FMul, A: 134, B: 36},
-				{Op: lane.FSub, A: 131, B: 135}, {Op: lane.FMul, A: 5, B: 136}, {Op: lane.FAdd, A: 127, B: 137}, {Op: lane.Xor, A: 138, B: 80},
-				{Op: lane.AndNot, A: 80, B: 138}, {Op: lane.FMul, A: 4, B: 136}, {Op: lane.Xor, A: 38, B: 80}, {Op: lane.FMul, A: 5, B: 142},
-				{Op: lane.FAdd, A: 141, B: 143}, {Op: lane.FMul, A: 144, B: 87}, {Op: lane.AndNot, A: 80, B: 145}, {Op: lane.FAdd, A: 140, B: 146},
-				{Op: lane.FDiv, A: 139, B: 147}, {Op: lane.FSub, A: 67, B: 148}, {Op: lane.FLess, A: 145, B: 93}, {Op: lane.Select, A: 150, B: 149, C: 148},
-				{Op: lane.Select, A: 125, B: 123, C: 124}, {Op: lane.FLess, A: 151, B: 152}, {Op: lane.Select, A: 153, B: 38, C: 126}, {Op: lane.And, A: 77, B: 97},
-				{Op: lane.Select, A: 125, B: 108, C: 155}, {Op: lane.Select, A: 153, B: 136, C: 156}},
-			Results: []lane.Value{154, 157, 0, 1},
+				{Op: lane.Param, A: 12}, {Op: lane.Param, A: 13}, {Op: lane.Param, A: 14}, {Op: lane.Const, A: 3},
+				{Op: lane.Add, A: 14, B: 15}, {Op: lane.And, A: 16, B: 15}, {Op: lane.Const, A: 1}, {Op: lane.Equal, A: 17, B: 18},
+				{Op: lane.Select, A: 19, B: 8, C: 6}, {Op: lane.Const, A: 2}, {Op: lane.Equal, A: 17, B: 21}, {Op: lane.Select, A: 22, B: 10, C: 20},
+				{Op: lane.Equal, A: 17, B: 15}, {Op: lane.Select, A: 24, B: 12, C: 23}, {Op: lane.FSub, A: 2, B: 25}, {Op: lane.Const, A: 1032358025},
+				{Op: lane.FMul, A: 26, B: 27}, {Op: lane.Const, A: 1262485504}, {Op: lane.FAdd, A: 28, B: 29}, {Op: lane.FSub, A: 30, B: 29},
+				{Op: lane.Const, A: 1097859072}, {Op: lane.FMul, A: 31, B: 32}, {Op: lane.FSub, A: 26, B: 33}, {Op: lane.Add, A: 14, B: 21},
+				{Op: lane.And, A: 35, B: 15}, {Op: lane.Equal, A: 36, B: 18}, {Op: lane.Select, A: 37, B: 8, C: 6}, {Op: lane.Equal, A: 36, B: 21},
+				{Op: lane.Select, A: 39, B: 10, C: 38}, {Op: lane.Equal, A: 36, B: 15}, {Op: lane.Select, A: 41, B: 12, C: 40}, {Op: lane.FSub, A: 2, B: 42},
+				{Op: lane.FMul, A: 43, B: 27}, {Op: lane.FAdd, A: 44, B: 29}, {Op: lane.FSub, A: 45, B: 29}, {Op: lane.FMul, A: 46, B: 32},
+				{Op: lane.FSub, A: 43, B: 47}, {Op: lane.Add, A: 14, B: 18}, {Op: lane.And, A: 49, B: 15}, {Op: lane.Equal, A: 50, B: 18},
+				{Op: lane.Select, A: 51, B: 8, C: 6}, {Op: lane.Equal, A: 50, B: 21}, {Op: lane.Select, A: 53, B: 10, C: 52}, {Op: lane.Equal, A: 50, B: 15},
+				{Op: lane.Select, A: 55, B: 12, C: 54}, {Op: lane.FSub, A: 2, B: 56}, {Op: lane.FMul, A: 57, B: 27}, {Op: lane.FAdd, A: 58, B: 29},
+				{Op: lane.FSub, A: 59, B: 29}, {Op: lane.FMul, A: 60, B: 32}, {Op: lane.FSub, A: 57, B: 61}, {Op: lane.Const, A: 1073741824},
+				{Op: lane.FMul, A: 4, B: 62}, {Op: lane.Select, A: 51, B: 9, C: 7}, {Op: lane.Select, A: 53, B: 11, C: 65}, {Op: lane.Select, A: 55, B: 13, C: 66},
+				{Op: lane.FSub, A: 3, B: 67}, {Op: lane.FMul, A: 68, B: 27}, {Op: lane.FAdd, A: 69, B: 29}, {Op: lane.FSub, A: 70, B: 29},
+				{Op: lane.FMul, A: 71, B: 32}, {Op: lane.FSub, A: 68, B: 72}, {Op: lane.FMul, A: 5, B: 73}, {Op: lane.FAdd, A: 64, B: 74},
+				{Op: lane.Const, A: -2147483648}, {Op: lane.Xor, A: 75, B: 76}, {Op: lane.AndNot, A: 76, B: 75}, {Op: lane.FMul, A: 4, B: 73},
+				{Op: lane.Xor, A: 62, B: 76}, {Op: lane.FMul, A: 5, B: 80}, {Op: lane.FAdd, A: 79, B: 81}, {Op: lane.Const, A: 1065353216},
+				{Op: lane.FMul, A: 82, B: 83}, {Op: lane.AndNot, A: 76, B: 84}, {Op: lane.FAdd, A: 78, B: 85}, {Op: lane.FDiv, A: 77, B: 86},
+				{Op: lane.FSub, A: 63, B: 87}, {Op: lane.Const}, {Op: lane.FLess, A: 84, B: 89}, {Op: lane.Select, A: 90, B: 88, C: 87},
+				{Op: lane.Const, A: 1082130432}, {Op: lane.FLess, A: 91, B: 92}, {Op: lane.And, A: 62, B: 93}, {Op: lane.FMul, A: 4, B: 48},
+				{Op: lane.Select, A: 37, B: 9, C: 7}, {Op: lane.Select, A: 39, B: 11, C: 96}, {Op: lane.Select, A: 41, B: 13, C: 97}, {Op: lane.FSub, A: 3, B: 98},
+				{Op: lane.FMul, A: 99, B: 27}, {Op: lane.FAdd, A: 100, B: 29}, {Op: lane.FSub, A: 101, B: 29}, {Op: lane.FMul, A: 102, B: 32},
+				{Op: lane.FSub, A: 99, B: 103}, {Op: lane.FMul, A: 5, B: 104}, {Op: lane.FAdd, A: 95, B: 105}, {Op: lane.Xor, A: 106, B: 76},
+				{Op: lane.AndNot, A: 76, B: 106}, {Op: lane.FMul, A: 4, B: 104}, {Op: lane.Xor, A: 48, B: 76}, {Op: lane.FMul, A: 5, B: 110},
+				{Op: lane.FAdd, A: 109, B: 111}, {Op: lane.FMul, A: 112, B: 83}, {Op: lane.AndNot, A: 76, B: 113}, {Op: lane.FAdd, A: 108, B: 114},
+				{Op: lane.FDiv, A: 107, B: 115}, {Op: lane.FSub, A: 63, B: 116}, {Op: lane.FLess, A: 113, B: 89}, {Op: lane.Select, A: 118, B: 117, C: 116},
+				{Op: lane.Select, A: 93, B: 91, C: 92}, {Op: lane.FLess, A: 119, B: 120}, {Op: lane.Select, A: 121, B: 48, C: 94}, {Op: lane.FMul, A: 4, B: 34},
+				{Op: lane.Select, A: 19, B: 9, C: 7}, {Op: lane.Select, A: 22, B: 11, C: 124}, {Op: lane.Select, A: 24, B: 13, C: 125}, {Op: lane.FSub, A: 3, B: 126},
+				{Op: lane.FMul, A: 127, B: 27}, {Op: lane.FAdd, A: 128, B: 29}, {Op: lane.FSub, A: 129, B: 29}, {Op: lane.FMul, A: 130, B: 32},
+				{Op: lane.FSub, A: 127, B: 131}, {Op: lane.FMul, A: 5, B: 132}, {Op: lane.FAdd, A: 123, B: 133}, {Op: lane.Xor, A: 134, B: 76},
+				{Op: lane.AndNot, A: 76, B: 134}, {Op: lane.FMul, A: 4, B: 132}, {Op: lane.Xor, A: 34, B: 76}, {Op: lane.FMul, A: 5, B: 138},
+				{Op: lane.FAdd, A: 137, B: 139}, {Op: lane.FMul, A: 140, B: 83}, {Op: lane.AndNot, A: 76, B: 141}, {Op: lane.FAdd, A: 136, B: 142},
+				{Op: lane.FDiv, A: 135, B: 143}, {Op: lane.FSub, A: 63, B: 144}, {Op: lane.FLess, A: 141, B: 89}, {Op: lane.Select, A: 146, B: 145, C: 144},
+				{Op: lane.Select, A: 121, B: 119, C: 120}, {Op: lane.FLess, A: 147, B: 148}, {Op: lane.Select, A: 149, B: 34, C: 122}, {Op: lane.And, A: 73, B: 93},
+				{Op: lane.Select, A: 121, B: 104, C: 151}, {Op: lane.Select, A: 149, B: 132, C: 152}},
+			Results: []lane.Value{150, 153, 0, 1},
 		}},
 		// lion-1
 		{Func: lane.Func{
-			Params: 19,
+			Params: 15,
 			Code: []lane.Instr{
 				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
 				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
 				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Param, A: 11},
-				{Op: lane.Param, A: 12}, {Op: lane.Param, A: 13}, {Op: lane.Param, A: 14}, {Op: lane.Param, A: 15},
-				{Op: lane.Param, A: 16}, {Op: lane.Param, A: 17}, {Op: lane.Param, A: 18}, {Op: lane.FSub, A: 10, B: 2},
-				{Op: lane.Const, A: 1032358025}, {Op: lane.FMul, A: 19, B: 20}, {Op: lane.Const, A: 1262485504}, {Op: lane.FAdd, A: 21, B: 22},
-				{Op: lane.FSub, A: 23, B: 22}, {Op: lane.Const, A: 1097859072}, {Op: lane.FMul, A: 24, B: 25}, {Op: lane.FSub, A: 19, B: 26},
-				{Op: lane.FSub, A: 11, B: 3}, {Op: lane.FMul, A: 28, B: 20}, {Op: lane.FAdd, A: 29, B: 22}, {Op: lane.FSub, A: 30, B: 22},
-				{Op: lane.FMul, A: 31, B: 25}, {Op: lane.FSub, A: 28, B: 32}},
-			Results: []lane.Value{27, 33, 0, 1},
+				{Op: lane.Param, A: 12}, {Op: lane.Param, A: 13}, {Op: lane.Param, A: 14}, {Op: lane.FSub, A: 2, B: 6},
+				{Op: lane.Const, A: 1032358025}, {Op: lane.FMul, A: 15, B: 16}, {Op: lane.Const, A: 1262485504}, {Op: lane.FAdd, A: 17, B: 18},
+				{Op: lane.FSub, A: 19, B: 18}, {Op: lane.Const, A: 1097859072}, {Op: lane.FMul, A: 20, B: 21}, {Op: lane.FSub, A: 15, B: 22},
+				{Op: lane.FSub, A: 3, B: 7}, {Op: lane.FMul, A: 24, B: 16}, {Op: lane.FAdd, A: 25, B: 18}, {Op: lane.FSub, A: 26, B: 18},
+				{Op: lane.FMul, A: 27, B: 21}, {Op: lane.FSub, A: 24, B: 28}},
+			Results: []lane.Value{23, 29, 0, 1},
 		}},
 		// lion-2
 		{Func: lane.Func{
-			Params: 19,
+			Params: 15,
 			Code: []lane.Instr{
 				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
 				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
 				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Param, A: 11},
-				{Op: lane.Param, A: 12}, {Op: lane.Param, A: 13}, {Op: lane.Param, A: 14}, {Op: lane.Param, A: 15},
-				{Op: lane.Param, A: 16}, {Op: lane.Param, A: 17}, {Op: lane.Param, A: 18}, {Op: lane.FSub, A: 12, B: 2},
-				{Op: lane.Const, A: 1032358025}, {Op: lane.FMul, A: 19, B: 20}, {Op: lane.Const, A: 1262485504}, {Op: lane.FAdd, A: 21, B: 22},
-				{Op: lane.FSub, A: 23, B: 22}, {Op: lane.Const, A: 1097859072}, {Op: lane.FMul, A: 24, B: 25}, {Op: lane.FSub, A: 19, B: 26},
-				{Op: lane.FSub, A: 13, B: 3}, {Op: lane.FMul, A: 28, B: 20}, {Op: lane.FAdd, A: 29, B: 22}, {Op: lane.FSub, A: 30, B: 22},
-				{Op: lane.FMul, A: 31, B: 25}, {Op: lane.FSub, A: 28, B: 32}},
-			Results: []lane.Value{27, 33, 0, 1},
+				{Op: lane.Param, A: 12}, {Op: lane.Param, A: 13}, {Op: lane.Param, A: 14}, {Op: lane.FSub, A: 2, B: 8},
+				{Op: lane.Const, A: 1032358025}, {Op: lane.FMul, A: 15, B: 16}, {Op: lane.Const, A: 1262485504}, {Op: lane.FAdd, A: 17, B: 18},
+				{Op: lane.FSub, A: 19, B: 18}, {Op: lane.Const, A: 1097859072}, {Op: lane.FMul, A: 20, B: 21}, {Op: lane.FSub, A: 15, B: 22},
+				{Op: lane.FSub, A: 3, B: 9}, {Op: lane.FMul, A: 24, B: 16}, {Op: lane.FAdd, A: 25, B: 18}, {Op: lane.FSub, A: 26, B: 18},
+				{Op: lane.FMul, A: 27, B: 21}, {Op: lane.FSub, A: 24, B: 28}},
+			Results: []lane.Value{23, 29, 0, 1},
 		}},
 		// lion-3
 		{Func: lane.Func{
-			Params: 19,
+			Params: 15,
 			Code: []lane.Instr{
 				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
 				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
 				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Param, A: 11},
-				{Op: lane.Param, A: 12}, {Op: lane.Param, A: 13}, {Op: lane.Param, A: 14}, {Op: lane.Param, A: 15},
-				{Op: lane.Param, A: 16}, {Op: lane.Param, A: 17}, {Op: lane.Param, A: 18}, {Op: lane.FSub, A: 14, B: 2},
-				{Op: lane.Const, A: 1032358025}, {Op: lane.FMul, A: 19, B: 20}, {Op: lane.Const, A: 1262485504}, {Op: lane.FAdd, A: 21, B: 22},
-				{Op: lane.FSub, A: 23, B: 22}, {Op: lane.Const, A: 1097859072}, {Op: lane.FMul, A: 24, B: 25}, {Op: lane.FSub, A: 19, B: 26},
-				{Op: lane.FSub, A: 15, B: 3}, {Op: lane.FMul, A: 28, B: 20}, {Op: lane.FAdd, A: 29, B: 22}, {Op: lane.FSub, A: 30, B: 22},
-				{Op: lane.FMul, A: 31, B: 25}, {Op: lane.FSub, A: 28, B: 32}},
-			Results: []lane.Value{27, 33, 0, 1},
+				{Op: lane.Param, A: 12}, {Op: lane.Param, A: 13}, {Op: lane.Param, A: 14}, {Op: lane.FSub, A: 2, B: 10},
+				{Op: lane.Const, A: 1032358025}, {Op: lane.FMul, A: 15, B: 16}, {Op: lane.Const, A: 1262485504}, {Op: lane.FAdd, A: 17, B: 18},
+				{Op: lane.FSub, A: 19, B: 18}, {Op: lane.Const, A: 1097859072}, {Op: lane.FMul, A: 20, B: 21}, {Op: lane.FSub, A: 15, B: 22},
+				{Op: lane.FSub, A: 3, B: 11}, {Op: lane.FMul, A: 24, B: 16}, {Op: lane.FAdd, A: 25, B: 18}, {Op: lane.FSub, A: 26, B: 18},
+				{Op: lane.FMul, A: 27, B: 21}, {Op: lane.FSub, A: 24, B: 28}},
+			Results: []lane.Value{23, 29, 0, 1},
 		}},
 		// lion-4
 		{Func: lane.Func{
-			Params: 19,
+			Params: 15,
 			Code: []lane.Instr{
 				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
 				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
 				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Param, A: 11},
-				{Op: lane.Param, A: 12}, {Op: lane.Param, A: 13}, {Op: lane.Param, A: 14}, {Op: lane.Param, A: 15},
-				{Op: lane.Param, A: 16}, {Op: lane.Param, A: 17}, {Op: lane.Param, A: 18}, {Op: lane.FSub, A: 16, B: 2},
-				{Op: lane.Const, A: 1032358025}, {Op: lane.FMul, A: 19, B: 20}, {Op: lane.Const, A: 1262485504}, {Op: lane.FAdd, A: 21, B: 22},
-				{Op: lane.FSub, A: 23, B: 22}, {Op: lane.Const, A: 1097859072}, {Op: lane.FMul, A: 24, B: 25}, {Op: lane.FSub, A: 19, B: 26},
-				{Op: lane.FSub, A: 17, B: 3}, {Op: lane.FMul, A: 28, B: 20}, {Op: lane.FAdd, A: 29, B: 22}, {Op: lane.FSub, A: 30, B: 22},
-				{Op: lane.FMul, A: 31, B: 25}, {Op: lane.FSub, A: 28, B: 32}},
-			Results: []lane.Value{27, 33, 0, 1},
+				{Op: lane.Param, A: 12}, {Op: lane.Param, A: 13}, {Op: lane.Param, A: 14}, {Op: lane.FSub, A: 2, B: 12},
+				{Op: lane.Const, A: 1032358025}, {Op: lane.FMul, A: 15, B: 16}, {Op: lane.Const, A: 1262485504}, {Op: lane.FAdd, A: 17, B: 18},
+				{Op: lane.FSub, A: 19, B: 18}, {Op: lane.Const, A: 1097859072}, {Op: lane.FMul, A: 20, B: 21}, {Op: lane.FSub, A: 15, B: 22},
+				{Op: lane.FSub, A: 3, B: 13}, {Op: lane.FMul, A: 24, B: 16}, {Op: lane.FAdd, A: 25, B: 18}, {Op: lane.FSub, A: 26, B: 18},
+				{Op: lane.FMul, A: 27, B: 21}, {Op: lane.FSub, A: 24, B: 28}},
+			Results: []lane.Value{23, 29, 0, 1},
 		}},
 	},
 	Step: lane.Func{
@@ -1052,141 +1022,127 @@ var pounceLanes = lane.Module{
 			{Op: lane.Param, A: 16}, {Op: lane.Param, A: 17}, {Op: lane.Param, A: 18}, {Op: lane.Param, A: 19},
 			{Op: lane.Param, A: 20}, {Op: lane.Param, A: 21}, {Op: lane.Param, A: 22}, {Op: lane.Param, A: 23},
 			{Op: lane.Const}, {Op: lane.Greater, A: 1, B: 24}, {Op: lane.MinU, B: 24}, {Op: lane.Equal, B: 26},
-			{Op: lane.Equal, A: 1, B: 24}, {Op: lane.AndNot, A: 27, B: 28}, {Op: lane.Or, A: 25, B: 29}, {Op: lane.FSub, A: 3, B: 5},
-			{Op: lane.Const, A: 1032358025}, {Op: lane.FMul, A: 31, B: 32}, {Op: lane.Const, A: 1262485504}, {Op: lane.FAdd, A: 33, B: 34},
-			{Op: lane.FSub, A: 35, B: 34}, {Op: lane.Const, A: 1097859072}, {Op: lane.FMul, A: 36, B: 37}, {Op: lane.FSub, A: 31, B: 38},
-			{Op: lane.Const, A: 1093252260}, {Op: lane.FMul, A: 39, B: 39}, {Op: lane.FSub, A: 4, B: 6}, {Op: lane.FMul, A: 42, B: 32},
-			{Op: lane.FAdd, A: 43, B: 34}, {Op: lane.FSub, A: 44, B: 34}, {Op: lane.FMul, A: 45, B: 37}, {Op: lane.FSub, A: 42, B: 46},
-			{Op: lane.FMul, A: 47, B: 47}, {Op: lane.FAdd, A: 41, B: 48}, {Op: lane.Sqrt, A: 49}, {Op: lane.FSub, A: 40, B: 50},
-			{Op: lane.FDiv, A: 51, B: 50}, {Op: lane.FMul, A: 39, B: 52}, {Op: lane.FLess, A: 24, B: 50}, {Op: lane.Select, A: 54, B: 53, C: 39},
-			{Op: lane.FAdd, A: 55, B: 24}, {Op: lane.And, A: 30, B: 56}, {Op: lane.FSub, A: 3, B: 7}, {Op: lane.FMul, A: 58, B: 32},
-			{Op: lane.FAdd, A: 59, B: 34}, {Op: lane.FSub, A: 60, B: 34}, {Op: lane.FMul, A: 61, B: 37}, {Op: lane.FSub, A: 58, B: 62},
-			{Op: lane.FMul, A: 63, B: 63}, {Op: lane.FSub, A: 4, B: 8}, {Op: lane.FMul, A: 65, B: 32}, {Op: lane.FAdd, A: 66, B: 34},
-			{Op: lane.FSub, A: 67, B: 34}, {Op: lane.FMul, A: 68, B: 37}, {Op: lane.FSub, A: 65, B: 69}, {Op: lane.FMul, A: 70, B: 70},
-			{Op: lane.FAdd, A: 64, B: 71}, {Op: lane.Sqrt, A: 72}, {Op: lane.FSub, A: 40, B: 73}, {Op: lane.FDiv, A: 74, B: 73},
-			{Op: lane.FMul, A: 63, B: 75}, {Op: lane.FLess, A: 24, B: 73}, {Op: lane.Select, A: 77, B: 76, C: 63}, {Op: lane.FAdd, A: 57, B: 78},
-			{Op: lane.Const, A: 1}, {Op: lane.MinU, B: 80}, {Op: lane.Equal, B: 81}, {Op: lane.AndNot, A: 82, B: 28},
-			{Op: lane.Or, A: 25, B: 83}, {Op: lane.Select, A: 84, B: 79, C: 57}, {Op: lane.FSub, A: 3, B: 9}, {Op: lane.FMul, A: 86, B: 32},
-			{Op: lane.FAdd, A: 87, B: 34}, {Op: lane.FSub, A: 88, B: 34}, {Op: lane.FMul, A: 89, B: 37}, {Op: lane.FSub, A: 86, B: 90},
-			{Op: lane.FMul, A: 91, B: 91}, {Op: lane.FSub, A: 4, B: 10}, {Op: lane.FMul, A: 93, B: 32}, {Op: lane.FAdd, A: 94, B: 34},
-			{Op: lane.FSub, A: 95, B: 34}, {Op: lane.FMul, A: 96, B: 37}, {Op: lane.FSub, A: 93, B: 97}, {Op: lane.FMul, A: 98, B: 98},
-			{Op: lane.FAdd, A: 92, B: 99}, {Op: lane.Sqrt, A: 100}, {Op: lane.FSub, A: 40, B: 101}, {Op: lane.FDiv, A: 102, B: 101},
-			{Op: lane.FMul, A: 91, B: 103}, {Op: lane.FLess, A: 24, B: 101}, {Op: lane.Select, A: 105, B: 104, C: 91}, {Op: lane.FAdd, A: 85, B: 106},
-			{Op: lane.Const, A: 2}, {Op: lane.MinU, B: 108}, {Op: lane.Equal, B: 109}, {Op: lane.AndNot, A: 110, B: 28},
-			{Op: lane.Or, A: 25, B: 111}, {Op: lane.Select, A: 112, B: 107, C: 85}, {Op: lane.FSub, A: 3, B: 11}, {Op: lane.FMul, A: 114, B: 32},
-			{Op: lane.FAdd, A: 115, B: 34}, {Op: lane.FSub, A: 116, B: 34}, {Op: lane.FMul, A: 117, B: 37}, {Op: lane.FSub, A: 114, B: 118},
-			{Op: lane.FMul, A: 119, B: 119}, {Op: lane.FSub, A: 4, B: 12}, {Op: lane.FMul, A: 121, B: 32}, {Op: lane.FAdd, A: 122, B: 34},
-			{Op: lane.FSub, A: 123, B: 34}, {Op: lane.FMul, A: 124, B: 37}, {Op: lane.FSub, A: 121, B: 125}, {Op: lane.FMul, A: 126, B: 126},
-			{Op: lane.FAdd, A: 120, B: 127}, {Op: lane.Sqrt, A: 128}, {Op: lane.FSub, A: 40, B: 129}, {Op: lane.FDiv, A: 130, B: 129},
-			{Op: lane.FMul, A: 119, B: 131}, {Op: lane.FLess, A: 24, B: 129}, {Op: lane.Select, A: 133, B: 132, C: 119}, {Op: lane.FAdd, A: 113, B: 134},
-			{Op: lane.Const, A: 3}, {Op: lane.MinU, B: 136}, {Op: lane.Equal, B: 137}, {Op: lane.AndNot, A: 138, B: 28},
-			{Op: lane.Or, A: 25, B: 139}, {Op: lane.Select, A: 140, B: 135, C: 113}, {Op: lane.Const, A: 1065353216}, {Op: lane.FMul, A: 141, B: 141},
-			{Op: lane.FMul, A: 47, B: 52}, {Op: lane.Select, A: 54, B: 144, C: 47}, {Op: lane.FAdd, A: 145, B: 24}, {Op: lane.And, A: 30, B: 146},
-			{Op: lane.FMul, A: 70, B: 75}, {Op: lane.Select, A: 77, B: 148, C: 70}, {Op: lane.FAdd, A: 147, B: 149}, {Op: lane.Select, A: 84, B: 150, C: 147},
-			{Op: lane.FMul, A: 98, B: 103}, {Op: lane.Select, A: 105, B: 152, C: 98}, {Op: lane.FAdd, A: 151, B: 153}, {Op: lane.Select, A: 112, B: 154, C: 151},
-			{Op: lane.FMul, A: 126, B: 131}, {Op: lane.Select, A: 133, B: 156, C: 126}, {Op: lane.FAdd, A: 155, B: 157}, {Op: lane.Select, A: 140, B: 158, C: 155},
-			{Op: lane.FMul, A: 159, B: 159}, {Op: lane.FAdd, A: 143, B: 160}, {Op: lane.Sqrt, A: 161}, {Op: lane.FDiv, A: 142, B: 162},
-			{Op: lane.FMul, A: 141, B: 163}, {Op: lane.FLess, A: 24, B: 161}, {Op: lane.Const, A: -1}, {Op: lane.Xor, A: 165, B: 166},
-			{Op: lane.Const, A: -1640531527}, {Op: lane.Add, A: 21, B: 168}, {Op: lane.Const, A: 16}, {Op: lane.ShiftRightU, A: 169, B: 170},
-			{Op: lane.Xor, A: 169, B: 171}, {Op: lane.Const, A: 569420461}, {Op: lane.Mul, A: 172, B: 173}, {Op: lane.Const, A: 15},
-			{Op: lane.ShiftRightU, A: 174, B: 175}, {Op: lane.Xor, A: 174, B: 176}, {Op: lane.Const, A: 1935289751}, {Op: lane.Mul, A: 177, B: 178},
-			{Op: lane.ShiftRightU, A: 179, B: 175}, {Op: lane.Xor, A: 179, B: 180}, {Op: lane.List, B: 3}, {Op: lane.Loop, A: 167, B: 182},
-			{Op: lane.Result, A: 183, B: 2}, {Op: lane.Select, A: 165, B: 164, C: 184}, {Op: lane.Const, A: 1077936128}, {Op: lane.FMul, A: 185, B: 186},
-			{Op: lane.FAdd, A: 3, B: 187}, {Op: lane.FMul, A: 159, B: 163}, {Op: lane.Result, A: 183, B: 3}, {Op: lane.Select, A: 165, B: 189, C: 190},
-			{Op: lane.FMul, A: 191, B: 186}, {Op: lane.FAdd, A: 4, B: 192}, {Op: lane.FSub, A: 188, B: 11}, {Op: lane.FMul, A: 194, B: 32},
-			{Op: lane.FAdd, A: 195, B: 34}, {Op: lane.FSub, A: 196, B: 34}, {Op: lane.FMul, A: 197, B: 37}, {Op: lane.FSub, A: 194, B: 198},
-			{Op: lane.FMul, A: 199, B: 199}, {Op: lane.FSub, A: 193, B: 12}, {Op: lane.FMul, A: 201, B: 32}, {Op: lane.FAdd, A: 202, B: 34},
-			{Op: lane.FSub, A: 203, B: 34}, {Op: lane.FMul, A: 204, B: 37}, {Op: lane.FSub, A: 201, B: 205}, {Op: lane.FMul, A: 206, B: 206},
-			{Op: lane.FAdd, A: 200, B: 207}, {Op: lane.FSub, A: 188, B: 9}, {Op: lane.FMul, A: 209, B: 32}, {Op: lane.FAdd, A: 210, B: 34},
-			{Op: lane.FSub, A: 211, B: 34}, {Op: lane.FMul, A: 212, B: 37}, {Op: lane.FSub, A: 209, B: 213}, {Op: lane.FMul, A: 214, B: 214},
-			{Op: lane.FSub, A: 193, B: 10}, {Op: lane.FMul, A: 216, B: 32}, {Op: lane.FAdd, A: 217, B: 34}, {Op: lane.FSub, A: 218, B: 34},
-			{Op: lane.FMul, A: 219, B: 37}, {Op: lane.FSub, A: 216, B: 220}, {Op: lane.FMul, A: 221, B: 221}, {Op: lane.FAdd, A: 215, B: 222},
-			{Op: lane.FSub, A: 188, B: 7}, {Op: lane.FMul, A: 224, B: 32}, {Op: lane.FAdd, A: 225, B: 34}, {Op: lane.FSub, A: 226, B: 34},
-			{Op: lane.FMul, A: 227, B: 37}, {Op: lane.FSub, A: 224, B: 228}, {Op: lane.FMul, A: 229, B: 229}, {Op: lane.FSub, A: 193, B: 8},
-			{Op: lane.FMul, A: 231, B: 32}, {Op: lane.FAdd, A: 232, B: 34}, {Op: lane.FSub, A: 233, B: 34}, {Op: lane.FMul, A: 234, B: 37},
-			{Op: lane.FSub, A: 231, B: 235}, {Op: lane.FMul, A: 236, B: 236}, {Op: lane.FAdd, A: 230, B: 237}, {Op: lane.FSub, A: 188, B: 5},
-			{Op: lane.FMul, A: 239, B: 32}, {Op: lane.FAdd, A: 240, B: 34}, {Op: lane.FSub, A: 241, B: 34}, {Op: lane.FMul, A: 242, B: 37},
-			{Op: lane.FSub, A: 239, B: 243}, {Op: lane.FMul, A: 244, B: 244}, {Op: lane.FSub, A: 193, B: 6}, {Op: lane.FMul, A: 246, B: 32},
-			{Op: lane.FAdd, A: 247, B: 34}, {Op: lane.FSub, A: 248, B: 34}, {Op: lane.FMul, A: 249, B: 37}, {Op: lane.FSub, A: 246, B: 250},
-			{Op: lane.FMul, A: 251, B: 251}, {Op: lane.FAdd, A: 245, B: 252}, {Op: lane.FLess, A: 238, B: 253}, {Op: lane.And, A: 84, B: 254},
-			{Op: lane.Select, A: 255, B: 238, C: 253}, {Op: lane.FLess, A: 223, B: 256}, {Op: lane.And, A: 112, B: 257}, {Op: lane.Select, A: 258, B: 223, C: 256},
-			{Op: lane.FLess, A: 208, B: 259}, {Op: lane.And, A: 140, B: 260}, {Op: lane.Select, A: 261, B: 208, C: 259}, {Op: lane.FLessEqual, A: 262, B: 142},
-			{Op: lane.AndNot, A: 263, B: 30}, {Op: lane.Select, A: 2, B: 264, C: 30}, {Op: lane.Const, A: 1013904242}, {Op: lane.Add, A: 21, B: 266},
-			{Op: lane.ShiftRightU, A: 267, B: 170}, {Op: lane.Xor, A: 267, B: 268}, {Op: lane.Mul, A: 269, B: 173}, {Op: lane.ShiftRightU, A: 270, B: 175},
-			{Op: lane.Xor, A: 270, B: 271}, {Op: lane.Mul, A: 272, B: 178}, {Op: lane.ShiftRightU, A: 273, B: 175}, {Op: lane.Xor, A: 273, B: 274},
-			{Op: lane.List, A: 3, B: 19}, {Op: lane.Call, A: 265, B: 276}, {Op: lane.Result, A: 277}, {Op: lane.FMul, A: 278, B: 278},
-			{Op: lane.Result, A: 277, B: 1}, {Op: lane.FMul, A: 280, B: 280}, {Op: lane.FAdd, A: 279, B: 281}, {Op: lane.Sqrt, A: 282},
-			{Op: lane.FDiv, A: 142, B: 283}, {Op: lane.FMul, A: 278, B: 284}, {Op: lane.FLess, A: 24, B: 282}, {Op: lane.AndNot, A: 286, B: 265},
-			{Op: lane.Result, A: 277, B: 2}, {Op: lane.Result, A: 183}, {Op: lane.AndNot, A: 165, B: 289}, {Op: lane.Result, A: 277, B: 3},
-			{Op: lane.Or, A: 290, B: 291}, {Op: lane.List, A: 22, B: 4}, {Op: lane.Loop, A: 287, B: 293, C: 1}, {Op: lane.Result, A: 294, B: 2},
-			{Op: lane.Select, A: 286, B: 285, C: 295}, {Op: lane.FAdd, A: 5, B: 296}, {Op: lane.Select, A: 264, B: 297, C: 5}, {Op: lane.Select, A: 30, B: 297, C: 5},
-			{Op: lane.Select, A: 2, B: 298, C: 299}, {Op: lane.FMul, A: 280, B: 284}, {Op: lane.Result, A: 294, B: 3}, {Op: lane.Select, A: 286, B: 301, C: 302},
-			{Op: lane.FAdd, A: 6, B: 303}, {Op: lane.Select, A: 264, B: 304, C: 6}, {Op: lane.Select, A: 30, B: 304, C: 6}, {Op: lane.Select, A: 2, B: 305, C: 306},
-			{Op: lane.AndNot, A: 263, B: 84}, {Op: lane.Select, A: 2, B: 308, C: 84}, {Op: lane.Select, A: 30, B: 267, C: 169}, {Op: lane.Add, A: 310, B: 168},
-			{Op: lane.ShiftRightU, A: 311, B: 170}, {Op: lane.Xor, A: 311, B: 312}, {Op: lane.Mul, A: 313, B: 173}, {Op: lane.ShiftRightU, A: 314, B: 175},
-			{Op: lane.Xor, A: 314, B: 315}, {Op: lane.Mul, A: 316, B: 178}, {Op: lane.ShiftRightU, A: 317, B: 175}, {Op: lane.Xor, A: 317, B: 318},
-			{Op: lane.List, A: 26, B: 19}, {Op: lane.Call, A: 309, B: 320, C: 1}, {Op: lane.Result, A: 321}, {Op: lane.FMul, A: 322, B: 322},
-			{Op: lane.Result, A: 321, B: 1}, {Op: lane.FMul, A: 324, B: 324}, {Op: lane.FAdd, A: 323, B: 325}, {Op: lane.Sqrt, A: 326},
-			{Op: lane.FDiv, A: 142, B: 327}, {Op: lane.FMul, A: 322, B: 328}, {Op: lane.FLess, A: 24, B: 326}, {Op: lane.AndNot, A: 330, B: 309},
-			{Op: lane.Result, A: 321, B: 2}, {Op: lane.Result, A: 294}, {Op: lane.Select, A: 286, B: 292, C: 333}, {Op: lane.Select, A: 30, B: 334, C: 290},
-			{Op: lane.Result, A: 321, B: 3}, {Op: lane.Or, A: 335, B: 336}, {Op: lane.List, A: 45, B: 4}, {Op: lane.Loop, A: 331, B: 338, C: 2},
-			{Op: lane.Result, A: 339, B: 2}, {Op: lane.Select, A: 330, B: 329, C: 340}, {Op: lane.FAdd, A: 7, B: 341}, {Op: lane.Select, A: 308, B: 342, C: 7},
-			{Op: lane.Select, A: 84, B: 342, C: 7}, {Op: lane.Select, A: 2, B: 343, C: 344}, {Op: lane.FMul, A: 324, B: 328}, {Op: lane.Result, A: 339, B: 3},
-			{Op: lane.Select, A: 330, B: 346, C: 347}, {Op: lane.FAdd, A: 8, B: 348}, {Op: lane.Select, A: 308, B: 349, C: 8}, {Op: lane.Select, A: 84, B: 349, C: 8},
-			{Op: lane.Select, A: 2, B: 350, C: 351}, {Op: lane.AndNot, A: 263, B: 112}, {Op: lane.Select, A: 2, B: 353, C: 112}, {Op: lane.Select, A: 84, B: 311, C: 310},
-			{Op: lane.Add, A: 355, B: 168}, {Op: lane.ShiftRightU, A: 356, B: 170}, {Op: lane.Xor, A: 356, B: 357}, {Op: lane.Mul, A: 358, B: 173},
-			{Op: lane.ShiftRightU, A: 359, B: 175}, {Op: lane.Xor, A: 359, B: 360}, {Op: lane.Mul, A: 361, B: 178}, {Op: lane.ShiftRightU, A: 362, B: 175},
-			{Op: lane.Xor, A: 362, B: 363}, {Op: lane.List, A: 49, B: 19}, {Op: lane.Call, A: 354, B: 365, C: 2}, {Op: lane.Result, A: 366},
-			{Op: lane.FMul, A: 367, B: 367}, {Op: lane.Result, A: 366, B: 1}, {Op: lane.FMul, A: 369, B: 369}, {Op: lane.FAdd, A: 368, B: 370},
-			{Op: lane.Sqrt, A: 371}, {Op: lane.FDiv, A: 142, B: 372}, {Op: lane.FMul, A: 367, B: 373}, {Op: lane.FLess, A: 24, B: 371},
-			{Op: lane.AndNot, A: 375, B: 354}, {Op: lane.Result, A: 366, B: 2}, {Op: lane.Result, A: 339}, {Op: lane.Select, A: 330, B: 337, C: 378},
-			{Op: lane.Select, A: 84, B: 379, C: 335}, {Op: lane.Result, A: 366, B: 3}, {Op: lane.Or, A: 380, B: 381}, {Op: lane.List, A: 68, B: 4},
-			{Op: lane.Loop, A: 376, B: 383, C: 3}, {Op: lane.Result, A: 384, B: 2}, {Op: lane.Select, A: 375, B: 374, C: 385}, {Op: lane.FAdd, A: 9, B: 386},
-			{Op: lane.Select, A: 353, B: 387, C: 9}, {Op: lane.Select, A: 112, B: 387, C: 9}, {Op: lane.Select, A: 2, B: 388, C: 389}, {Op: lane.FMul, A: 369, B: 373},
-			{Op: lane.Result, A: 384, B: 3}, {Op: lane.Select, A: 375, B: 391, C: 392}, {Op: lane.FAdd, A: 10, B: 393}, {Op: lane.Select, A: 353, B: 394, C: 10},
-			{Op: lane.Select, A: 112, B: 394, C: 10}, {Op: lane.Select, A: 2, B: 395, C: 396}, {Op: lane.AndNot, A: 263, B: 140}, {Op: lane.Select, A: 2, B: 398, C: 140},
-			{Op: lane.Select, A: 112, B: 356, C: 355}, {Op: lane.Add, A: 400, B: 168}, {Op: lane.ShiftRightU, A: 401, B: 170}, {Op: lane.Xor, A: 401, B: 402},
-			{Op: lane.Mul, A: 403, B: 173}, {Op: lane.ShiftRightU, A: 404, B: 175}, {Op: lane.Xor, A: 404, B: 405}, {Op: lane.Mul, A: 406, B: 178},
-			{Op: lane.ShiftRightU, A: 407, B: 175}, {Op: lane.Xor, A: 407, B: 408}, {Op: lane.List, A: 72, B: 19}, {Op: lane.Call, A: 399, B: 410, C: 3},
-			{Op: lane.Result, A: 411}, {Op: lane.FMul, A: 412, B: 412}, {Op: lane.Result, A: 411, B: 1}, {Op: lane.FMul, A: 414, B: 414},
-			{Op: lane.FAdd, A: 413, B: 415}, {Op: lane.Sqrt, A: 416}, {Op: lane.FDiv, A: 142, B: 417}, {Op: lane.FMul, A: 412, B: 418},
-			{Op: lane.FLess, A: 24, B: 416}, {Op: lane.AndNot, A: 420, B: 399}, {Op: lane.Result, A: 411, B: 2}, {Op: lane.Result, A: 384},
-			{Op: lane.Select, A: 375, B: 382, C: 423}, {Op: lane.Select, A: 112, B: 424, C: 380}, {Op: lane.Result, A: 411, B: 3}, {Op: lane.Or, A: 425, B: 426},
-			{Op: lane.List, A: 91, B: 4}, {Op: lane.Loop, A: 421, B: 428, C: 4}, {Op: lane.Result, A: 429, B: 2}, {Op: lane.Select, A: 420, B: 419, C: 430},
-			{Op: lane.FAdd, A: 11, B: 431}, {Op: lane.Select, A: 398, B: 432, C: 11}, {Op: lane.Select, A: 140, B: 432, C: 11}, {Op: lane.Select, A: 2, B: 433, C: 434},
-			{Op: lane.FMul, A: 414, B: 418}, {Op: lane.Result, A: 429, B: 3}, {Op: lane.Select, A: 420, B: 436, C: 437}, {Op: lane.FAdd, A: 12, B: 438},
-			{Op: lane.Select, A: 398, B: 439, C: 12}, {Op: lane.Select, A: 140, B: 439, C: 12}, {Op: lane.Select, A: 2, B: 440, C: 441}, {Op: lane.Select, A: 264, B: 296, C: 13},
-			{Op: lane.Select, A: 30, B: 296, C: 13}, {Op: lane.Select, A: 2, B: 443, C: 444}, {Op: lane.Select, A: 264, B: 303, C: 14}, {Op: lane.Select, A: 30, B: 303, C: 14},
-			{Op: lane.Select, A: 2, B: 446, C: 447}, {Op: lane.Select, A: 308, B: 341, C: 15}, {Op: lane.Select, A: 84, B: 341, C: 15}, {Op: lane.Select, A: 2, B: 449, C: 450},
-			{Op: lane.Select, A: 308, B: 348, C: 16}, {Op: lane.Select, A: 84, B: 348, C: 16}, {Op: lane.Select, A: 2, B: 452, C: 453}, {Op: lane.Select, A: 353, B: 386, C: 17},
-			{Op: lane.Select, A: 112, B: 386, C: 17}, {Op: lane.Select, A: 2, B: 455, C: 456}, {Op: lane.Select, A: 353, B: 393, C: 18}, {Op: lane.Select, A: 112, B: 393, C: 18},
-			{Op: lane.Select, A: 2, B: 458, C: 459}, {Op: lane.Select, A: 398, B: 431, C: 19}, {Op: lane.Select, A: 140, B: 431, C: 19}, {Op: lane.Select, A: 2, B: 461, C: 462},
-			{Op: lane.Select, A: 398, B: 438, C: 20}, {Op: lane.Select, A: 140, B: 438, C: 20}, {Op: lane.Select, A: 2, B: 464, C: 465}, {Op: lane.Select, A: 140, B: 401, C: 400},
-			{Op: lane.And, A: 2, B: 263}, {Op: lane.Select, A: 468, B: 169, C: 467}, {Op: lane.Add, A: 22, B: 80}, {Op: lane.FSub, A: 188, B: 434},
-			{Op: lane.FMul, A: 471, B: 32}, {Op: lane.FAdd, A: 472, B: 34}, {Op: lane.FSub, A: 473, B: 34}, {Op: lane.FMul, A: 474, B: 37},
-			{Op: lane.FSub, A: 471, B: 475}, {Op: lane.FMul, A: 476, B: 476}, {Op: lane.FSub, A: 193, B: 441}, {Op: lane.FMul, A: 478, B: 32},
-			{Op: lane.FAdd, A: 479, B: 34}, {Op: lane.FSub, A: 480, B: 34}, {Op: lane.FMul, A: 481, B: 37}, {Op: lane.FSub, A: 478, B: 482},
-			{Op: lane.FMul, A: 483, B: 483}, {Op: lane.FAdd, A: 477, B: 484}, {Op: lane.FSub, A: 188, B: 389}, {Op: lane.FMul, A: 486, B: 32},
-			{Op: lane.FAdd, A: 487, B: 34}, {Op: lane.FSub, A: 488, B: 34}, {Op: lane.FMul, A: 489, B: 37}, {Op: lane.FSub, A: 486, B: 490},
-			{Op: lane.FMul, A: 491, B: 491}, {Op: lane.FSub, A: 193, B: 396}, {Op: lane.FMul, A: 493, B: 32}, {Op: lane.FAdd, A: 494, B: 34},
-			{Op: lane.FSub, A: 495, B: 34}, {Op: lane.FMul, A: 496, B: 37}, {Op: lane.FSub, A: 493, B: 497}, {Op: lane.FMul, A: 498, B: 498},
-			{Op: lane.FAdd, A: 492, B: 499}, {Op: lane.FSub, A: 188, B: 344}, {Op: lane.FMul, A: 501, B: 32}, {Op: lane.FAdd, A: 502, B: 34},
-			{Op: lane.FSub, A: 503, B: 34}, {Op: lane.FMul, A: 504, B: 37}, {Op: lane.FSub, A: 501, B: 505}, {Op: lane.FMul, A: 506, B: 506},
-			{Op: lane.FSub, A: 193, B: 351}, {Op: lane.FMul, A: 508, B: 32}, {Op: lane.FAdd, A: 509, B: 34}, {Op: lane.FSub, A: 510, B: 34},
-			{Op: lane.FMul, A: 511, B: 37}, {Op: lane.FSub, A: 508, B: 512}, {Op: lane.FMul, A: 513, B: 513}, {Op: lane.FAdd, A: 507, B: 514},
-			{Op: lane.FSub, A: 188, B: 299}, {Op: lane.FMul, A: 516, B: 32}, {Op: lane.FAdd, A: 517, B: 34}, {Op: lane.FSub, A: 518, B: 34},
-			{Op: lane.FMul, A: 519, B: 37}, {Op: lane.FSub, A: 516, B: 520}, {Op: lane.FMul, A: 521, B: 521}, {Op: lane.FSub, A: 193, B: 306},
-			{Op: lane.FMul, A: 523, B: 32}, {Op: lane.FAdd, A: 524, B: 34}, {Op: lane.FSub, A: 525, B: 34}, {Op: lane.FMul, A: 526, B: 37},
-			{Op: lane.FSub, A: 523, B: 527}, {Op: lane.FMul, A: 528, B: 528}, {Op: lane.FAdd, A: 522, B: 529}, {Op: lane.FLess, A: 515, B: 530},
-			{Op: lane.And, A: 84, B: 531}, {Op: lane.Select, A: 532, B: 515, C: 530}, {Op: lane.FLess, A: 500, B: 533}, {Op: lane.And, A: 112, B: 534},
-			{Op: lane.Select, A: 535, B: 500, C: 533}, {Op: lane.FLess, A: 485, B: 536}, {Op: lane.And, A: 140, B: 537}, {Op: lane.Select, A: 538, B: 485, C: 536},
-			{Op: lane.Select, A: 468, B: 262, C: 539}, {Op: lane.Const, A: 14}, {Op: lane.Equal, A: 22, B: 541}, {Op: lane.AndNot, A: 542, B: 2},
-			{Op: lane.Xor, A: 543, B: 166}, {Op: lane.FLessEqual, A: 539, B: 142}, {Op: lane.Select, A: 545, B: 544, C: 542}, {Op: lane.Or, A: 263, B: 546},
-			{Op: lane.Select, A: 2, B: 547, C: 546}, {Op: lane.Result, A: 429}, {Op: lane.Select, A: 420, B: 427, C: 549}, {Op: lane.Select, A: 140, B: 550, C: 425},
-			{Op: lane.Select, A: 468, B: 290, C: 551}, {Op: lane.And, A: 30, B: 80}, {Op: lane.Sub, A: 553, B: 84}, {Op: lane.Sub, A: 554, B: 112},
-			{Op: lane.Sub, A: 555, B: 140}, {Op: lane.AndNot, A: 263, B: 556}, {Op: lane.Select, A: 2, B: 557, C: 556}},
-		Results: []lane.Value{0, 1, 2, 188, 193, 300, 307, 345, 352, 390, 397, 435, 442, 445, 448, 451, 454, 457, 460, 463, 466, 469, 470, 540, 548, 552, 558},
-		Lists:   []lane.Value{24, 181, 165, 275, 24, 5, 6, 13, 14, 188, 193, 244, 251, 5, 6, 7, 8, 9, 10, 11, 12, 24, 24, 288, 292, 287, 319, 24, 7, 8, 15, 16, 188, 193, 229, 236, 299, 306, 7, 8, 9, 10, 11, 12, 80, 24, 332, 337, 331, 364, 24, 9, 10, 17, 18, 188, 193, 214, 221, 299, 306, 344, 351, 9, 10, 11, 12, 108, 24, 377, 382, 376, 409, 24, 11, 12, 19, 20, 188, 193, 199, 206, 299, 306, 344, 351, 389, 396, 11, 12, 136, 24, 422, 427, 421},
+			{Op: lane.Equal, A: 1, B: 24}, {Op: lane.AndNot, A: 27, B: 28}, {Op: lane.Or, A: 25, B: 29}, {Op: lane.Const, A: 1093252260},
+			{Op: lane.FMul, A: 5, B: 5}, {Op: lane.FMul, A: 6, B: 6}, {Op: lane.FAdd, A: 32, B: 33}, {Op: lane.Sqrt, A: 34},
+			{Op: lane.FSub, A: 31, B: 35}, {Op: lane.FDiv, A: 36, B: 35}, {Op: lane.FMul, A: 5, B: 37}, {Op: lane.FLess, A: 24, B: 35},
+			{Op: lane.Select, A: 39, B: 38, C: 5}, {Op: lane.FAdd, A: 40, B: 24}, {Op: lane.And, A: 30, B: 41}, {Op: lane.FMul, A: 7, B: 7},
+			{Op: lane.FMul, A: 8, B: 8}, {Op: lane.FAdd, A: 43, B: 44}, {Op: lane.Sqrt, A: 45}, {Op: lane.FSub, A: 31, B: 46},
+			{Op: lane.FDiv, A: 47, B: 46}, {Op: lane.FMul, A: 7, B: 48}, {Op: lane.FLess, A: 24, B: 46}, {Op: lane.Select, A: 50, B: 49, C: 7},
+			{Op: lane.FAdd, A: 42, B: 51}, {Op: lane.Const, A: 1}, {Op: lane.MinU, B: 53}, {Op: lane.Equal, B: 54},
+			{Op: lane.AndNot, A: 55, B: 28}, {Op: lane.Or, A: 25, B: 56}, {Op: lane.Select, A: 57, B: 52, C: 42}, {Op: lane.FMul, A: 9, B: 9},
+			{Op: lane.FMul, A: 10, B: 10}, {Op: lane.FAdd, A: 59, B: 60}, {Op: lane.Sqrt, A: 61}, {Op: lane.FSub, A: 31, B: 62},
+			{Op: lane.FDiv, A: 63, B: 62}, {Op: lane.FMul, A: 9, B: 64}, {Op: lane.FLess, A: 24, B: 62}, {Op: lane.Select, A: 66, B: 65, C: 9},
+			{Op: lane.FAdd, A: 58, B: 67}, {Op: lane.Const, A: 2}, {Op: lane.MinU, B: 69}, {Op: lane.Equal, B: 70},
+			{Op: lane.AndNot, A: 71, B: 28}, {Op: lane.Or, A: 25, B: 72}, {Op: lane.Select, A: 73, B: 68, C: 58}, {Op: lane.FMul, A: 11, B: 11},
+			{Op: lane.FMul, A: 12, B: 12}, {Op: lane.FAdd, A: 75, B: 76}, {Op: lane.Sqrt, A: 77}, {Op: lane.FSub, A: 31, B: 78},
+			{Op: lane.FDiv, A: 79, B: 78}, {Op: lane.FMul, A: 11, B: 80}, {Op: lane.FLess, A: 24, B: 78}, {Op: lane.Select, A: 82, B: 81, C: 11},
+			{Op: lane.FAdd, A: 74, B: 83}, {Op: lane.Const, A: 3}, {Op: lane.MinU, B: 85}, {Op: lane.Equal, B: 86},
+			{Op: lane.AndNot, A: 87, B: 28}, {Op: lane.Or, A: 25, B: 88}, {Op: lane.Select, A: 89, B: 84, C: 74}, {Op: lane.Const, A: 1065353216},
+			{Op: lane.FMul, A: 90, B: 90}, {Op: lane.FMul, A: 6, B: 37}, {Op: lane.Select, A: 39, B: 93, C: 6}, {Op: lane.FAdd, A: 94, B: 24},
+			{Op: lane.And, A: 30, B: 95}, {Op: lane.FMul, A: 8, B: 48}, {Op: lane.Select, A: 50, B: 97, C: 8}, {Op: lane.FAdd, A: 96, B: 98},
+			{Op: lane.Select, A: 57, B: 99, C: 96}, {Op: lane.FMul, A: 10, B: 64}, {Op: lane.Select, A: 66, B: 101, C: 10}, {Op: lane.FAdd, A: 100, B: 102},
+			{Op: lane.Select, A: 73, B: 103, C: 100}, {Op: lane.FMul, A: 12, B: 80}, {Op: lane.Select, A: 82, B: 105, C: 12}, {Op: lane.FAdd, A: 104, B: 106},
+			{Op: lane.Select, A: 89, B: 107, C: 104}, {Op: lane.FMul, A: 108, B: 108}, {Op: lane.FAdd, A: 92, B: 109}, {Op: lane.Sqrt, A: 110},
+			{Op: lane.FDiv, A: 91, B: 111}, {Op: lane.FMul, A: 90, B: 112}, {Op: lane.FLess, A: 24, B: 110}, {Op: lane.Const, A: -1},
+			{Op: lane.Xor, A: 114, B: 115}, {Op: lane.Const, A: -1640531527}, {Op: lane.Add, A: 21, B: 117}, {Op: lane.Const, A: 16},
+			{Op: lane.ShiftRightU, A: 118, B: 119}, {Op: lane.Xor, A: 118, B: 120}, {Op: lane.Const, A: 569420461}, {Op: lane.Mul, A: 121, B: 122},
+			{Op: lane.Const, A: 15}, {Op: lane.ShiftRightU, A: 123, B: 124}, {Op: lane.Xor, A: 123, B: 125}, {Op: lane.Const, A: 1935289751},
+			{Op: lane.Mul, A: 126, B: 127}, {Op: lane.ShiftRightU, A: 128, B: 124}, {Op: lane.Xor, A: 128, B: 129}, {Op: lane.List, B: 3},
+			{Op: lane.Loop, A: 116, B: 131}, {Op: lane.Result, A: 132, B: 2}, {Op: lane.Select, A: 114, B: 113, C: 133}, {Op: lane.Const, A: 1077936128},
+			{Op: lane.FMul, A: 134, B: 135}, {Op: lane.FAdd, A: 3, B: 136}, {Op: lane.FMul, A: 108, B: 112}, {Op: lane.Result, A: 132, B: 3},
+			{Op: lane.Select, A: 114, B: 138, C: 139}, {Op: lane.FMul, A: 140, B: 135}, {Op: lane.FAdd, A: 4, B: 141}, {Op: lane.FAdd, A: 5, B: 136},
+			{Op: lane.Const, A: 1032358025}, {Op: lane.FMul, A: 143, B: 144}, {Op: lane.Const, A: 1262485504}, {Op: lane.FAdd, A: 145, B: 146},
+			{Op: lane.FSub, A: 147, B: 146}, {Op: lane.Const, A: 1097859072}, {Op: lane.FMul, A: 148, B: 149}, {Op: lane.FSub, A: 143, B: 150},
+			{Op: lane.FAdd, A: 11, B: 136}, {Op: lane.FMul, A: 152, B: 144}, {Op: lane.FAdd, A: 153, B: 146}, {Op: lane.FSub, A: 154, B: 146},
+			{Op: lane.FMul, A: 155, B: 149}, {Op: lane.FSub, A: 152, B: 156}, {Op: lane.FMul, A: 157, B: 157}, {Op: lane.FAdd, A: 12, B: 141},
+			{Op: lane.FMul, A: 159, B: 144}, {Op: lane.FAdd, A: 160, B: 146}, {Op: lane.FSub, A: 161, B: 146}, {Op: lane.FMul, A: 162, B: 149},
+			{Op: lane.FSub, A: 159, B: 163}, {Op: lane.FMul, A: 164, B: 164}, {Op: lane.FAdd, A: 158, B: 165}, {Op: lane.FAdd, A: 9, B: 136},
+			{Op: lane.FMul, A: 167, B: 144}, {Op: lane.FAdd, A: 168, B: 146}, {Op: lane.FSub, A: 169, B: 146}, {Op: lane.FMul, A: 170, B: 149},
+			{Op: lane.FSub, A: 167, B: 171}, {Op: lane.FMul, A: 172, B: 172}, {Op: lane.FAdd, A: 10, B: 141}, {Op: lane.FMul, A: 174, B: 144},
+			{Op: lane.FAdd, A: 175, B: 146}, {Op: lane.FSub, A: 176, B: 146}, {Op: lane.FMul, A: 177, B: 149}, {Op: lane.FSub, A: 174, B: 178},
+			{Op: lane.FMul, A: 179, B: 179}, {Op: lane.FAdd, A: 173, B: 180}, {Op: lane.FAdd, A: 7, B: 136}, {Op: lane.FMul, A: 182, B: 144},
+			{Op: lane.FAdd, A: 183, B: 146}, {Op: lane.FSub, A: 184, B: 146}, {Op: lane.FMul, A: 185, B: 149}, {Op: lane.FSub, A: 182, B: 186},
+			{Op: lane.FMul, A: 187, B: 187}, {Op: lane.FAdd, A: 8, B: 141}, {Op: lane.FMul, A: 189, B: 144}, {Op: lane.FAdd, A: 190, B: 146},
+			{Op: lane.FSub, A: 191, B: 146}, {Op: lane.FMul, A: 192, B: 149}, {Op: lane.FSub, A: 189, B: 193}, {Op: lane.FMul, A: 194, B: 194},
+			{Op: lane.FAdd, A: 188, B: 195}, {Op: lane.FMul, A: 151, B: 151}, {Op: lane.FAdd, A: 6, B: 141}, {Op: lane.FMul, A: 198, B: 144},
+			{Op: lane.FAdd, A: 199, B: 146}, {Op: lane.FSub, A: 200, B: 146}, {Op: lane.FMul, A: 201, B: 149}, {Op: lane.FSub, A: 198, B: 202},
+			{Op: lane.FMul, A: 203, B: 203}, {Op: lane.FAdd, A: 197, B: 204}, {Op: lane.FLess, A: 196, B: 205}, {Op: lane.And, A: 57, B: 206},
+			{Op: lane.Select, A: 207, B: 196, C: 205}, {Op: lane.FLess, A: 181, B: 208}, {Op: lane.And, A: 73, B: 209}, {Op: lane.Select, A: 210, B: 181, C: 208},
+			{Op: lane.FLess, A: 166, B: 211}, {Op: lane.And, A: 89, B: 212}, {Op: lane.Select, A: 213, B: 166, C: 211}, {Op: lane.FLessEqual, A: 214, B: 91},
+			{Op: lane.AndNot, A: 215, B: 30}, {Op: lane.Select, A: 2, B: 216, C: 30}, {Op: lane.Const, A: 1013904242}, {Op: lane.Add, A: 21, B: 218},
+			{Op: lane.ShiftRightU, A: 219, B: 119}, {Op: lane.Xor, A: 219, B: 220}, {Op: lane.Mul, A: 221, B: 122}, {Op: lane.ShiftRightU, A: 222, B: 124},
+			{Op: lane.Xor, A: 222, B: 223}, {Op: lane.Mul, A: 224, B: 127}, {Op: lane.ShiftRightU, A: 225, B: 124}, {Op: lane.Xor, A: 225, B: 226},
+			{Op: lane.List, A: 3, B: 15}, {Op: lane.Call, A: 217, B: 228}, {Op: lane.Result, A: 229}, {Op: lane.FMul, A: 230, B: 230},
+			{Op: lane.Result, A: 229, B: 1}, {Op: lane.FMul, A: 232, B: 232}, {Op: lane.FAdd, A: 231, B: 233}, {Op: lane.Sqrt, A: 234},
+			{Op: lane.FDiv, A: 91, B: 235}, {Op: lane.FMul, A: 230, B: 236}, {Op: lane.FLess, A: 24, B: 234}, {Op: lane.AndNot, A: 238, B: 217},
+			{Op: lane.Result, A: 229, B: 2}, {Op: lane.Result, A: 132}, {Op: lane.AndNot, A: 114, B: 241}, {Op: lane.Result, A: 229, B: 3},
+			{Op: lane.Or, A: 242, B: 243}, {Op: lane.List, A: 18, B: 4}, {Op: lane.Loop, A: 239, B: 245, C: 1}, {Op: lane.Result, A: 246, B: 2},
+			{Op: lane.Select, A: 238, B: 237, C: 247}, {Op: lane.FSub, A: 151, B: 248}, {Op: lane.FMul, A: 249, B: 144}, {Op: lane.FAdd, A: 250, B: 146},
+			{Op: lane.FSub, A: 251, B: 146}, {Op: lane.FMul, A: 252, B: 149}, {Op: lane.FSub, A: 249, B: 253}, {Op: lane.Select, A: 216, B: 254, C: 151},
+			{Op: lane.Select, A: 30, B: 254, C: 151}, {Op: lane.Select, A: 2, B: 255, C: 256}, {Op: lane.FMul, A: 232, B: 236}, {Op: lane.Result, A: 246, B: 3},
+			{Op: lane.Select, A: 238, B: 258, C: 259}, {Op: lane.FSub, A: 203, B: 260}, {Op: lane.FMul, A: 261, B: 144}, {Op: lane.FAdd, A: 262, B: 146},
+			{Op: lane.FSub, A: 263, B: 146}, {Op: lane.FMul, A: 264, B: 149}, {Op: lane.FSub, A: 261, B: 265}, {Op: lane.Select, A: 216, B: 266, C: 203},
+			{Op: lane.Select, A: 30, B: 266, C: 203}, {Op: lane.Select, A: 2, B: 267, C: 268}, {Op: lane.AndNot, A: 215, B: 57}, {Op: lane.Select, A: 2, B: 270, C: 57},
+			{Op: lane.Select, A: 30, B: 219, C: 118}, {Op: lane.Add, A: 272, B: 117}, {Op: lane.ShiftRightU, A: 273, B: 119}, {Op: lane.Xor, A: 273, B: 274},
+			{Op: lane.Mul, A: 275, B: 122}, {Op: lane.ShiftRightU, A: 276, B: 124}, {Op: lane.Xor, A: 276, B: 277}, {Op: lane.Mul, A: 278, B: 127},
+			{Op: lane.ShiftRightU, A: 279, B: 124}, {Op: lane.Xor, A: 279, B: 280}, {Op: lane.List, A: 22, B: 15}, {Op: lane.Call, A: 271, B: 282, C: 1},
+			{Op: lane.Result, A: 283}, {Op: lane.FMul, A: 284, B: 284}, {Op: lane.Result, A: 283, B: 1}, {Op: lane.FMul, A: 286, B: 286},
+			{Op: lane.FAdd, A: 285, B: 287}, {Op: lane.Sqrt, A: 288}, {Op: lane.FDiv, A: 91, B: 289}, {Op: lane.FMul, A: 284, B: 290},
+			{Op: lane.FLess, A: 24, B: 288}, {Op: lane.AndNot, A: 292, B: 271}, {Op: lane.Result, A: 283, B: 2}, {Op: lane.Result, A: 246},
+			{Op: lane.Select, A: 238, B: 244, C: 295}, {Op: lane.Select, A: 30, B: 296, C: 242}, {Op: lane.Result, A: 283, B: 3}, {Op: lane.Or, A: 297, B: 298},
+			{Op: lane.List, A: 37, B: 4}, {Op: lane.Loop, A: 293, B: 300, C: 2}, {Op: lane.Result, A: 301, B: 2}, {Op: lane.Select, A: 292, B: 291, C: 302},
+			{Op: lane.FSub, A: 187, B: 303}, {Op: lane.FMul, A: 304, B: 144}, {Op: lane.FAdd, A: 305, B: 146}, {Op: lane.FSub, A: 306, B: 146},
+			{Op: lane.FMul, A: 307, B: 149}, {Op: lane.FSub, A: 304, B: 308}, {Op: lane.Select, A: 270, B: 309, C: 187}, {Op: lane.Select, A: 57, B: 309, C: 187},
+			{Op: lane.Select, A: 2, B: 310, C: 311}, {Op: lane.FMul, A: 286, B: 290}, {Op: lane.Result, A: 301, B: 3}, {Op: lane.Select, A: 292, B: 313, C: 314},
+			{Op: lane.FSub, A: 194, B: 315}, {Op: lane.FMul, A: 316, B: 144}, {Op: lane.FAdd, A: 317, B: 146}, {Op: lane.FSub, A: 318, B: 146},
+			{Op: lane.FMul, A: 319, B: 149}, {Op: lane.FSub, A: 316, B: 320}, {Op: lane.Select, A: 270, B: 321, C: 194}, {Op: lane.Select, A: 57, B: 321, C: 194},
+			{Op: lane.Select, A: 2, B: 322, C: 323}, {Op: lane.AndNot, A: 215, B: 73}, {Op: lane.Select, A: 2, B: 325, C: 73}, {Op: lane.Select, A: 57, B: 273, C: 272},
+			{Op: lane.Add, A: 327, B: 117}, {Op: lane.ShiftRightU, A: 328, B: 119}, {Op: lane.Xor, A: 328, B: 329}, {Op: lane.Mul, A: 330, B: 122},
+			{Op: lane.ShiftRightU, A: 331, B: 124}, {Op: lane.Xor, A: 331, B: 332}, {Op: lane.Mul, A: 333, B: 127}, {Op: lane.ShiftRightU, A: 334, B: 124},
+			{Op: lane.Xor, A: 334, B: 335}, {Op: lane.List, A: 41, B: 15}, {Op: lane.Call, A: 326, B: 337, C: 2}, {Op: lane.Result, A: 338},
+			{Op: lane.FMul, A: 339, B: 339}, {Op: lane.Result, A: 338, B: 1}, {Op: lane.FMul, A: 341, B: 341}, {Op: lane.FAdd, A: 340, B: 342},
+			{Op: lane.Sqrt, A: 343}, {Op: lane.FDiv, A: 91, B: 344}, {Op: lane.FMul, A: 339, B: 345}, {Op: lane.FLess, A: 24, B: 343},
+			{Op: lane.AndNot, A: 347, B: 326}, {Op: lane.Result, A: 338, B: 2}, {Op: lane.Result, A: 301}, {Op: lane.Select, A: 292, B: 299, C: 350},
+			{Op: lane.Select, A: 57, B: 351, C: 297}, {Op: lane.Result, A: 338, B: 3}, {Op: lane.Or, A: 352, B: 353}, {Op: lane.List, A: 56, B: 4},
+			{Op: lane.Loop, A: 348, B: 355, C: 3}, {Op: lane.Result, A: 356, B: 2}, {Op: lane.Select, A: 347, B: 346, C: 357}, {Op: lane.FSub, A: 172, B: 358},
+			{Op: lane.FMul, A: 359, B: 144}, {Op: lane.FAdd, A: 360, B: 146}, {Op: lane.FSub, A: 361, B: 146}, {Op: lane.FMul, A: 362, B: 149},
+			{Op: lane.FSub, A: 359, B: 363}, {Op: lane.Select, A: 325, B: 364, C: 172}, {Op: lane.Select, A: 73, B: 364, C: 172}, {Op: lane.Select, A: 2, B: 365, C: 366},
+			{Op: lane.FMul, A: 341, B: 345}, {Op: lane.Result, A: 356, B: 3}, {Op: lane.Select, A: 347, B: 368, C: 369}, {Op: lane.FSub, A: 179, B: 370},
+			{Op: lane.FMul, A: 371, B: 144}, {Op: lane.FAdd, A: 372, B: 146}, {Op: lane.FSub, A: 373, B: 146}, {Op: lane.FMul, A: 374, B: 149},
+			{Op: lane.FSub, A: 371, B: 375}, {Op: lane.Select, A: 325, B: 376, C: 179}, {Op: lane.Select, A: 73, B: 376, C: 179}, {Op: lane.Select, A: 2, B: 377, C: 378},
+			{Op: lane.AndNot, A: 215, B: 89}, {Op: lane.Select, A: 2, B: 380, C: 89}, {Op: lane.Select, A: 73, B: 328, C: 327}, {Op: lane.Add, A: 382, B: 117},
+			{Op: lane.ShiftRightU, A: 383, B: 119}, {Op: lane.Xor, A: 383, B: 384}, {Op: lane.Mul, A: 385, B: 122}, {Op: lane.ShiftRightU, A: 386, B: 124},
+			{Op: lane.Xor, A: 386, B: 387}, {Op: lane.Mul, A: 388, B: 127}, {Op: lane.ShiftRightU, A: 389, B: 124}, {Op: lane.Xor, A: 389, B: 390},
+			{Op: lane.List, A: 60, B: 15}, {Op: lane.Call, A: 381, B: 392, C: 3}, {Op: lane.Result, A: 393}, {Op: lane.FMul, A: 394, B: 394},
+			{Op: lane.Result, A: 393, B: 1}, {Op: lane.FMul, A: 396, B: 396}, {Op: lane.FAdd, A: 395, B: 397}, {Op: lane.Sqrt, A: 398},
+			{Op: lane.FDiv, A: 91, B: 399}, {Op: lane.FMul, A: 394, B: 400}, {Op: lane.FLess, A: 24, B: 398}, {Op: lane.AndNot, A: 402, B: 381},
+			{Op: lane.Result, A: 393, B: 2}, {Op: lane.Result, A: 356}, {Op: lane.Select, A: 347, B: 354, C: 405}, {Op: lane.Select, A: 73, B: 406, C: 352},
+			{Op: lane.Result, A: 393, B: 3}, {Op: lane.Or, A: 407, B: 408}, {Op: lane.List, A: 75, B: 4}, {Op: lane.Loop, A: 403, B: 410, C: 4},
+			{Op: lane.Result, A: 411, B: 2}, {Op: lane.Select, A: 402, B: 401, C: 412}, {Op: lane.FSub, A: 157, B: 413}, {Op: lane.FMul, A: 414, B: 144},
+			{Op: lane.FAdd, A: 415, B: 146}, {Op: lane.FSub, A: 416, B: 146}, {Op: lane.FMul, A: 417, B: 149}, {Op: lane.FSub, A: 414, B: 418},
+			{Op: lane.Select, A: 380, B: 419, C: 157}, {Op: lane.Select, A: 89, B: 419, C: 157}, {Op: lane.Select, A: 2, B: 420, C: 421}, {Op: lane.FMul, A: 396, B: 400},
+			{Op: lane.Result, A: 411, B: 3}, {Op: lane.Select, A: 402, B: 423, C: 424}, {Op: lane.FSub, A: 164, B: 425}, {Op: lane.FMul, A: 426, B: 144},
+			{Op: lane.FAdd, A: 427, B: 146}, {Op: lane.FSub, A: 428, B: 146}, {Op: lane.FMul, A: 429, B: 149}, {Op: lane.FSub, A: 426, B: 430},
+			{Op: lane.Select, A: 380, B: 431, C: 164}, {Op: lane.Select, A: 89, B: 431, C: 164}, {Op: lane.Select, A: 2, B: 432, C: 433}, {Op: lane.Select, A: 216, B: 248, C: 13},
+			{Op: lane.Select, A: 30, B: 248, C: 13}, {Op: lane.Select, A: 2, B: 435, C: 436}, {Op: lane.Select, A: 216, B: 260, C: 14}, {Op: lane.Select, A: 30, B: 260, C: 14},
+			{Op: lane.Select, A: 2, B: 438, C: 439}, {Op: lane.Select, A: 270, B: 303, C: 15}, {Op: lane.Select, A: 57, B: 303, C: 15}, {Op: lane.Select, A: 2, B: 441, C: 442},
+			{Op: lane.Select, A: 270, B: 315, C: 16}, {Op: lane.Select, A: 57, B: 315, C: 16}, {Op: lane.Select, A: 2, B: 444, C: 445}, {Op: lane.Select, A: 325, B: 358, C: 17},
+			{Op: lane.Select, A: 73, B: 358, C: 17}, {Op: lane.Select, A: 2, B: 447, C: 448}, {Op: lane.Select, A: 325, B: 370, C: 18}, {Op: lane.Select, A: 73, B: 370, C: 18},
+			{Op: lane.Select, A: 2, B: 450, C: 451}, {Op: lane.Select, A: 380, B: 413, C: 19}, {Op: lane.Select, A: 89, B: 413, C: 19}, {Op: lane.Select, A: 2, B: 453, C: 454},
+			{Op: lane.Select, A: 380, B: 425, C: 20}, {Op: lane.Select, A: 89, B: 425, C: 20}, {Op: lane.Select, A: 2, B: 456, C: 457}, {Op: lane.Select, A: 89, B: 383, C: 382},
+			{Op: lane.And, A: 2, B: 215}, {Op: lane.Select, A: 460, B: 118, C: 459}, {Op: lane.Add, A: 22, B: 53}, {Op: lane.FMul, A: 421, B: 421},
+			{Op: lane.FMul, A: 433, B: 433}, {Op: lane.FAdd, A: 463, B: 464}, {Op: lane.FMul, A: 366, B: 366}, {Op: lane.FMul, A: 378, B: 378},
+			{Op: lane.FAdd, A: 466, B: 467}, {Op: lane.FMul, A: 311, B: 311}, {Op: lane.FMul, A: 323, B: 323}, {Op: lane.FAdd, A: 469, B: 470},
+			{Op: lane.FMul, A: 256, B: 256}, {Op: lane.FMul, A: 268, B: 268}, {Op: lane.FAdd, A: 472, B: 473}, {Op: lane.FLess, A: 471, B: 474},
+			{Op: lane.And, A: 57, B: 475}, {Op: lane.Select, A: 476, B: 471, C: 474}, {Op: lane.FLess, A: 468, B: 477}, {Op: lane.And, A: 73, B: 478},
+			{Op: lane.Select, A: 479, B: 468, C: 477}, {Op: lane.FLess, A: 465, B: 480}, {Op: lane.And, A: 89, B: 481}, {Op: lane.Select, A: 482, B: 465, C: 480},
+			{Op: lane.Select, A: 460, B: 214, C: 483}, {Op: lane.Const, A: 14}, {Op: lane.Equal, A: 22, B: 485}, {Op: lane.AndNot, A: 486, B: 2},
+			{Op: lane.Xor, A: 487, B: 115}, {Op: lane.FLessEqual, A: 483, B: 91}, {Op: lane.Select, A: 489, B: 488, C: 486}, {Op: lane.Or, A: 215, B: 490},
+			{Op: lane.Select, A: 2, B: 491, C: 490}, {Op: lane.Result, A: 411}, {Op: lane.Select, A: 402, B: 409, C: 493}, {Op: lane.Select, A: 89, B: 494, C: 407},
+			{Op: lane.Select, A: 460, B: 242, C: 495}, {Op: lane.And, A: 30, B: 53}, {Op: lane.Sub, A: 497, B: 57}, {Op: lane.Sub, A: 498, B: 73},
+			{Op: lane.Sub, A: 499, B: 89}, {Op: lane.AndNot, A: 215, B: 500}, {Op: lane.Select, A: 2, B: 501, C: 500}},
+		Results: []lane.Value{0, 1, 2, 137, 142, 257, 269, 312, 324, 367, 379, 422, 434, 437, 440, 443, 446, 449, 452, 455, 458, 461, 462, 484, 492, 496, 502},
+		Lists:   []lane.Value{24, 130, 114, 227, 24, 151, 203, 13, 14, 151, 203, 187, 194, 172, 179, 157, 164, 24, 24, 240, 244, 239, 281, 24, 187, 194, 15, 16, 256, 268, 187, 194, 172, 179, 157, 164, 53, 24, 294, 299, 293, 336, 24, 172, 179, 17, 18, 256, 268, 311, 323, 172, 179, 157, 164, 69, 24, 349, 354, 348, 391, 24, 157, 164, 19, 20, 256, 268, 311, 323, 366, 378, 157, 164, 85, 24, 404, 409, 403},
 	},
 	Unrounded: "",
 }

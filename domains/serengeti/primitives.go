@@ -4,11 +4,10 @@ import "github.com/pounce-gp/pounce/codegen/lanemath"
 
 // A View is what a lion senses.
 type View struct {
-	Me, Last, Gazelle Vector
-	ToGazelle         Vector
-	At                [pride]Vector // every lion, by name
-	Number            uint32        // its own place in At
-	Rand              lanemath.Rand
+	Way, Last Vector        // its way to the gazelle, and its last move
+	Ways      [pride]Vector // every lion's way to the gazelle
+	Number    uint32        // its own place among them
+	Rand      lanemath.Rand
 }
 
 // Last is the lion's previous move.
@@ -24,7 +23,7 @@ func RandomDirection(v *View) Vector { return randomDirection(&v.Rand) }
 // Gazelle is the way to the gazelle.
 //
 //pounce:primitive gazelle
-func Gazelle(v *View) Vector { return v.ToGazelle }
+func Gazelle(v *View) Vector { return v.Way }
 
 // Add is a + b.
 //

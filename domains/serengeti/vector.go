@@ -18,9 +18,11 @@ func (v Vector) times(k float32) Vector { return Vector{float32(v.X * k), float3
 func (v Vector) dot(w Vector) float32   { return float32(v.X*w.X) + float32(v.Y*w.Y) }
 func (v Vector) square() float32        { return v.dot(v) }
 
-// to returns the shortest way to another place. Places are never wrapped onto
-// the torus; only the ways between them are.
-func (v Vector) to(w Vector) Vector { return Vector{shorten(w.X - v.X), shorten(w.Y - v.Y)} }
+// to returns the shortest way to another place.
+func (v Vector) to(w Vector) Vector { return Vector{w.X - v.X, w.Y - v.Y}.shortest() }
+
+// shortest returns the shortest way round the torus that leads where v does.
+func (v Vector) shortest() Vector { return Vector{shorten(v.X), shorten(v.Y)} }
 
 func shorten(d float32) float32 {
 	// Adding this leaves no bits for a fraction, which rounds faster than a call does on the VM.

@@ -21,11 +21,12 @@ type World struct {
 	Lions    int  // how many hunt, up to pride
 	LateKill bool // a kill is checked after the gazelle moves, and not after the lions
 
-	Gazelle  Vector
-	At, Last [pride]Vector
-	Rand     lanemath.Rand
-	Turn     int32
-	Gap      float32 // the square of the distance from the gazelle to the nearest lion
+	Gazelle Vector
+	// Ways is from each lion to the gazelle, which says where the lions are.
+	Ways, Last [pride]Vector
+	Rand       lanemath.Rand
+	Turn       int32
+	Gap        float32 // the square of the distance from the gazelle to the nearest lion
 }
 
 // Step plays one turn.
@@ -36,23 +37,26 @@ func (w *World) Step(hunt func(lion int, v *View) Vector) (done bool) {
 	var away Vector
 	for i := range pride {
 		if i < w.Lions {
-			away = away.plus(Invert(w.At[i].to(w.Gazelle)))
+			away = away.plus(Invert(w.Ways[i]))
 		}
 	}
-	w.Gazelle = w.Gazelle.plus(away.heading(w.fork()).times(bound))
+	leap := away.heading(w.fork()).times(bound)
+	w.Gazelle = w.Gazelle.plus(leap)
+	var view View
+	for i := range pride {
+		view.Ways[i] = w.Ways[i].plus(leap).shortest()
+		w.Ways[i] = view.Ways[i]
+	}
 	if w.LateKill && w.caught() {
 		return true
 	}
-	view := View{Gazelle: w.Gazelle, At: w.At}
 	for i := range pride {
 		if i < w.Lions {
-			// A later lion sees the earlier ones where they have moved to.
-			view.Me, view.Last, view.Rand = w.At[i], w.Last[i], w.fork()
-			view.Number, view.ToGazelle = uint32(i), view.Me.to(w.Gazelle)
+			view.Number, view.Way, view.Last, view.Rand = uint32(i), w.Ways[i], w.Last[i], w.fork()
 			wish := hunt(i, &view)
 			w.Last[i] = wish.heading(view.Rand)
-			w.At[i] = w.At[i].plus(w.Last[i])
-			view.At[i] = w.At[i]
+			w.Ways[i] = w.Last[i].to(w.Ways[i])
+			view.Ways[i] = w.Ways[i] // a later lion sees the earlier ones where they have moved to
 		}
 	}
 	return w.caught() && !w.LateKill || w.Turn == turns
@@ -63,9 +67,9 @@ func (w *World) fork() lanemath.Rand { return lanemath.Rand(w.Rand.Uint32()) }
 
 // caught measures the gap, and reports whether the gazelle is within a lion's reach.
 func (w *World) caught() bool {
-	w.Gap = w.At[0].to(w.Gazelle).square()
+	w.Gap = w.Ways[0].square()
 	for i := 1; i < pride; i++ {
-		if square := w.At[i].to(w.Gazelle).square(); i < w.Lions && square < w.Gap {
+		if square := w.Ways[i].square(); i < w.Lions && square < w.Gap {
 			w.Gap = square
 		}
 	}

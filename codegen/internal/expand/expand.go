@@ -56,6 +56,7 @@ const workLimit = 1 << 20
 // New returns an expander for programs of a grammar over the module's primitives.
 func New(module *lane.Module, grammar *bytecode.Grammar) *Expander {
 	e := &Expander{module: module, grammar: grammar, graph: lane.NewGraph(module.Tables), adfs: make([]adf, grammar.Roles()-1)}
+	e.graph.Reserve(2 * crowd)
 	symbols := grammar.Symbols()
 	for op := range symbols {
 		e.rules[op] = e.classify(&symbols[op])

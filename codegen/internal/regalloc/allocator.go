@@ -99,12 +99,12 @@ func (s *value) dying(at lane.Value) uint32 {
 
 // Assign finds the places for an instruction v of one to three operands, the
 // unused ones being repeats. All but last are brought into registers. If swaps
-// is set, first and last may change places. The result may get an operand's register.
+// is set, second is first, which may change places with last. The result may get an operand's register.
 func (a *Allocator) Assign(v, first, second, last lane.Value, swaps bool) (to, x, y, z Place) {
+	// Whether the first is in memory is no better than a guess, so the swap has no branch.
+	swap := (first ^ last) & lane.Value(lane.Mask(swaps)) & (-lane.Value(a.values[first].at.Area()) >> 31)
+	first, second, last = first^swap, second^swap, last^swap
 	p, q, r := &a.values[first], &a.values[second], &a.values[last]
-	if swaps && !p.at.InRegister() {
-		p, q, r, first, second = r, r, p, last, last
-	}
 	a.pinned = p.at.set() | q.at.set() | r.at.set()
 	if !(p.at | q.at).InRegister() {
 		a.Load(first)
