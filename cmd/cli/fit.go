@@ -64,6 +64,9 @@ func fitCommand(a *app) *cobra.Command {
 			if selection != "" {
 				flags.sets = append(flags.sets, "selection="+selection)
 			}
+			if selection != "" && !strings.EqualFold(selection, "tournament") {
+				flags.sets = append([]string{"steady-state=false"}, flags.sets...)
+			}
 			// The run's folder stores the arguments, so check them before it is made.
 			if _, err := args.options(); err != nil {
 				return usage(err)

@@ -103,6 +103,7 @@ func TestBackEndAndWorkersChangeNothing(t *testing.T) {
 			outcome := func(backend engine.Backend, workers int) string {
 				r, err := fit.Run(t.Context(), d, o, func(s *engine.Settings) {
 					s.Generations, s.Population, s.Selection, s.Backend, s.Workers = 8, 128, selection, backend, workers
+					s.SteadyState = false
 				})
 				if err != nil {
 					t.Fatal(err)

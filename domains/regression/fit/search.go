@@ -153,6 +153,8 @@ func (s *Search) setDefaults(settings *engine.Settings) {
 	}
 	// Blind changes need large formulas to work on, and NSGA-II keeps them too small.
 	settings.Population, settings.Selection, settings.Tournament = 1000, engine.ByTournament, 5
+	// A child then follows its parents closely, while their subtrees are still in the cache.
+	settings.SteadyState = true
 	settings.Creation, settings.InitSize, settings.FunctionBias = bytecode.PTC2, min(50, settings.MaxTree), 90
 	settings.Mutation, settings.PointMutation, settings.ConstantMutation = 10, 10, 15
 	settings.InsertMutation, settings.HoistMutation, settings.ShrinkMutation = 15, 2, 5
