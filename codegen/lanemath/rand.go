@@ -5,10 +5,20 @@ package lanemath
 // Any value is a valid seed, and the period is 2³².
 type Rand uint32
 
+const increment = 0x9e3779b9
+
+// Fork returns a stream of the next 65,536 draws, which r then skips. What is
+// drawn from r afterwards does not wait to learn how many the fork has used.
+func (r *Rand) Fork() Rand {
+	fork := *r
+	*r += increment << 16 & (1<<32 - 1)
+	return fork
+}
+
 // Uint32 returns the next 32 random bits.
 func (r *Rand) Uint32() uint32 {
 	// The state only counts, so successive draws do not wait for each other's mixing.
-	*r += 0x9e3779b9
+	*r += increment
 	z := uint32(*r)
 	z = (z ^ z>>16) * 0x21f0aaad
 	z = (z ^ z>>15) * 0x735a2d97

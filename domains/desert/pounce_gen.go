@@ -186,9 +186,11 @@ func isHome(colour, column int32) int32 {
 
 type lanemath_Rand uint32
 
+const lanemath_increment = 0x9e3779b9
+
 func (r *lanemath_Rand) Uint32() uint32 {
 	// The state only counts, so successive draws do not wait for each other's mixing.
-	*r += 0x9e3779b9
+	*r += lanemath_increment
 	z := uint32(*r)
 	z = (z ^ z>>16) * 0x21f0aaad
 	z = (z ^ z>>15) * 0x735a2d97

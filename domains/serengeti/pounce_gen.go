@@ -89,7 +89,7 @@ w.Turn++
 			away = away.plus(Invert(w.Ways[i]))
 		}
 	}
-	leap := away.heading(w.fork()).times(bound)
+	leap := away.heading(w.Rand.Fork()).times(bound)
 	w.Gazelle = w.Gazelle.plus(leap)
 	var view View
 	for i := range pride {
@@ -101,7 +101,7 @@ w.Turn++
 	}
 	for i := range pride {
 		if i < w.Lions {
-			view.Number, view.Way, view.Last, view.Rand = uint32(i), w.Ways[i], w.Last[i], w.fork()
+			view.Number, view.Way, view.Last, view.Rand = uint32(i), w.Ways[i], w.Last[i], w.Rand.Fork()
 			wish := pounceT.run(i, &view)
 			w.Last[i] = wish.heading(view.Rand)
 			w.Ways[i] = w.Last[i].to(w.Ways[i])
@@ -276,7 +276,7 @@ func (w *World) Step(hunt func(lion int, v *View) Vector) (done bool) {
 			away = away.plus(Invert(w.Ways[i]))
 		}
 	}
-	leap := away.heading(w.fork()).times(bound)
+	leap := away.heading(w.Rand.Fork()).times(bound)
 	w.Gazelle = w.Gazelle.plus(leap)
 	var view View
 	for i := range pride {
@@ -288,7 +288,7 @@ func (w *World) Step(hunt func(lion int, v *View) Vector) (done bool) {
 	}
 	for i := range pride {
 		if i < w.Lions {
-			view.Number, view.Way, view.Last, view.Rand = uint32(i), w.Ways[i], w.Last[i], w.fork()
+			view.Number, view.Way, view.Last, view.Rand = uint32(i), w.Ways[i], w.Last[i], w.Rand.Fork()
 			wish := hunt(i, &view)
 			w.Last[i] = wish.heading(view.Rand)
 			w.Ways[i] = w.Last[i].to(w.Ways[i])
@@ -297,8 +297,6 @@ func (w *World) Step(hunt func(lion int, v *View) Vector) (done bool) {
 	}
 	return w.caught() && !w.LateKill || w.Turn == turns
 }
-
-func (w *World) fork() lanemath_Rand { return lanemath_Rand(w.Rand.Uint32()) }
 
 func (w *World) caught() bool {
 	w.Gap = w.Ways[0].square()
@@ -316,9 +314,17 @@ func lanemath_Abs(x float32) float32 { return ⟦from math Float32frombits⟧(�
 
 type lanemath_Rand uint32
 
+const lanemath_increment = 0x9e3779b9
+
+func (r *lanemath_Rand) Fork() lanemath_Rand {
+	fork := *r
+	*r += lanemath_increment << 16 & (1<<32 - 1)
+	return fork
+}
+
 func (r *lanemath_Rand) Uint32() uint32 {
 	// The state only counts, so successive draws do not wait for each other's mixing.
-	*r += 0x9e3779b9
+	*r += lanemath_increment
 	z := uint32(*r)
 	z = (z ^ z>>16) * 0x21f0aaad
 	z = (z ^ z>>15) * 0x735a2d97
@@ -417,7 +423,7 @@ func (pounceM *pounceMachine) enter(pounceWorld *World) (done bool) {
 			away = away.plus(Invert(w.Ways[i]))
 		}
 	}
-	leap := away.heading(w.fork()).times(bound)
+	leap := away.heading(w.Rand.Fork()).times(bound)
 	w.Gazelle = w.Gazelle.plus(leap)
 	var view View
 	for i := range pride {
@@ -429,7 +435,7 @@ func (pounceM *pounceMachine) enter(pounceWorld *World) (done bool) {
 	}
 	for i := range pride {
 		if i < w.Lions {
-			view.Number, view.Way, view.Last, view.Rand = uint32(i), w.Ways[i], w.Last[i], w.fork()
+			view.Number, view.Way, view.Last, view.Rand = uint32(i), w.Ways[i], w.Last[i], w.Rand.Fork()
 			wish := pounceM.run(i, &view)
 			w.Last[i] = wish.heading(view.Rand)
 			w.Ways[i] = w.Last[i].to(w.Ways[i])
@@ -1044,105 +1050,94 @@ var pounceLanes = lane.Module{
 			{Op: lane.Select, A: 73, B: 103, C: 100}, {Op: lane.FMul, A: 12, B: 80}, {Op: lane.Select, A: 82, B: 105, C: 12}, {Op: lane.FAdd, A: 104, B: 106},
 			{Op: lane.Select, A: 89, B: 107, C: 104}, {Op: lane.FMul, A: 108, B: 108}, {Op: lane.FAdd, A: 92, B: 109}, {Op: lane.Sqrt, A: 110},
 			{Op: lane.FDiv, A: 91, B: 111}, {Op: lane.FMul, A: 90, B: 112}, {Op: lane.FLess, A: 24, B: 110}, {Op: lane.Const, A: -1},
-			{Op: lane.Xor, A: 114, B: 115}, {Op: lane.Const, A: -1640531527}, {Op: lane.Add, A: 21, B: 117}, {Op: lane.Const, A: 16},
-			{Op: lane.ShiftRightU, A: 118, B: 119}, {Op: lane.Xor, A: 118, B: 120}, {Op: lane.Const, A: 569420461}, {Op: lane.Mul, A: 121, B: 122},
-			{Op: lane.Const, A: 15}, {Op: lane.ShiftRightU, A: 123, B: 124}, {Op: lane.Xor, A: 123, B: 125}, {Op: lane.Const, A: 1935289751},
-			{Op: lane.Mul, A: 126, B: 127}, {Op: lane.ShiftRightU, A: 128, B: 124}, {Op: lane.Xor, A: 128, B: 129}, {Op: lane.List, B: 3},
-			{Op: lane.Loop, A: 116, B: 131}, {Op: lane.Result, A: 132, B: 2}, {Op: lane.Select, A: 114, B: 113, C: 133}, {Op: lane.Const, A: 1077936128},
-			{Op: lane.FMul, A: 134, B: 135}, {Op: lane.FAdd, A: 3, B: 136}, {Op: lane.FMul, A: 108, B: 112}, {Op: lane.Result, A: 132, B: 3},
-			{Op: lane.Select, A: 114, B: 138, C: 139}, {Op: lane.FMul, A: 140, B: 135}, {Op: lane.FAdd, A: 4, B: 141}, {Op: lane.FAdd, A: 5, B: 136},
-			{Op: lane.Const, A: 1032358025}, {Op: lane.FMul, A: 143, B: 144}, {Op: lane.Const, A: 1262485504}, {Op: lane.FAdd, A: 145, B: 146},
-			{Op: lane.FSub, A: 147, B: 146}, {Op: lane.Const, A: 1097859072}, {Op: lane.FMul, A: 148, B: 149}, {Op: lane.FSub, A: 143, B: 150},
-			{Op: lane.FAdd, A: 11, B: 136}, {Op: lane.FMul, A: 152, B: 144}, {Op: lane.FAdd, A: 153, B: 146}, {Op: lane.FSub, A: 154, B: 146},
-			{Op: lane.FMul, A: 155, B: 149}, {Op: lane.FSub, A: 152, B: 156}, {Op: lane.FMul, A: 157, B: 157}, {Op: lane.FAdd, A: 12, B: 141},
-			{Op: lane.FMul, A: 159, B: 144}, {Op: lane.FAdd, A: 160, B: 146}, {Op: lane.FSub, A: 161, B: 146}, {Op: lane.FMul, A: 162, B: 149},
-			{Op: lane.FSub, A: 159, B: 163}, {Op: lane.FMul, A: 164, B: 164}, {Op: lane.FAdd, A: 158, B: 165}, {Op: lane.FAdd, A: 9, B: 136},
-			{Op: lane.FMul, A: 167, B: 144}, {Op: lane.FAdd, A: 168, B: 146}, {Op: lane.FSub, A: 169, B: 146}, {Op: lane.FMul, A: 170, B: 149},
-			{Op: lane.FSub, A: 167, B: 171}, {Op: lane.FMul, A: 172, B: 172}, {Op: lane.FAdd, A: 10, B: 141}, {Op: lane.FMul, A: 174, B: 144},
-			{Op: lane.FAdd, A: 175, B: 146}, {Op: lane.FSub, A: 176, B: 146}, {Op: lane.FMul, A: 177, B: 149}, {Op: lane.FSub, A: 174, B: 178},
-			{Op: lane.FMul, A: 179, B: 179}, {Op: lane.FAdd, A: 173, B: 180}, {Op: lane.FAdd, A: 7, B: 136}, {Op: lane.FMul, A: 182, B: 144},
-			{Op: lane.FAdd, A: 183, B: 146}, {Op: lane.FSub, A: 184, B: 146}, {Op: lane.FMul, A: 185, B: 149}, {Op: lane.FSub, A: 182, B: 186},
-			{Op: lane.FMul, A: 187, B: 187}, {Op: lane.FAdd, A: 8, B: 141}, {Op: lane.FMul, A: 189, B: 144}, {Op: lane.FAdd, A: 190, B: 146},
-			{Op: lane.FSub, A: 191, B: 146}, {Op: lane.FMul, A: 192, B: 149}, {Op: lane.FSub, A: 189, B: 193}, {Op: lane.FMul, A: 194, B: 194},
-			{Op: lane.FAdd, A: 188, B: 195}, {Op: lane.FMul, A: 151, B: 151}, {Op: lane.FAdd, A: 6, B: 141}, {Op: lane.FMul, A: 198, B: 144},
-			{Op: lane.FAdd, A: 199, B: 146}, {Op: lane.FSub, A: 200, B: 146}, {Op: lane.FMul, A: 201, B: 149}, {Op: lane.FSub, A: 198, B: 202},
-			{Op: lane.FMul, A: 203, B: 203}, {Op: lane.FAdd, A: 197, B: 204}, {Op: lane.FLess, A: 196, B: 205}, {Op: lane.And, A: 57, B: 206},
-			{Op: lane.Select, A: 207, B: 196, C: 205}, {Op: lane.FLess, A: 181, B: 208}, {Op: lane.And, A: 73, B: 209}, {Op: lane.Select, A: 210, B: 181, C: 208},
-			{Op: lane.FLess, A: 166, B: 211}, {Op: lane.And, A: 89, B: 212}, {Op: lane.Select, A: 213, B: 166, C: 211}, {Op: lane.FLessEqual, A: 214, B: 91},
-			{Op: lane.AndNot, A: 215, B: 30}, {Op: lane.Select, A: 2, B: 216, C: 30}, {Op: lane.Const, A: 1013904242}, {Op: lane.Add, A: 21, B: 218},
-			{Op: lane.ShiftRightU, A: 219, B: 119}, {Op: lane.Xor, A: 219, B: 220}, {Op: lane.Mul, A: 221, B: 122}, {Op: lane.ShiftRightU, A: 222, B: 124},
-			{Op: lane.Xor, A: 222, B: 223}, {Op: lane.Mul, A: 224, B: 127}, {Op: lane.ShiftRightU, A: 225, B: 124}, {Op: lane.Xor, A: 225, B: 226},
-			{Op: lane.List, A: 3, B: 15}, {Op: lane.Call, A: 217, B: 228}, {Op: lane.Result, A: 229}, {Op: lane.FMul, A: 230, B: 230},
-			{Op: lane.Result, A: 229, B: 1}, {Op: lane.FMul, A: 232, B: 232}, {Op: lane.FAdd, A: 231, B: 233}, {Op: lane.Sqrt, A: 234},
-			{Op: lane.FDiv, A: 91, B: 235}, {Op: lane.FMul, A: 230, B: 236}, {Op: lane.FLess, A: 24, B: 234}, {Op: lane.AndNot, A: 238, B: 217},
-			{Op: lane.Result, A: 229, B: 2}, {Op: lane.Result, A: 132}, {Op: lane.AndNot, A: 114, B: 241}, {Op: lane.Result, A: 229, B: 3},
-			{Op: lane.Or, A: 242, B: 243}, {Op: lane.List, A: 18, B: 4}, {Op: lane.Loop, A: 239, B: 245, C: 1}, {Op: lane.Result, A: 246, B: 2},
-			{Op: lane.Select, A: 238, B: 237, C: 247}, {Op: lane.FSub, A: 151, B: 248}, {Op: lane.FMul, A: 249, B: 144}, {Op: lane.FAdd, A: 250, B: 146},
-			{Op: lane.FSub, A: 251, B: 146}, {Op: lane.FMul, A: 252, B: 149}, {Op: lane.FSub, A: 249, B: 253}, {Op: lane.Select, A: 216, B: 254, C: 151},
-			{Op: lane.Select, A: 30, B: 254, C: 151}, {Op: lane.Select, A: 2, B: 255, C: 256}, {Op: lane.FMul, A: 232, B: 236}, {Op: lane.Result, A: 246, B: 3},
-			{Op: lane.Select, A: 238, B: 258, C: 259}, {Op: lane.FSub, A: 203, B: 260}, {Op: lane.FMul, A: 261, B: 144}, {Op: lane.FAdd, A: 262, B: 146},
-			{Op: lane.FSub, A: 263, B: 146}, {Op: lane.FMul, A: 264, B: 149}, {Op: lane.FSub, A: 261, B: 265}, {Op: lane.Select, A: 216, B: 266, C: 203},
-			{Op: lane.Select, A: 30, B: 266, C: 203}, {Op: lane.Select, A: 2, B: 267, C: 268}, {Op: lane.AndNot, A: 215, B: 57}, {Op: lane.Select, A: 2, B: 270, C: 57},
-			{Op: lane.Select, A: 30, B: 219, C: 118}, {Op: lane.Add, A: 272, B: 117}, {Op: lane.ShiftRightU, A: 273, B: 119}, {Op: lane.Xor, A: 273, B: 274},
-			{Op: lane.Mul, A: 275, B: 122}, {Op: lane.ShiftRightU, A: 276, B: 124}, {Op: lane.Xor, A: 276, B: 277}, {Op: lane.Mul, A: 278, B: 127},
-			{Op: lane.ShiftRightU, A: 279, B: 124}, {Op: lane.Xor, A: 279, B: 280}, {Op: lane.List, A: 22, B: 15}, {Op: lane.Call, A: 271, B: 282, C: 1},
-			{Op: lane.Result, A: 283}, {Op: lane.FMul, A: 284, B: 284}, {Op: lane.Result, A: 283, B: 1}, {Op: lane.FMul, A: 286, B: 286},
-			{Op: lane.FAdd, A: 285, B: 287}, {Op: lane.Sqrt, A: 288}, {Op: lane.FDiv, A: 91, B: 289}, {Op: lane.FMul, A: 284, B: 290},
-			{Op: lane.FLess, A: 24, B: 288}, {Op: lane.AndNot, A: 292, B: 271}, {Op: lane.Result, A: 283, B: 2}, {Op: lane.Result, A: 246},
-			{Op: lane.Select, A: 238, B: 244, C: 295}, {Op: lane.Select, A: 30, B: 296, C: 242}, {Op: lane.Result, A: 283, B: 3}, {Op: lane.Or, A: 297, B: 298},
-			{Op: lane.List, A: 37, B: 4}, {Op: lane.Loop, A: 293, B: 300, C: 2}, {Op: lane.Result, A: 301, B: 2}, {Op: lane.Select, A: 292, B: 291, C: 302},
-			{Op: lane.FSub, A: 187, B: 303}, {Op: lane.FMul, A: 304, B: 144}, {Op: lane.FAdd, A: 305, B: 146}, {Op: lane.FSub, A: 306, B: 146},
-			{Op: lane.FMul, A: 307, B: 149}, {Op: lane.FSub, A: 304, B: 308}, {Op: lane.Select, A: 270, B: 309, C: 187}, {Op: lane.Select, A: 57, B: 309, C: 187},
-			{Op: lane.Select, A: 2, B: 310, C: 311}, {Op: lane.FMul, A: 286, B: 290}, {Op: lane.Result, A: 301, B: 3}, {Op: lane.Select, A: 292, B: 313, C: 314},
-			{Op: lane.FSub, A: 194, B: 315}, {Op: lane.FMul, A: 316, B: 144}, {Op: lane.FAdd, A: 317, B: 146}, {Op: lane.FSub, A: 318, B: 146},
-			{Op: lane.FMul, A: 319, B: 149}, {Op: lane.FSub, A: 316, B: 320}, {Op: lane.Select, A: 270, B: 321, C: 194}, {Op: lane.Select, A: 57, B: 321, C: 194},
-			{Op: lane.Select, A: 2, B: 322, C: 323}, {Op: lane.AndNot, A: 215, B: 73}, {Op: lane.Select, A: 2, B: 325, C: 73}, {Op: lane.Select, A: 57, B: 273, C: 272},
-			{Op: lane.Add, A: 327, B: 117}, {Op: lane.ShiftRightU, A: 328, B: 119}, {Op: lane.Xor, A: 328, B: 329}, {Op: lane.Mul, A: 330, B: 122},
-			{Op: lane.ShiftRightU, A: 331, B: 124}, {Op: lane.Xor, A: 331, B: 332}, {Op: lane.Mul, A: 333, B: 127}, {Op: lane.ShiftRightU, A: 334, B: 124},
-			{Op: lane.Xor, A: 334, B: 335}, {Op: lane.List, A: 41, B: 15}, {Op: lane.Call, A: 326, B: 337, C: 2}, {Op: lane.Result, A: 338},
-			{Op: lane.FMul, A: 339, B: 339}, {Op: lane.Result, A: 338, B: 1}, {Op: lane.FMul, A: 341, B: 341}, {Op: lane.FAdd, A: 340, B: 342},
-			{Op: lane.Sqrt, A: 343}, {Op: lane.FDiv, A: 91, B: 344}, {Op: lane.FMul, A: 339, B: 345}, {Op: lane.FLess, A: 24, B: 343},
-			{Op: lane.AndNot, A: 347, B: 326}, {Op: lane.Result, A: 338, B: 2}, {Op: lane.Result, A: 301}, {Op: lane.Select, A: 292, B: 299, C: 350},
-			{Op: lane.Select, A: 57, B: 351, C: 297}, {Op: lane.Result, A: 338, B: 3}, {Op: lane.Or, A: 352, B: 353}, {Op: lane.List, A: 56, B: 4},
-			{Op: lane.Loop, A: 348, B: 355, C: 3}, {Op: lane.Result, A: 356, B: 2}, {Op: lane.Select, A: 347, B: 346, C: 357}, {Op: lane.FSub, A: 172, B: 358},
-			{Op: lane.FMul, A: 359, B: 144}, {Op: lane.FAdd, A: 360, B: 146}, {Op: lane.FSub, A: 361, B: 146}, {Op: lane.FMul, A: 362, B: 149},
-			{Op: lane.FSub, A: 359, B: 363}, {Op: lane.Select, A: 325, B: 364, C: 172}, {Op: lane.Select, A: 73, B: 364, C: 172}, {Op: lane.Select, A: 2, B: 365, C: 366},
-			{Op: lane.FMul, A: 341, B: 345}, {Op: lane.Result, A: 356, B: 3}, {Op: lane.Select, A: 347, B: 368, C: 369}, {Op: lane.FSub, A: 179, B: 370},
-			{Op: lane.FMul, A: 371, B: 144}, {Op: lane.FAdd, A: 372, B: 146}, {Op: lane.FSub, A: 373, B: 146}, {Op: lane.FMul, A: 374, B: 149},
-			{Op: lane.FSub, A: 371, B: 375}, {Op: lane.Select, A: 325, B: 376, C: 179}, {Op: lane.Select, A: 73, B: 376, C: 179}, {Op: lane.Select, A: 2, B: 377, C: 378},
-			{Op: lane.AndNot, A: 215, B: 89}, {Op: lane.Select, A: 2, B: 380, C: 89}, {Op: lane.Select, A: 73, B: 328, C: 327}, {Op: lane.Add, A: 382, B: 117},
-			{Op: lane.ShiftRightU, A: 383, B: 119}, {Op: lane.Xor, A: 383, B: 384}, {Op: lane.Mul, A: 385, B: 122}, {Op: lane.ShiftRightU, A: 386, B: 124},
-			{Op: lane.Xor, A: 386, B: 387}, {Op: lane.Mul, A: 388, B: 127}, {Op: lane.ShiftRightU, A: 389, B: 124}, {Op: lane.Xor, A: 389, B: 390},
-			{Op: lane.List, A: 60, B: 15}, {Op: lane.Call, A: 381, B: 392, C: 3}, {Op: lane.Result, A: 393}, {Op: lane.FMul, A: 394, B: 394},
-			{Op: lane.Result, A: 393, B: 1}, {Op: lane.FMul, A: 396, B: 396}, {Op: lane.FAdd, A: 395, B: 397}, {Op: lane.Sqrt, A: 398},
-			{Op: lane.FDiv, A: 91, B: 399}, {Op: lane.FMul, A: 394, B: 400}, {Op: lane.FLess, A: 24, B: 398}, {Op: lane.AndNot, A: 402, B: 381},
-			{Op: lane.Result, A: 393, B: 2}, {Op: lane.Result, A: 356}, {Op: lane.Select, A: 347, B: 354, C: 405}, {Op: lane.Select, A: 73, B: 406, C: 352},
-			{Op: lane.Result, A: 393, B: 3}, {Op: lane.Or, A: 407, B: 408}, {Op: lane.List, A: 75, B: 4}, {Op: lane.Loop, A: 403, B: 410, C: 4},
-			{Op: lane.Result, A: 411, B: 2}, {Op: lane.Select, A: 402, B: 401, C: 412}, {Op: lane.FSub, A: 157, B: 413}, {Op: lane.FMul, A: 414, B: 144},
-			{Op: lane.FAdd, A: 415, B: 146}, {Op: lane.FSub, A: 416, B: 146}, {Op: lane.FMul, A: 417, B: 149}, {Op: lane.FSub, A: 414, B: 418},
-			{Op: lane.Select, A: 380, B: 419, C: 157}, {Op: lane.Select, A: 89, B: 419, C: 157}, {Op: lane.Select, A: 2, B: 420, C: 421}, {Op: lane.FMul, A: 396, B: 400},
-			{Op: lane.Result, A: 411, B: 3}, {Op: lane.Select, A: 402, B: 423, C: 424}, {Op: lane.FSub, A: 164, B: 425}, {Op: lane.FMul, A: 426, B: 144},
-			{Op: lane.FAdd, A: 427, B: 146}, {Op: lane.FSub, A: 428, B: 146}, {Op: lane.FMul, A: 429, B: 149}, {Op: lane.FSub, A: 426, B: 430},
-			{Op: lane.Select, A: 380, B: 431, C: 164}, {Op: lane.Select, A: 89, B: 431, C: 164}, {Op: lane.Select, A: 2, B: 432, C: 433}, {Op: lane.Select, A: 216, B: 248, C: 13},
-			{Op: lane.Select, A: 30, B: 248, C: 13}, {Op: lane.Select, A: 2, B: 435, C: 436}, {Op: lane.Select, A: 216, B: 260, C: 14}, {Op: lane.Select, A: 30, B: 260, C: 14},
-			{Op: lane.Select, A: 2, B: 438, C: 439}, {Op: lane.Select, A: 270, B: 303, C: 15}, {Op: lane.Select, A: 57, B: 303, C: 15}, {Op: lane.Select, A: 2, B: 441, C: 442},
-			{Op: lane.Select, A: 270, B: 315, C: 16}, {Op: lane.Select, A: 57, B: 315, C: 16}, {Op: lane.Select, A: 2, B: 444, C: 445}, {Op: lane.Select, A: 325, B: 358, C: 17},
-			{Op: lane.Select, A: 73, B: 358, C: 17}, {Op: lane.Select, A: 2, B: 447, C: 448}, {Op: lane.Select, A: 325, B: 370, C: 18}, {Op: lane.Select, A: 73, B: 370, C: 18},
-			{Op: lane.Select, A: 2, B: 450, C: 451}, {Op: lane.Select, A: 380, B: 413, C: 19}, {Op: lane.Select, A: 89, B: 413, C: 19}, {Op: lane.Select, A: 2, B: 453, C: 454},
-			{Op: lane.Select, A: 380, B: 425, C: 20}, {Op: lane.Select, A: 89, B: 425, C: 20}, {Op: lane.Select, A: 2, B: 456, C: 457}, {Op: lane.Select, A: 89, B: 383, C: 382},
-			{Op: lane.And, A: 2, B: 215}, {Op: lane.Select, A: 460, B: 118, C: 459}, {Op: lane.Add, A: 22, B: 53}, {Op: lane.FMul, A: 421, B: 421},
-			{Op: lane.FMul, A: 433, B: 433}, {Op: lane.FAdd, A: 463, B: 464}, {Op: lane.FMul, A: 366, B: 366}, {Op: lane.FMul, A: 378, B: 378},
-			{Op: lane.FAdd, A: 466, B: 467}, {Op: lane.FMul, A: 311, B: 311}, {Op: lane.FMul, A: 323, B: 323}, {Op: lane.FAdd, A: 469, B: 470},
-			{Op: lane.FMul, A: 256, B: 256}, {Op: lane.FMul, A: 268, B: 268}, {Op: lane.FAdd, A: 472, B: 473}, {Op: lane.FLess, A: 471, B: 474},
-			{Op: lane.And, A: 57, B: 475}, {Op: lane.Select, A: 476, B: 471, C: 474}, {Op: lane.FLess, A: 468, B: 477}, {Op: lane.And, A: 73, B: 478},
-			{Op: lane.Select, A: 479, B: 468, C: 477}, {Op: lane.FLess, A: 465, B: 480}, {Op: lane.And, A: 89, B: 481}, {Op: lane.Select, A: 482, B: 465, C: 480},
-			{Op: lane.Select, A: 460, B: 214, C: 483}, {Op: lane.Const, A: 14}, {Op: lane.Equal, A: 22, B: 485}, {Op: lane.AndNot, A: 486, B: 2},
-			{Op: lane.Xor, A: 487, B: 115}, {Op: lane.FLessEqual, A: 483, B: 91}, {Op: lane.Select, A: 489, B: 488, C: 486}, {Op: lane.Or, A: 215, B: 490},
-			{Op: lane.Select, A: 2, B: 491, C: 490}, {Op: lane.Result, A: 411}, {Op: lane.Select, A: 402, B: 409, C: 493}, {Op: lane.Select, A: 89, B: 494, C: 407},
-			{Op: lane.Select, A: 460, B: 242, C: 495}, {Op: lane.And, A: 30, B: 53}, {Op: lane.Sub, A: 497, B: 57}, {Op: lane.Sub, A: 498, B: 73},
-			{Op: lane.Sub, A: 499, B: 89}, {Op: lane.AndNot, A: 215, B: 500}, {Op: lane.Select, A: 2, B: 501, C: 500}},
-		Results: []lane.Value{0, 1, 2, 137, 142, 257, 269, 312, 324, 367, 379, 422, 434, 437, 440, 443, 446, 449, 452, 455, 458, 461, 462, 484, 492, 496, 502},
-		Lists:   []lane.Value{24, 130, 114, 227, 24, 151, 203, 13, 14, 151, 203, 187, 194, 172, 179, 157, 164, 24, 24, 240, 244, 239, 281, 24, 187, 194, 15, 16, 256, 268, 187, 194, 172, 179, 157, 164, 53, 24, 294, 299, 293, 336, 24, 172, 179, 17, 18, 256, 268, 311, 323, 172, 179, 157, 164, 69, 24, 349, 354, 348, 391, 24, 157, 164, 19, 20, 256, 268, 311, 323, 366, 378, 157, 164, 85, 24, 404, 409, 403},
+			{Op: lane.Xor, A: 114, B: 115}, {Op: lane.List, B: 3}, {Op: lane.Loop, A: 116, B: 117}, {Op: lane.Result, A: 118, B: 2},
+			{Op: lane.Select, A: 114, B: 113, C: 119}, {Op: lane.Const, A: 1077936128}, {Op: lane.FMul, A: 120, B: 121}, {Op: lane.FAdd, A: 3, B: 122},
+			{Op: lane.FMul, A: 108, B: 112}, {Op: lane.Result, A: 118, B: 3}, {Op: lane.Select, A: 114, B: 124, C: 125}, {Op: lane.FMul, A: 126, B: 121},
+			{Op: lane.FAdd, A: 4, B: 127}, {Op: lane.FAdd, A: 5, B: 122}, {Op: lane.Const, A: 1032358025}, {Op: lane.FMul, A: 129, B: 130},
+			{Op: lane.Const, A: 1262485504}, {Op: lane.FAdd, A: 131, B: 132}, {Op: lane.FSub, A: 133, B: 132}, {Op: lane.Const, A: 1097859072},
+			{Op: lane.FMul, A: 134, B: 135}, {Op: lane.FSub, A: 129, B: 136}, {Op: lane.FAdd, A: 11, B: 122}, {Op: lane.FMul, A: 138, B: 130},
+			{Op: lane.FAdd, A: 139, B: 132}, {Op: lane.FSub, A: 140, B: 132}, {Op: lane.FMul, A: 141, B: 135}, {Op: lane.FSub, A: 138, B: 142},
+			{Op: lane.FMul, A: 143, B: 143}, {Op: lane.FAdd, A: 12, B: 127}, {Op: lane.FMul, A: 145, B: 130}, {Op: lane.FAdd, A: 146, B: 132},
+			{Op: lane.FSub, A: 147, B: 132}, {Op: lane.FMul, A: 148, B: 135}, {Op: lane.FSub, A: 145, B: 149}, {Op: lane.FMul, A: 150, B: 150},
+			{Op: lane.FAdd, A: 144, B: 151}, {Op: lane.FAdd, A: 9, B: 122}, {Op: lane.FMul, A: 153, B: 130}, {Op: lane.FAdd, A: 154, B: 132},
+			{Op: lane.FSub, A: 155, B: 132}, {Op: lane.FMul, A: 156, B: 135}, {Op: lane.FSub, A: 153, B: 157}, {Op: lane.FMul, A: 158, B: 158},
+			{Op: lane.FAdd, A: 10, B: 127}, {Op: lane.FMul, A: 160, B: 130}, {Op: lane.FAdd, A: 161, B: 132}, {Op: lane.FSub, A: 162, B: 132},
+			{Op: lane.FMul, A: 163, B: 135}, {Op: lane.FSub, A: 160, B: 164}, {Op: lane.FMul, A: 165, B: 165}, {Op: lane.FAdd, A: 159, B: 166},
+			{Op: lane.FAdd, A: 7, B: 122}, {Op: lane.FMul, A: 168, B: 130}, {Op: lane.FAdd, A: 169, B: 132}, {Op: lane.FSub, A: 170, B: 132},
+			{Op: lane.FMul, A: 171, B: 135}, {Op: lane.FSub, A: 168, B: 172}, {Op: lane.FMul, A: 173, B: 173}, {Op: lane.FAdd, A: 8, B: 127},
+			{Op: lane.FMul, A: 175, B: 130}, {Op: lane.FAdd, A: 176, B: 132}, {Op: lane.FSub, A: 177, B: 132}, {Op: lane.FMul, A: 178, B: 135},
+			{Op: lane.FSub, A: 175, B: 179}, {Op: lane.FMul, A: 180, B: 180}, {Op: lane.FAdd, A: 174, B: 181}, {Op: lane.FMul, A: 137, B: 137},
+			{Op: lane.FAdd, A: 6, B: 127}, {Op: lane.FMul, A: 184, B: 130}, {Op: lane.FAdd, A: 185, B: 132}, {Op: lane.FSub, A: 186, B: 132},
+			{Op: lane.FMul, A: 187, B: 135}, {Op: lane.FSub, A: 184, B: 188}, {Op: lane.FMul, A: 189, B: 189}, {Op: lane.FAdd, A: 183, B: 190},
+			{Op: lane.FLess, A: 182, B: 191}, {Op: lane.And, A: 57, B: 192}, {Op: lane.Select, A: 193, B: 182, C: 191}, {Op: lane.FLess, A: 167, B: 194},
+			{Op: lane.And, A: 73, B: 195}, {Op: lane.Select, A: 196, B: 167, C: 194}, {Op: lane.FLess, A: 152, B: 197}, {Op: lane.And, A: 89, B: 198},
+			{Op: lane.Select, A: 199, B: 152, C: 197}, {Op: lane.FLessEqual, A: 200, B: 91}, {Op: lane.AndNot, A: 201, B: 30}, {Op: lane.Select, A: 2, B: 202, C: 30},
+			{Op: lane.Const, A: 2042167296}, {Op: lane.Add, A: 21, B: 204}, {Op: lane.List, A: 3, B: 15}, {Op: lane.Call, A: 203, B: 206},
+			{Op: lane.Result, A: 207}, {Op: lane.FMul, A: 208, B: 208}, {Op: lane.Result, A: 207, B: 1}, {Op: lane.FMul, A: 210, B: 210},
+			{Op: lane.FAdd, A: 209, B: 211}, {Op: lane.Sqrt, A: 212}, {Op: lane.FDiv, A: 91, B: 213}, {Op: lane.FMul, A: 208, B: 214},
+			{Op: lane.FLess, A: 24, B: 212}, {Op: lane.AndNot, A: 216, B: 203}, {Op: lane.Result, A: 207, B: 2}, {Op: lane.Result, A: 118},
+			{Op: lane.AndNot, A: 114, B: 219}, {Op: lane.Result, A: 207, B: 3}, {Op: lane.Or, A: 220, B: 221}, {Op: lane.List, A: 18, B: 4},
+			{Op: lane.Loop, A: 217, B: 223, C: 1}, {Op: lane.Result, A: 224, B: 2}, {Op: lane.Select, A: 216, B: 215, C: 225}, {Op: lane.FSub, A: 137, B: 226},
+			{Op: lane.FMul, A: 227, B: 130}, {Op: lane.FAdd, A: 228, B: 132}, {Op: lane.FSub, A: 229, B: 132}, {Op: lane.FMul, A: 230, B: 135},
+			{Op: lane.FSub, A: 227, B: 231}, {Op: lane.Select, A: 202, B: 232, C: 137}, {Op: lane.Select, A: 30, B: 232, C: 137}, {Op: lane.Select, A: 2, B: 233, C: 234},
+			{Op: lane.FMul, A: 210, B: 214}, {Op: lane.Result, A: 224, B: 3}, {Op: lane.Select, A: 216, B: 236, C: 237}, {Op: lane.FSub, A: 189, B: 238},
+			{Op: lane.FMul, A: 239, B: 130}, {Op: lane.FAdd, A: 240, B: 132}, {Op: lane.FSub, A: 241, B: 132}, {Op: lane.FMul, A: 242, B: 135},
+			{Op: lane.FSub, A: 239, B: 243}, {Op: lane.Select, A: 202, B: 244, C: 189}, {Op: lane.Select, A: 30, B: 244, C: 189}, {Op: lane.Select, A: 2, B: 245, C: 246},
+			{Op: lane.AndNot, A: 201, B: 57}, {Op: lane.Select, A: 2, B: 248, C: 57}, {Op: lane.Const, A: -210632704}, {Op: lane.Add, A: 21, B: 250},
+			{Op: lane.Select, A: 30, B: 251, C: 205}, {Op: lane.List, A: 22, B: 15}, {Op: lane.Call, A: 249, B: 253, C: 1}, {Op: lane.Result, A: 254},
+			{Op: lane.FMul, A: 255, B: 255}, {Op: lane.Result, A: 254, B: 1}, {Op: lane.FMul, A: 257, B: 257}, {Op: lane.FAdd, A: 256, B: 258},
+			{Op: lane.Sqrt, A: 259}, {Op: lane.FDiv, A: 91, B: 260}, {Op: lane.FMul, A: 255, B: 261}, {Op: lane.FLess, A: 24, B: 259},
+			{Op: lane.AndNot, A: 263, B: 249}, {Op: lane.Result, A: 254, B: 2}, {Op: lane.Result, A: 224}, {Op: lane.Select, A: 216, B: 222, C: 266},
+			{Op: lane.Select, A: 30, B: 267, C: 220}, {Op: lane.Result, A: 254, B: 3}, {Op: lane.Or, A: 268, B: 269}, {Op: lane.List, A: 37, B: 4},
+			{Op: lane.Loop, A: 264, B: 271, C: 2}, {Op: lane.Result, A: 272, B: 2}, {Op: lane.Select, A: 263, B: 262, C: 273}, {Op: lane.FSub, A: 173, B: 274},
+			{Op: lane.FMul, A: 275, B: 130}, {Op: lane.FAdd, A: 276, B: 132}, {Op: lane.FSub, A: 277, B: 132}, {Op: lane.FMul, A: 278, B: 135},
+			{Op: lane.FSub, A: 275, B: 279}, {Op: lane.Select, A: 248, B: 280, C: 173}, {Op: lane.Select, A: 57, B: 280, C: 173}, {Op: lane.Select, A: 2, B: 281, C: 282},
+			{Op: lane.FMul, A: 257, B: 261}, {Op: lane.Result, A: 272, B: 3}, {Op: lane.Select, A: 263, B: 284, C: 285}, {Op: lane.FSub, A: 180, B: 286},
+			{Op: lane.FMul, A: 287, B: 130}, {Op: lane.FAdd, A: 288, B: 132}, {Op: lane.FSub, A: 289, B: 132}, {Op: lane.FMul, A: 290, B: 135},
+			{Op: lane.FSub, A: 287, B: 291}, {Op: lane.Select, A: 248, B: 292, C: 180}, {Op: lane.Select, A: 57, B: 292, C: 180}, {Op: lane.Select, A: 2, B: 293, C: 294},
+			{Op: lane.AndNot, A: 201, B: 73}, {Op: lane.Select, A: 2, B: 296, C: 73}, {Op: lane.Add, A: 252, B: 204}, {Op: lane.Select, A: 57, B: 298, C: 252},
+			{Op: lane.List, A: 41, B: 15}, {Op: lane.Call, A: 297, B: 300, C: 2}, {Op: lane.Result, A: 301}, {Op: lane.FMul, A: 302, B: 302},
+			{Op: lane.Result, A: 301, B: 1}, {Op: lane.FMul, A: 304, B: 304}, {Op: lane.FAdd, A: 303, B: 305}, {Op: lane.Sqrt, A: 306},
+			{Op: lane.FDiv, A: 91, B: 307}, {Op: lane.FMul, A: 302, B: 308}, {Op: lane.FLess, A: 24, B: 306}, {Op: lane.AndNot, A: 310, B: 297},
+			{Op: lane.Result, A: 301, B: 2}, {Op: lane.Result, A: 272}, {Op: lane.Select, A: 263, B: 270, C: 313}, {Op: lane.Select, A: 57, B: 314, C: 268},
+			{Op: lane.Result, A: 301, B: 3}, {Op: lane.Or, A: 315, B: 316}, {Op: lane.List, A: 56, B: 4}, {Op: lane.Loop, A: 311, B: 318, C: 3},
+			{Op: lane.Result, A: 319, B: 2}, {Op: lane.Select, A: 310, B: 309, C: 320}, {Op: lane.FSub, A: 158, B: 321}, {Op: lane.FMul, A: 322, B: 130},
+			{Op: lane.FAdd, A: 323, B: 132}, {Op: lane.FSub, A: 324, B: 132}, {Op: lane.FMul, A: 325, B: 135}, {Op: lane.FSub, A: 322, B: 326},
+			{Op: lane.Select, A: 296, B: 327, C: 158}, {Op: lane.Select, A: 73, B: 327, C: 158}, {Op: lane.Select, A: 2, B: 328, C: 329}, {Op: lane.FMul, A: 304, B: 308},
+			{Op: lane.Result, A: 319, B: 3}, {Op: lane.Select, A: 310, B: 331, C: 332}, {Op: lane.FSub, A: 165, B: 333}, {Op: lane.FMul, A: 334, B: 130},
+			{Op: lane.FAdd, A: 335, B: 132}, {Op: lane.FSub, A: 336, B: 132}, {Op: lane.FMul, A: 337, B: 135}, {Op: lane.FSub, A: 334, B: 338},
+			{Op: lane.Select, A: 296, B: 339, C: 165}, {Op: lane.Select, A: 73, B: 339, C: 165}, {Op: lane.Select, A: 2, B: 340, C: 341}, {Op: lane.AndNot, A: 201, B: 89},
+			{Op: lane.Select, A: 2, B: 343, C: 89}, {Op: lane.Add, A: 299, B: 204}, {Op: lane.Select, A: 73, B: 345, C: 299}, {Op: lane.List, A: 60, B: 15},
+			{Op: lane.Call, A: 344, B: 347, C: 3}, {Op: lane.Result, A: 348}, {Op: lane.FMul, A: 349, B: 349}, {Op: lane.Result, A: 348, B: 1},
+			{Op: lane.FMul, A: 351, B: 351}, {Op: lane.FAdd, A: 350, B: 352}, {Op: lane.Sqrt, A: 353}, {Op: lane.FDiv, A: 91, B: 354},
+			{Op: lane.FMul, A: 349, B: 355}, {Op: lane.FLess, A: 24, B: 353}, {Op: lane.AndNot, A: 357, B: 344}, {Op: lane.Result, A: 348, B: 2},
+			{Op: lane.Result, A: 319}, {Op: lane.Select, A: 310, B: 317, C: 360}, {Op: lane.Select, A: 73, B: 361, C: 315}, {Op: lane.Result, A: 348, B: 3},
+			{Op: lane.Or, A: 362, B: 363}, {Op: lane.List, A: 75, B: 4}, {Op: lane.Loop, A: 358, B: 365, C: 4}, {Op: lane.Result, A: 366, B: 2},
+			{Op: lane.Select, A: 357, B: 356, C: 367}, {Op: lane.FSub, A: 143, B: 368}, {Op: lane.FMul, A: 369, B: 130}, {Op: lane.FAdd, A: 370, B: 132},
+			{Op: lane.FSub, A: 371, B: 132}, {Op: lane.FMul, A: 372, B: 135}, {Op: lane.FSub, A: 369, B: 373}, {Op: lane.Select, A: 343, B: 374, C: 143},
+			{Op: lane.Select, A: 89, B: 374, C: 143}, {Op: lane.Select, A: 2, B: 375, C: 376}, {Op: lane.FMul, A: 351, B: 355}, {Op: lane.Result, A: 366, B: 3},
+			{Op: lane.Select, A: 357, B: 378, C: 379}, {Op: lane.FSub, A: 150, B: 380}, {Op: lane.FMul, A: 381, B: 130}, {Op: lane.FAdd, A: 382, B: 132},
+			{Op: lane.FSub, A: 383, B: 132}, {Op: lane.FMul, A: 384, B: 135}, {Op: lane.FSub, A: 381, B: 385}, {Op: lane.Select, A: 343, B: 386, C: 150},
+			{Op: lane.Select, A: 89, B: 386, C: 150}, {Op: lane.Select, A: 2, B: 387, C: 388}, {Op: lane.Select, A: 202, B: 226, C: 13}, {Op: lane.Select, A: 30, B: 226, C: 13},
+			{Op: lane.Select, A: 2, B: 390, C: 391}, {Op: lane.Select, A: 202, B: 238, C: 14}, {Op: lane.Select, A: 30, B: 238, C: 14}, {Op: lane.Select, A: 2, B: 393, C: 394},
+			{Op: lane.Select, A: 248, B: 274, C: 15}, {Op: lane.Select, A: 57, B: 274, C: 15}, {Op: lane.Select, A: 2, B: 396, C: 397}, {Op: lane.Select, A: 248, B: 286, C: 16},
+			{Op: lane.Select, A: 57, B: 286, C: 16}, {Op: lane.Select, A: 2, B: 399, C: 400}, {Op: lane.Select, A: 296, B: 321, C: 17}, {Op: lane.Select, A: 73, B: 321, C: 17},
+			{Op: lane.Select, A: 2, B: 402, C: 403}, {Op: lane.Select, A: 296, B: 333, C: 18}, {Op: lane.Select, A: 73, B: 333, C: 18}, {Op: lane.Select, A: 2, B: 405, C: 406},
+			{Op: lane.Select, A: 343, B: 368, C: 19}, {Op: lane.Select, A: 89, B: 368, C: 19}, {Op: lane.Select, A: 2, B: 408, C: 409}, {Op: lane.Select, A: 343, B: 380, C: 20},
+			{Op: lane.Select, A: 89, B: 380, C: 20}, {Op: lane.Select, A: 2, B: 411, C: 412}, {Op: lane.Add, A: 346, B: 204}, {Op: lane.Select, A: 89, B: 414, C: 346},
+			{Op: lane.And, A: 2, B: 201}, {Op: lane.Select, A: 416, B: 205, C: 415}, {Op: lane.Add, A: 22, B: 53}, {Op: lane.FMul, A: 376, B: 376},
+			{Op: lane.FMul, A: 388, B: 388}, {Op: lane.FAdd, A: 419, B: 420}, {Op: lane.FMul, A: 329, B: 329}, {Op: lane.FMul, A: 341, B: 341},
+			{Op: lane.FAdd, A: 422, B: 423}, {Op: lane.FMul, A: 282, B: 282}, {Op: lane.FMul, A: 294, B: 294}, {Op: lane.FAdd, A: 425, B: 426},
+			{Op: lane.FMul, A: 234, B: 234}, {Op: lane.FMul, A: 246, B: 246}, {Op: lane.FAdd, A: 428, B: 429}, {Op: lane.FLess, A: 427, B: 430},
+			{Op: lane.And, A: 57, B: 431}, {Op: lane.Select, A: 432, B: 427, C: 430}, {Op: lane.FLess, A: 424, B: 433}, {Op: lane.And, A: 73, B: 434},
+			{Op: lane.Select, A: 435, B: 424, C: 433}, {Op: lane.FLess, A: 421, B: 436}, {Op: lane.And, A: 89, B: 437}, {Op: lane.Select, A: 438, B: 421, C: 436},
+			{Op: lane.Select, A: 416, B: 200, C: 439}, {Op: lane.Const, A: 14}, {Op: lane.Equal, A: 22, B: 441}, {Op: lane.AndNot, A: 442, B: 2},
+			{Op: lane.Xor, A: 443, B: 115}, {Op: lane.FLessEqual, A: 439, B: 91}, {Op: lane.Select, A: 445, B: 444, C: 442}, {Op: lane.Or, A: 201, B: 446},
+			{Op: lane.Select, A: 2, B: 447, C: 446}, {Op: lane.Result, A: 366}, {Op: lane.Select, A: 357, B: 364, C: 449}, {Op: lane.Select, A: 89, B: 450, C: 362},
+			{Op: lane.Select, A: 416, B: 220, C: 451}, {Op: lane.And, A: 30, B: 53}, {Op: lane.Sub, A: 453, B: 57}, {Op: lane.Sub, A: 454, B: 73},
+			{Op: lane.Sub, A: 455, B: 89}, {Op: lane.AndNot, A: 201, B: 456}, {Op: lane.Select, A: 2, B: 457, C: 456}},
+		Results: []lane.Value{0, 1, 2, 123, 128, 235, 247, 283, 295, 330, 342, 377, 389, 392, 395, 398, 401, 404, 407, 410, 413, 417, 418, 440, 448, 452, 458},
+		Lists:   []lane.Value{24, 21, 114, 205, 24, 137, 189, 13, 14, 137, 189, 173, 180, 158, 165, 143, 150, 24, 24, 218, 222, 217, 252, 24, 173, 180, 15, 16, 234, 246, 173, 180, 158, 165, 143, 150, 53, 24, 265, 270, 264, 299, 24, 158, 165, 17, 18, 234, 246, 282, 294, 158, 165, 143, 150, 69, 24, 312, 317, 311, 346, 24, 143, 150, 19, 20, 234, 246, 282, 294, 329, 341, 143, 150, 85, 24, 359, 364, 358},
 	},
 	Unrounded: "",
 }

@@ -40,7 +40,7 @@ func (w *World) Step(hunt func(lion int, v *View) Vector) (done bool) {
 			away = away.plus(Invert(w.Ways[i]))
 		}
 	}
-	leap := away.heading(w.fork()).times(bound)
+	leap := away.heading(w.Rand.Fork()).times(bound)
 	w.Gazelle = w.Gazelle.plus(leap)
 	var view View
 	for i := range pride {
@@ -52,7 +52,7 @@ func (w *World) Step(hunt func(lion int, v *View) Vector) (done bool) {
 	}
 	for i := range pride {
 		if i < w.Lions {
-			view.Number, view.Way, view.Last, view.Rand = uint32(i), w.Ways[i], w.Last[i], w.fork()
+			view.Number, view.Way, view.Last, view.Rand = uint32(i), w.Ways[i], w.Last[i], w.Rand.Fork()
 			wish := hunt(i, &view)
 			w.Last[i] = wish.heading(view.Rand)
 			w.Ways[i] = w.Last[i].to(w.Ways[i])
@@ -61,9 +61,6 @@ func (w *World) Step(hunt func(lion int, v *View) Vector) (done bool) {
 	}
 	return w.caught() && !w.LateKill || w.Turn == turns
 }
-
-// fork gives each decision a stream of its own, so that none waits for the last one's draws.
-func (w *World) fork() lanemath.Rand { return lanemath.Rand(w.Rand.Uint32()) }
 
 // caught measures the gap, and reports whether the gazelle is within a lion's reach.
 func (w *World) caught() bool {
