@@ -12,40 +12,29 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/pounce-gp/pounce/engine"
 )
 
 //go:embed baseline/*.c baseline/*.h baseline/Makefile
 var baseline embed.FS
 
-// pursuitGenerations keeps the default suite near a minute: all 500 take gpref minutes.
-const pursuitGenerations = 12
+var baselineExperiments = regexp.MustCompile(`^(pursuit-(1a|1b|2|3a|3b|3c|4a|4b)|serengeti-(restricted|free|clones)-(deictic|named|none)|rendezvous-5)$`)
 
-func init() {
-	defaults := []string{"pursuit-4a", "pursuit-1b", "serengeti-restricted-named", "serengeti-clones-deictic", "rendezvous-5"}
-	add := func(name string, generations int) {
-		special = append(special, Row{Name: name, Default: slices.Contains(defaults, name), Generations: generations, Prepare: func(w *Workshop) ([]string, []Contender, error) {
-			return []string{"run", name}, []Contender{w.baseline(name)}, nil
-		}})
-	}
-	for _, number := range []string{"1a", "1b", "2", "3a", "3b", "3c", "4a", "4b"} {
-		add("pursuit-"+number, pursuitGenerations)
-	}
-	for _, team := range []string{"restricted", "free", "clones"} {
-		for _, sensing := range []string{"deictic", "named", "none"} {
-			add("serengeti-"+team+"-"+sensing, 0)
-		}
-	}
-	add("rendezvous-5", 0)
-}
+func hasBaseline(e *engine.Experiment) bool { return baselineExperiments.MatchString(e.Name) }
 
-func (w *Workshop) baseline(experiment string) Contender {
-	return Contender{"gpref", func(ctx context.Context, t Trial) (Sample, error) {
+// baseline returns gpref, if it has the experiment.
+func (w *workshop) baseline(e *engine.Experiment, run func(ctx context.Context, gpref string, seed uint64) (Sample, error)) []contender {
+	if !hasBaseline(e) {
+		return nil
+	}
+	return []contender{{"gpref", func(ctx context.Context, seed uint64) (Sample, error) {
 		gpref, err := w.gpref()
 		if err != nil {
 			return Sample{}, err
 		}
-		return sampleJSON(ctx, gpref, append([]string{"run", experiment}, t.flags()...)...)
-	}}
+		return run(ctx, gpref, seed)
+	}}}
 }
 
 func buildBaselineOnce(ctx context.Context, dir string) func() (string, error) {
