@@ -8,7 +8,10 @@ import (
 	"github.com/pounce-gp/pounce/codegen/lane"
 )
 
-const lanemath = "github.com/pounce-gp/pounce/codegen/lanemath."
+const (
+	lanemath = "github.com/pounce-gp/pounce/codegen/lanemath."
+	math64   = "github.com/pounce-gp/pounce/codegen/lanemath/math64"
+)
 
 // intrinsics has the functions that are one op.
 var intrinsics = map[string]lane.Op{
@@ -22,7 +25,7 @@ var (
 	exactMath = []string{"Abs", "Copysign", "Inf", "IsInf", "IsNaN", "NaN", "Round", "Signbit"}
 	// portableMath has the Go behind functions that use assembly on some CPUs.
 	portableMath = map[string]string{"Min": "min", "Max": "max"}
-	inLanemath   = []string{"Sin", "Cos", "Exp", "Log", "Pow", "Tanh"}
+	inMath64     = []string{"Sin", "Cos", "Sincos", "Tan", "Atan", "Atan2", "Exp", "Log", "Pow", "Tanh", "Hypot"}
 )
 
 // callKnown calls a function, unless the lifter has its own way to do it.
@@ -49,10 +52,10 @@ func (l *lifter) exact(f *ssa.Function) *ssa.Function {
 	if portable := f.Pkg.Func(portableMath[name]); portable != nil {
 		return portable
 	}
-	if slices.Contains(inLanemath, name) {
-		l.refuse("math." + name + " gives other bits on other CPUs; use lanemath." + name + ", which takes and returns float32")
+	if slices.Contains(inMath64, name) {
+		l.refuse("math." + name + " gives other bits on other CPUs; write math64." + name + `, and import "` + math64 + `"`)
 	} else if !slices.Contains(exactMath, name) {
-		l.refuse("math." + name + " is not lifted; write it with arithmetic, math.Sqrt, math.Floor and package lanemath")
+		l.refuse("math." + name + " is not lifted; write it with arithmetic, math.Sqrt, math.Floor and the functions of " + math64)
 	}
 	return f
 }
