@@ -27,6 +27,8 @@ type Tables[S any, V vm.Word] struct {
 	// ColumnWeight is how many times over the columns together enter a random
 	// draw of a primitive. With 0, each counts once.
 	ColumnWeight int
+	// Generated, which is optional, stands in for the generated code of S. See [vm.Table.With].
+	Generated *vm.Table[V]
 	// NewImprover, which is optional, is called for each worker. The machine is
 	// the improver's own, on the run's back end, with the primitives loaded.
 	NewImprover func(*block.Machine[V], *bytecode.Grammar) (Improver, error)
@@ -58,9 +60,16 @@ type Improver interface {
 // mostNarrow is the most columns that get an opcode each.
 const mostNarrow = 64
 
+func (p *Tables[S, V]) generated() (*vm.Table[V], error) {
+	if p.Generated != nil {
+		return p.Generated, nil
+	}
+	return vm.TableOf[S, V]()
+}
+
 // Primitives implements [Problem].
 func (p *Tables[S, V]) Primitives() (bytecode.Set, bytecode.Type, error) {
-	table, err := vm.TableOf[S, V]()
+	table, err := p.generated()
 	if err != nil {
 		return bytecode.Set{}, 0, err
 	}
@@ -86,7 +95,7 @@ func (p *Tables[S, V]) Primitives() (bytecode.Set, bytecode.Type, error) {
 }
 
 func (p *Tables[S, V]) source() (*excerpt.Domain, error) {
-	table, err := vm.TableOf[S, V]()
+	table, err := p.generated()
 	if err != nil {
 		return nil, err
 	}

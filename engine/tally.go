@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"runtime/debug"
 	"slices"
 	"time"
 
@@ -32,6 +31,8 @@ type auditor[S any, V vm.Word] struct {
 	planner *block.Planner[V]
 	tally   block.Kernel
 	sums    int // of the tally
+
+	proofreader *proofreader[V]
 
 	// The cache is made on first use, and holds results for the cached table.
 	cache      *block.Cache[V, Score]
@@ -70,7 +71,7 @@ type sheet[V vm.Word] struct {
 
 // NewEvaluator implements [Problem].
 func (p *Tables[S, V]) NewEvaluator(setup Setup) (Evaluator, error) {
-	table, err := vm.TableOf[S, V]()
+	table, err := p.generated()
 	switch {
 	case err != nil:
 		return nil, err
@@ -80,7 +81,7 @@ func (p *Tables[S, V]) NewEvaluator(setup Setup) (Evaluator, error) {
 	last := len(table.Kernels) - 1
 	a := &auditor[S, V]{
 		problem: p, tally: block.Kernel(last), sums: table.Kernels[last].Sums,
-		machine: block.NewMachine(table), improving: block.NewMachine(table),
+		machine: block.NewMachine(table), improving: block.NewMachine(table), proofreader: newProofreader(table, setup.Grammar),
 	}
 	a.planner = block.NewPlanner(a.machine, setup.Grammar)
 	if setup.Backend == Plugin {
@@ -122,9 +123,10 @@ func (a *auditor[S, V]) LimitCache(bytes int) {
 func (a *auditor[S, V]) Close() error { return errors.Join(a.machine.Close(), a.improving.Close()) }
 
 func (a *auditor[S, V]) Evaluate(ctx context.Context, b *Batch) (err error) {
+	var running []bytecode.Program
 	defer func() {
 		if cause := recover(); cause != nil {
-			err = fmt.Errorf("the domain panicked: %v\n%s", cause, debug.Stack())
+			err = a.proofreader.blame(panicked(cause), running, a.table, a.problem.Names)
 		}
 		if err != nil { // columns may be half written
 			a.cached = nil
@@ -136,7 +138,7 @@ func (a *auditor[S, V]) Evaluate(ctx context.Context, b *Batch) (err error) {
 			cases, to = a.problem.DrawCases(b.Count, &b.Streams[from]), from+1
 		}
 		if a.table, err = a.problem.table(cases); err == nil {
-			a.rows = len(a.table.Target())
+			a.rows, running = len(a.table.Target()), b.Programs[from:to]
 			err = a.evaluate(ctx, b, from, to)
 		}
 		from = to
@@ -287,6 +289,11 @@ func (a *auditor[S, V]) score(ctx context.Context, s *sheet[V], b *Batch, i int)
 	if s.known {
 		b.Scores[i], _ = a.cache.Score(s.root)
 		return nil
+	}
+	if a.machine.UsesJIT() && !s.failed && a.finite(s) {
+		if err := a.proofreader.spotCheck(ctx, b.Programs[i], a.table, a.machine.Totals(s.sums)); err != nil {
+			return err
+		}
 	}
 	var perCase []Score
 	if b.PerCase != nil {

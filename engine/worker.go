@@ -119,7 +119,12 @@ func (v *evolution) conceive(w *worker, g *season, children span) {
 
 // bear makes a brood of children, scores them while their genomes
 // are still in the CPU's cache, and stores them in a population from a slot onwards.
-func (v *evolution) bear(ctx context.Context, w *worker, g *season, children span, into *population, slot int) error {
+func (v *evolution) bear(ctx context.Context, w *worker, g *season, children span, into *population, slot int) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil { // a variator or a random constant is the domain's code too
+			err = panicked(cause)
+		}
+	}()
 	v.plan(w, g, children)
 	v.conceive(w, g, children)
 	n := children.len()

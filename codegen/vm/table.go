@@ -1,8 +1,10 @@
 package vm
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
+	"slices"
 
 	"github.com/pounce-gp/pounce/bytecode"
 	"github.com/pounce-gp/pounce/codegen/excerpt"
@@ -38,6 +40,25 @@ type Kernel[V Word] struct {
 	// Lanes takes the inputs and then the sums, and returns the results and then
 	// the sums. It is all arithmetic, and only its own new value uses a sum.
 	Lanes *lane.Func
+}
+
+// Functions is what pounce gen writes for a package of functions marked //pounce:function.
+type Functions struct {
+	// Table has a primitive for each, whose kernel rounds the result to float32, and no tally.
+	Table *Table[float32]
+	// Exact has each as it was written. One of a single argument ignores y.
+	Exact []func(x, y float64) float64
+}
+
+// With returns a table that has the primitives of another, which has no tally, after its own.
+// Its Source is the other's, and so must refuse plugins.
+func (t *Table[V]) With(more *Table[V]) *Table[V] {
+	own := len(t.Set.Primitives)
+	return &Table[V]{
+		Set:       bytecode.Set{Types: t.Set.Types, Primitives: slices.Concat(t.Set.Primitives, more.Set.Primitives)},
+		Kernels:   slices.Concat(t.Kernels[:own], more.Kernels, t.Kernels[own:]),
+		NotLifted: cmp.Or(t.NotLifted, more.NotLifted), Unrounded: cmp.Or(t.Unrounded, more.Unrounded), Source: more.Source,
+	}
 }
 
 // TableOf returns the generated code of the package that declares T, the type
