@@ -1,14 +1,27 @@
 package domains_test
 
 import (
+	"strings"
 	"testing"
 
+	"github.com/pounce-gp/pounce/domains/ant"
 	"github.com/pounce-gp/pounce/domains/boolean"
 	"github.com/pounce-gp/pounce/domains/internal/plugintest"
 	"github.com/pounce-gp/pounce/domains/regression"
 	"github.com/pounce-gp/pounce/engine"
 	"github.com/pounce-gp/pounce/engine/domaintest"
 )
+
+func TestAnExportedAntMakesItsWorld(t *testing.T) {
+	e := ant.Experiments()[0]
+	programs, err := e.ReadPrograms(strings.NewReader("Move"))
+	domaintest.Must(t, err)
+	const main = `package main; import ("alone/evolved"; "fmt")
+		func main() { w := evolved.NewWorld(); for !w.Step(evolved.Decide) {}; fmt.Print(w.Eaten()) }`
+	if got := string(plugintest.Export(t, e, programs[0], main, "")); got != "3" {
+		t.Errorf("an ant that walks straight on eats %s pellets, want 3", got)
+	}
+}
 
 func TestTablesExport(t *testing.T) {
 	for _, c := range []struct{ experiment, program, inputs, want string }{

@@ -20,6 +20,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pounce-gp/pounce/bytecode/spelling"
+	"github.com/pounce-gp/pounce/codegen/vm"
+	"github.com/pounce-gp/pounce/domains/regression/formula"
 	"github.com/pounce-gp/pounce/engine"
 )
 
@@ -65,6 +67,15 @@ func Main(experiments ...*engine.Experiment) {
 	os.Exit(exitUsage)
 }
 
+// MainWithFunctions is [Main] for a package of functions for formulas, as its generated PounceFunctions returns them.
+func MainWithFunctions(functions vm.Functions) {
+	if _, err := formula.Define(functions); err != nil {
+		notice("%v", err)
+		os.Exit(exitFailed)
+	}
+	Main()
+}
+
 func (a *app) root() *cobra.Command {
 	root := &cobra.Command{
 		Use:           "pounce",
@@ -79,11 +90,14 @@ func (a *app) root() *cobra.Command {
 	for _, command := range commands {
 		cmd := a.withDomains(command(a))
 		if run := cmd.RunE; run != nil {
-			cmd.RunE = func(cmd *cobra.Command, args []string) error {
-				if err := run(cmd, args); err != nil {
-					return failure{err}
-				}
-				return nil
+			cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+				defer func() {
+					if err != nil {
+						err = failure{err}
+					}
+				}()
+				defer formula.Catch(&err)
+				return run(cmd, args)
 			}
 		}
 		root.AddCommand(cmd)

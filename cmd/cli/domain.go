@@ -18,6 +18,7 @@ import (
 
 	"github.com/pounce-gp/pounce/cmd/internal/project"
 	"github.com/pounce-gp/pounce/cmd/internal/runfolder"
+	"github.com/pounce-gp/pounce/domains/regression/formula"
 	"github.com/pounce-gp/pounce/engine"
 )
 
@@ -64,6 +65,9 @@ func (a *app) acceptFolder(cmd *cobra.Command, form []string) {
 		switch {
 		case len(args) == 0:
 		case ownDomain != "":
+			if formula.Defined().Table != nil {
+				return fmt.Errorf("%s has functions for formulas, and no experiment; use it as 'pounce fit %[1]s FILE'", args[0])
+			}
 			if len(a.experiments) == 0 || slices.Contains(a.experiments, nil) {
 				return fmt.Errorf("the func Experiments of %s must return one experiment at least, and no nil", args[0])
 			}
@@ -78,14 +82,43 @@ func (a *app) acceptFolder(cmd *cobra.Command, form []string) {
 	}
 }
 
+// acceptFunctions lets a folder of functions stand before a command's one file.
+func (a *app) acceptFunctions(cmd *cobra.Command) {
+	validate, run := cmd.Args, cmd.RunE
+	cmd.Long = cmd.Short + ".\n\nFor functions of your own, give their folder first: ./DIR FILE."
+	cmd.Args = func(cmd *cobra.Command, args []string) error {
+		if len(args) > 0 {
+			if info, err := os.Stat(args[0]); err == nil && info.IsDir() && (len(args) > 1 || hasGo(args[0])) {
+				args = args[1:]
+			}
+		}
+		return validate(cmd, args)
+	}
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		switch {
+		case len(args) == 1:
+			return run(cmd, args)
+		case ownDomain == "":
+			return a.handOver(cmd.Context(), args[0])
+		case formula.Defined().Table == nil:
+			return fmt.Errorf("%s has no function marked //pounce:function; 'pounce new DIR --kind functions' writes some", args[0])
+		}
+		return run(cmd, args[1:])
+	}
+}
+
 // isFolder tells a path from an experiment's name.
 func (a *app) isFolder(arg string) bool {
 	if build.IsLocalImport(filepath.ToSlash(arg)) || filepath.IsAbs(arg) {
 		return true
 	}
 	_, unknown := engine.Find(a.experiments, arg)
-	entries, _ := os.ReadDir(arg)
-	return unknown != nil && slices.ContainsFunc(entries, func(e os.DirEntry) bool { return filepath.Ext(e.Name()) == ".go" })
+	return unknown != nil && hasGo(arg)
+}
+
+func hasGo(dir string) bool {
+	entries, _ := os.ReadDir(dir)
+	return slices.ContainsFunc(entries, func(e os.DirEntry) bool { return filepath.Ext(e.Name()) == ".go" })
 }
 
 // implied returns the experiments that a folder stands for, given the number of arguments after it.

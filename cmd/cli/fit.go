@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -20,6 +21,9 @@ func init() {
 		args, err := argumentsOf[fitArguments](s.manifest)
 		if err != nil {
 			return err
+		}
+		if isPipe(args.File) || isPipe(args.Test) {
+			return fmt.Errorf("%s read its rows from standard input or a pipe, and so cannot be resumed; save them to a file and fit that", s.folder.Dir)
 		}
 		return args.search(ctx, s)
 	}
@@ -55,6 +59,7 @@ func fitCommand(a *app) *cobra.Command {
 		Short: "Find a formula for a column of a data file",
 		Example: `  pounce fit cars.csv --target mpg
   pounce fit train.csv --target y --test test.csv --time 30s --functions add,sub,mul,div,exp
+  pounce fit ./myfunctions cars.csv --target mpg
   pounce fit pendulum.csv --target period --score '2*pi*sqrt(length/g)'`,
 		Args: arguments(1, 1),
 		RunE: func(cmd *cobra.Command, files []string) error {
@@ -95,6 +100,7 @@ func fitCommand(a *app) *cobra.Command {
 	f.StringVar(&selection, "selection", "", "how parents are picked: `nsga2|lexicase|tournament` (default nsga2; tournament with --tune=false)")
 	cmd.MarkFlagsMutuallyExclusive("score", "start")
 	cmd.MarkFlagsMutuallyExclusive("score", "out")
+	a.acceptFunctions(cmd)
 	return cmd
 }
 
@@ -103,6 +109,12 @@ func functionNames(functions []formula.Func) (names []string) {
 		names = append(names, fn.String())
 	}
 	return names
+}
+
+// isPipe reports whether a path gave rows that cannot be read again.
+func isPipe(path string) bool {
+	info, err := os.Stat(path)
+	return path == "-" || path == "/dev/stdin" || strings.HasPrefix(path, "/dev/fd/") || err == nil && !info.Mode().IsRegular()
 }
 
 // withAbsolutePaths lets a run be resumed from any folder.
@@ -188,7 +200,10 @@ func (a *fitArguments) search(ctx context.Context, s *session) error {
 	if err != nil {
 		return err
 	}
-	result := search.Finish(run)
+	result, err := search.Finish(run)
+	if err != nil {
+		return err
+	}
 	model, err := fit.Model{Formula: result.Chosen.Formula, Schema: data.train.Schema}.Marshal()
 	if err != nil {
 		return err

@@ -23,7 +23,7 @@ func newCommand(*app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "new DIR",
 		Short:   "Start a domain of your own, from one that works",
-		Example: "  pounce new hunt && pounce run ./hunt\n  pounce new curve --kind table",
+		Example: "  pounce new hunt && pounce run ./hunt\n  pounce new curve --kind table\n  pounce new mine --kind functions",
 		Args:    arguments(1, 1),
 		RunE: func(_ *cobra.Command, args []string) error {
 			kind, err := project.ParseKind(kindName)
@@ -38,13 +38,18 @@ func newCommand(*app) *cobra.Command {
 				return err
 			}
 			if _, err := gen.Write(dir); err != nil {
-				notice("go test will not work until 'pounce run' has written pounce_gen.go, since: %v", err)
+				notice("go test will not work until 'pounce gen' has written pounce_gen.go, since: %v", err)
+			}
+			if kind == project.Functions {
+				fmt.Printf("The functions are in %s. Try them with:\n\n  pounce fit %s %s\n",
+					filepath.Join(args[0], "functions.go"), asArgument(args[0]), asArgument(filepath.Join(args[0], "data.csv")))
+				return nil
 			}
 			fmt.Printf("The domain is in %s. Evolve it with:\n\n  pounce run %s\n", filepath.Join(args[0], "domain.go"), asArgument(args[0]))
 			return nil
 		},
 	}
-	cmd.Flags().StringVar(&kindName, "kind", "episode", "`episode|table`: a world that calls programs, or rows that they map to values")
+	cmd.Flags().StringVar(&kindName, "kind", "episode", "`episode|table|functions`: a world that calls programs, rows that they map to values, or functions for fit")
 	return cmd
 }
 

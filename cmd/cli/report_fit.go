@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"os"
 	"path/filepath"
 	"slices"
 
@@ -84,7 +83,7 @@ func (r *reporter) addFront(model fit.Model, tested bool) {
 // addPredictions reads the rows again, from the test file if there was one, and draws an even sample.
 func (r *reporter) addPredictions(model fit.Model, args *fitArguments) error {
 	path := cmp.Or(args.Test, args.File)
-	if info, err := os.Stat(path); path == "-" || err == nil && !info.Mode().IsRegular() {
+	if isPipe(path) {
 		return errors.New("it came from a pipe")
 	}
 	options, err := tableOptions(args.Decimal, args.Ignore)

@@ -44,6 +44,11 @@ func Package(source *excerpt.Domain, grammar *bytecode.Grammar, team []int, prog
 	return e.render(file, e.code(source.Initializers))
 }
 
+// Declarations returns the domain's own code and variables, for a file that calls its primitives.
+func Declarations(source *excerpt.Domain) jen.Code {
+	return newEmitter(source, nil, false).code(source.Declarations + source.Initializers)
+}
+
 // decideRow returns the Decide of a table, which runs a function on a table of one row.
 func (e *emitter) decideRow(function string) jen.Code {
 	var names []string

@@ -107,6 +107,11 @@ func (t Text) Pieces() []Piece {
 	return pieces
 }
 
+// ReservedByFormulas is like [Reserved] for the Go that a formula is exported as.
+func ReservedByFormulas(name string) bool {
+	return slices.Contains([]string{"Columns", "Formula", "Predict", "part", "row", "square", "min", "max", "math"}, strings.TrimRight(name, "0123456789"))
+}
+
 // Reserved reports whether emitted code may declare a name, which the excerpt therefore never uses.
 func Reserved(name string) bool {
 	if stem := strings.TrimRight(name, "0123456789"); stem != name {

@@ -18,6 +18,7 @@ const (
 // excerpt writes the function that returns the source that the emitter needs.
 func (g *generator) excerpt() {
 	e, variables := record.Record(g.Domain)
+	g.noPlugin = e.NoPlugin
 	var types, primitives, shared []jen.Code
 	for _, t := range e.Types {
 		types = append(types, text(t))

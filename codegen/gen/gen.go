@@ -15,9 +15,11 @@ import (
 	"path/filepath"
 
 	"github.com/dave/jennifer/jen"
+	"github.com/dustin/go-humanize/english"
 
 	"github.com/pounce-gp/pounce/codegen/internal/lift"
 	"github.com/pounce-gp/pounce/codegen/internal/source"
+	"github.com/pounce-gp/pounce/codegen/jit"
 )
 
 const (
@@ -38,6 +40,10 @@ type Result struct {
 	NotLifted error
 	// Unrounded is the place of a product that keeps it off the jit in builds that fuse.
 	Unrounded string
+	// NoPlugin says what keeps the domain out of plugins, if anything does.
+	NoPlugin string
+
+	isTable bool
 }
 
 // Generate returns the generated file for the domain in a folder.
@@ -47,12 +53,13 @@ func Generate(dir string) (*Result, error) {
 		return nil, err
 	}
 	g, tests := newGenerator(d), newGenerator(d)
-	result := &Result{Path: filepath.Join(dir, source.GeneratedFile), Primitives: len(d.Primitives)}
+	result := &Result{Path: filepath.Join(dir, source.GeneratedFile), Primitives: len(d.Primitives), isTable: d.IsTable()}
 	if d.IsTable() {
 		g.table(result)
 	} else if err := g.episodes(result); err != nil {
 		return nil, err
 	}
+	result.NoPlugin = g.noPlugin
 	if err := g.instances(); err != nil {
 		return nil, err
 	}
@@ -74,7 +81,11 @@ func (g *generator) episodes(result *Result) error {
 	}
 	if result.NotLifted = notLifted; notLifted == nil {
 		g.lanes(lanes)
-		result.Unrounded = lanes.Unrounded
+		// The file stays the same, since only some machines can tell.
+		if result.Unrounded = lanes.Unrounded; jit.CheckSize(lanes) != nil {
+			result.NotLifted = fmt.Errorf("%s: the step, with all that it calls, is %w; make the world's arrays smaller, or write to them in fewer places",
+				g.Position(g.Entry.Pos()), jit.ErrTooLarge)
+		}
 	}
 	return nil
 }
@@ -104,20 +115,26 @@ func (r *Result) files() []generatedFile {
 
 // String says which back ends the domain gets.
 func (r *Result) String() string {
-	summary := fmt.Sprintf("%s: %d primitives; ", r.Path, r.Primitives)
-	switch {
-	case r.NotLifted != nil:
-		return summary + "runs on the vm; not on the jit: " + r.NotLifted.Error()
-	case r.Unrounded != "":
-		return summary + "runs on the vm and the jit\n" + r.Unrounded +
-			": write this product as float32(x*y) or float64(x*y), or results will differ on arm64 and with GOAMD64=v3"
+	backends, notes := []string{"the vm"}, ""
+	if r.NotLifted != nil {
+		notes = "\nnot on the jit: " + r.NotLifted.Error()
+	} else if backends = append(backends, "the jit"); r.Unrounded != "" {
+		notes = "\n" + r.Unrounded + ": write this product as float32(x*y) or float64(x*y), or results will differ on arm64 and with GOAMD64=v3"
 	}
-	return summary + "runs on the vm and the jit"
+	switch {
+	case r.isTable: // plugins gain it nothing, and serve only if they are forced
+	case r.NoPlugin != "":
+		notes += "\nnot in plugins: " + r.NoPlugin
+	default:
+		backends = append(backends, "plugins")
+	}
+	return fmt.Sprintf("%s: %s; runs on %s%s", r.Path, english.Plural(r.Primitives, "primitive", ""), english.WordSeries(backends, "and"), notes)
 }
 
 type generator struct {
 	*source.Domain
-	file *jen.File
+	file     *jen.File
+	noPlugin string // from the excerpt
 }
 
 func newGenerator(d *source.Domain) *generator {

@@ -46,8 +46,12 @@ func (g *generator) table(result *Result) {
 		g.excerpt()
 	}
 	table := jen.Qual(vmPkg, "Table").Types(word)
-	g.file.Comment("PounceTable returns the package's primitives and kernels.")
-	g.file.Func().Params(g.goType(g.World)).Id("PounceTable").Params().Op("*").Add(table).Block(jen.Return(jen.Op("&").Id("pounceTable")))
+	if g.ForFormulas {
+		g.formulaFunctions()
+	} else {
+		g.file.Comment("PounceTable returns the package's primitives and kernels.")
+		g.file.Func().Params(g.goType(g.World)).Id("PounceTable").Params().Op("*").Add(table).Block(jen.Return(jen.Op("&").Id("pounceTable")))
+	}
 	g.file.Line().Var().Id("pounceTable").Op("=").Add(table).Add(multiline(fields))
 	for i, k := range g.Kernels {
 		if k.Operand == bytecode.NoOperand {
@@ -55,6 +59,22 @@ func (g *generator) table(result *Result) {
 				Params(jen.Id("pounceSums").Index().Add(word), jen.Id("pounceRows").Index().Index().Add(word)).Block(g.kernel(k)...)
 		}
 	}
+}
+
+// formulaFunctions writes the function by which a fit finds the package's own.
+func (g *generator) formulaFunctions() {
+	var exact []jen.Code
+	for _, k := range g.Kernels {
+		params, args := []jen.Code{jen.Id("pounceX"), jen.Id("_")}, []jen.Code{jen.Id("pounceX"), jen.Id("pounceY")}[:k.Inputs]
+		copy(params, args)
+		exact = append(exact, jen.Func().Params(jen.List(params...).Float64()).Float64().Block(jen.Return(jen.Id(k.Func.Name()).Call(args...))))
+	}
+	functions := jen.Qual(vmPkg, "Functions")
+	g.file.Comment("PounceFunctions returns the package's functions for formulas.")
+	g.file.Func().Id("PounceFunctions").Params().Add(functions).Block(jen.Return(functions.Clone().Add(multiline([]jen.Code{
+		field("Table", jen.Op("&").Id("pounceTable")),
+		field("Exact", jen.Index().Func().Params(jen.Id("x, y").Float64()).Float64().Add(multiline(exact))),
+	}))))
 }
 
 // kernel returns the loop that applies a function to a block of rows.
@@ -92,6 +112,11 @@ func (g *generator) application(k source.Kernel, args []jen.Code) *jen.Statement
 	switch {
 	case k.Const != nil:
 		return jen.Id(k.Const.Name())
+	case g.ForFormulas:
+		for i, arg := range args {
+			args[i] = jen.Float64().Call(arg)
+		}
+		return jen.Float32().Call(jen.Id(k.Func.Name()).Call(args...))
 	case k.IsTally:
 		return jen.Id("pounceSum").Dot(k.Func.Name()).Call(args...)
 	case k.Func.Signature().Recv() == nil:

@@ -25,6 +25,10 @@ func TestWrongTablesNameTheirLine(t *testing.T) {
 		"no tally":    {kernel("(a float32) float32 { return a }") + "//pounce:primitive\nfunc P() float32 { return 0 }", "tally", false},
 		"nine inputs": {kernel("(a, b, c, d, e, f, g, h, i int32) int32 { return a }"), "limit is 8", false},
 
+		"narrow function": {"//pounce:function\nfunc F(x float32) float32 { return x }", "func F(x float64) float64", false},
+		"function's name": {"//pounce:function a+b\nfunc F(x float64) float64 { return x }", "must be a letter", false},
+		"function, tally": {tally + "//pounce:function\nfunc F(x float64) float64 { return x }", "a package of their own", false},
+
 		"conditional sum": {kernel("(s *float32, a float32) { if a > 0 { *s += a } }"), "s += term", true},
 		"product":         {kernel("(s *float32, a float32) { *s *= a }"), "s += term", true},
 		"sum returned":    {kernel("(s *float32, a float32) float32 { *s += a; return *s }"), "s += term", true},

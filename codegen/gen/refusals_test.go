@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/pounce-gp/pounce/codegen/gen"
+	"github.com/pounce-gp/pounce/engine/domaintest"
 )
 
 const (
@@ -65,7 +66,7 @@ func TestRefusals(t *testing.T) {
 	const table, readTable = "var table = [2]int32{1, 2}\n", "return table[a.N&1] // here"
 	module := newModule(t)
 	for name, c := range map[string]struct{ source, cause string }{
-		"math.Sin":       {"import \"math\"\n" + primitive("return int32(math.Sin(float64(a.F))) // here"), "use lanemath.Sin"},
+		"math.Sin":       {"import \"math\"\n" + primitive("return int32(math.Sin(float64(a.F))) // here"), "write math64.Sin"},
 		"map":            {primitive("m := map[int32]int32{} // here\nreturn m[a.N]"), "maps"},
 		"slice":          {primitive("return a.List[0] // here"), "keep the data in an array"},
 		"pointer":        {primitive("return a.Next.N // here"), "not known until run time"},
@@ -143,6 +144,21 @@ func TestRecursionToAConstantDepthIsLifted(t *testing.T) {
 		}`)
 	must(t, err)
 	must(t, result.NotLifted)
+}
+
+func TestTheSummaryNamesTheBackEnds(t *testing.T) {
+	const large = "type Large struct{ A Agent; Cells [9000]int32 }\n//pounce:step\n" +
+		"func (w *Large) Step(run func(int, *Agent) int32) bool { w.Cells = [9000]int32{}; return run(0, &w.A) > 0 }\n"
+	summaries := map[string]string{primitive("return 1"): "1 primitive; runs on the vm, the jit and plugins"}
+	if len(domaintest.Backends()) > 1 {
+		summaries[large] = "runs on the vm and plugins\nnot on the jit: small.go:4:17: the step, with all that it calls, is too large"
+	}
+	for source, want := range summaries {
+		result, _, err := generate(t, newModule(t), source)
+		if must(t, err); !strings.Contains(result.String(), want) {
+			t.Errorf("got %q, want %q", result, want)
+		}
+	}
 }
 
 func TestUnroundedProductIsNamed(t *testing.T) {

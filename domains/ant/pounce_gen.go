@@ -6,6 +6,7 @@ import (
 	"github.com/pounce-gp/pounce/bytecode"
 	"github.com/pounce-gp/pounce/codegen/excerpt"
 	"github.com/pounce-gp/pounce/codegen/vm"
+	"reflect"
 	"slices"
 )
 
@@ -53,71 +54,13 @@ func pounceExcerpt() *excerpt.Domain {
 pounceT.run(0, &w.ant)
 	return w.ant.steps >= maxSteps || w.ant.eaten == pellets
 }`,
-		Declarations: `
-type Action struct{}
-
-func Move(a *Ant) Action {
-	x, y := a.ahead()
-	if food := &a.food[y*side+x]; *food && a.steps < maxSteps {
-		*food = false
-		a.eaten++
-	}
-	a.x, a.y = x, y
-	a.steps++
-	return Action{}
-}
-
-func Left(a *Ant) Action {
-	a.turnLeft()
-	a.steps++
-	return Action{}
-}
-
-func Right(a *Ant) Action {
-	a.turnRight()
-	a.steps++
-	return Action{}
-}
-
-func IfFoodAhead(a *Ant, then, otherwise func() Action) Action {
-	if x, y := a.ahead(); a.food[y*side+x] {
-		return then()
-	}
-	return otherwise()
-}
-
-func Prog2(_ Action, last func() Action) Action { return last() }
-
-func Prog3(_, _ Action, last func() Action) Action { return last() }
-
-const (
-	side     = 32
-	pellets  = 89
-	maxSteps = 600
-)
-
-type pose struct{ x, y, dx, dy int }
-
-func (p *pose) turnLeft()  { p.dx, p.dy = p.dy, -p.dx }
-
-func (p *pose) turnRight() { p.dx, p.dy = -p.dy, p.dx }
-
-func (p *pose) ahead() (x, y int) { return (p.x + p.dx) & (side - 1), (p.y + p.dy) & (side - 1) }
-
-type Ant struct {
-	pose
-	food         []bool // row by row
-	steps, eaten int
-}
-
-type World struct{ ant Ant }
-
-func (w *World) Step(act func(agent int, a *Ant) Action) (done bool) {
-	act(0, &w.ant)
-	return w.ant.steps >= maxSteps || w.ant.eaten == pellets
-}
+		Declarations: "\nfunc start(w *World, trail *Trail) {\n\tfood := ⟦from slices Grow⟧(w.ant.food[:0], side*side)[:side*side]\n\tclear(food)\n\tfor _, at := range trail {\n\t\tfood[at] = true\n\t}\n\tw.ant = Ant{pose: ⟦shared origin⟧, food: food}\n}\n\nfunc NewWorld() *World {\n\tw, trail := new(World), santaFe()\n\tstart(w, &trail)\n\treturn w\n}\n\nfunc (w *World) Eaten() int { return w.ant.eaten }\n\ntype Action struct{}\n\nfunc Move(a *Ant) Action {\n\tx, y := a.ahead()\n\tif food := &a.food[y*side+x]; *food && a.steps < maxSteps {\n\t\t*food = false\n\t\ta.eaten++\n\t}\n\ta.x, a.y = x, y\n\ta.steps++\n\treturn Action{}\n}\n\nfunc Left(a *Ant) Action {\n\ta.turnLeft()\n\ta.steps++\n\treturn Action{}\n}\n\nfunc Right(a *Ant) Action {\n\ta.turnRight()\n\ta.steps++\n\treturn Action{}\n}\n\nfunc IfFoodAhead(a *Ant, then, otherwise func() Action) Action {\n\tif x, y := a.ahead(); a.food[y*side+x] {\n\t\treturn then()\n\t}\n\treturn otherwise()\n}\n\nfunc Prog2(_ Action, last func() Action) Action { return last() }\n\nfunc Prog3(_, _ Action, last func() Action) Action { return last() }\n\ntype Trail [pellets]uint16\n\nconst santaFeMap = `\n.###............................\n...#............................\n...#.....................###....\n...#....................#....#..\n...#....................#....#..\n...####.#####........##.........\n............#................#..\n............#.......#...........\n............#.......#...........\n............#.......#........#..\n....................#...........\n............#...................\n............#................#..\n............#.......#...........\n............#.......#.....###...\n.................#.....#........\n................................\n............#...................\n............#...#.......#.......\n............#...#..........#....\n............#...#...............\n............#...#...............\n............#.............#.....\n............#..........#........\n...##..#####....#...............\n.#..............#...............\n.#..............#...............\n.#......#######.................\n.#.....#........................\n.......#........................\n..####..........................\n................................`\n\nfunc santaFe() Trail {\n\tfood := make([]uint16, 0, pellets)\n\tfor at, mark := range ⟦from strings ReplaceAll⟧(santaFeMap, \"\\n\", \"\") {\n\t\tif mark == '#' {\n\t\t\tfood = append(food, uint16(at))\n\t\t}\n\t}\n\treturn Trail(food)\n}\n\nconst (\n\tside     = 32\n\tpellets  = 89\n\tmaxSteps = 600\n)\n\ntype pose struct{ x, y, dx, dy int }\n\nfunc (p *pose) turnLeft()  { p.dx, p.dy = p.dy, -p.dx }\n\nfunc (p *pose) turnRight() { p.dx, p.dy = -p.dy, p.dx }\n\nfunc (p *pose) ahead() (x, y int) { return (p.x + p.dx) & (side - 1), (p.y + p.dy) & (side - 1) }\n\ntype Ant struct {\n\tpose\n\tfood         []bool // row by row\n\tsteps, eaten int\n}\n\ntype World struct{ ant Ant }\n\nfunc (w *World) Step(act func(agent int, a *Ant) Action) (done bool) {\n\tact(0, &w.ant)\n\treturn w.ant.steps >= maxSteps || w.ant.eaten == pellets\n}\n",
+		Variables: []excerpt.Variable{
+			{Name: "origin", Type: "pose", Address: reflect.ValueOf(&origin)},
+		},
+		Initializers: `
+var origin = pose{dx: 1}
 `,
-		Variables: []excerpt.Variable{},
 	}
 }
 

@@ -28,7 +28,7 @@ import (
 	domain %q
 )
 
-func main() { cli.Main(domain.Experiments()...) }
+func main() { %s }
 `
 	// attempts is how often a build starts again because its files were saved meanwhile.
 	attempts = 4
@@ -99,7 +99,7 @@ func (b *builder) binary(ctx context.Context, name, generator string) (string, e
 		if err := b.generate(ctx, generator, before.domains); err != nil {
 			return "", err
 		}
-		built, err := b.compile(ctx, before.importPath)
+		built, err := b.compile(ctx, before)
 		if err != nil {
 			return "", err
 		}
@@ -201,21 +201,25 @@ func (b *builder) generate(ctx context.Context, generator string, domains []stri
 	return err
 }
 
-func (b *builder) compile(ctx context.Context, importPath string) (string, error) {
+func (b *builder) compile(ctx context.Context, s *survey) (string, error) {
+	call := "cli.Main(domain.Experiments()...)"
+	if s.hasFunctions {
+		call = "cli.MainWithFunctions(domain.PounceFunctions())"
+	}
 	overlay, err := json.Marshal(struct{ Replace map[string]string }{map[string]string{
 		filepath.Join(b.dir, mainFolder, "main.go"): filepath.Join(b.scratch, "main.go"),
 	}})
 	if err != nil {
 		return "", err
 	}
-	if err := (tree{"overlay.json": overlay, "main.go": fmt.Appendf(nil, mainFile, cliPath, importPath)}).write(b.scratch); err != nil {
+	if err := (tree{"overlay.json": overlay, "main.go": fmt.Appendf(nil, mainFile, cliPath, s.importPath, call)}).write(b.scratch); err != nil {
 		return "", err
 	}
 	built := filepath.Join(b.scratch, "pounce.exe")
 	// Linking is quicker without DWARF. Stack traces and profiles do not need it.
 	_, err = b.run(ctx, "go", "build", "-ldflags=-w", "-overlay", filepath.Join(b.scratch, "overlay.json"), "-o", built, "./"+mainFolder)
 	if err != nil && strings.Contains(err.Error(), mainFolder) && strings.Contains(err.Error(), "domain.Experiments") {
-		err = errors.New("the package must have a func Experiments() []*engine.Experiment")
+		err = errors.New("the package must have a func Experiments() []*engine.Experiment or, for a fit, functions marked //pounce:function")
 	}
 	return built, err
 }

@@ -25,9 +25,12 @@ var templates embed.FS
 // A Kind is a kind of problem.
 type Kind string
 
+// Functions is the kind that has no problem of its own, but functions for a fit.
+const Functions Kind = "functions"
+
 // ParseKind returns the kind with a name.
 func ParseKind(name string) (Kind, error) {
-	if kinds := []string{"episode", "table"}; !slices.Contains(kinds, name) {
+	if kinds := []string{"episode", "table", string(Functions)}; !slices.Contains(kinds, name) {
 		return "", spelling.Unknown("kind", name, kinds)
 	}
 	return Kind(name), nil

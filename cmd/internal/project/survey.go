@@ -19,6 +19,8 @@ import (
 type survey struct {
 	importPath         string
 	written, generated tree
+	// hasFunctions says that the folder holds functions for formulas, and no experiments.
+	hasFunctions bool
 	// domains is the folders to generate, relative to the domain's, each after those that it imports.
 	domains []string
 }
@@ -42,7 +44,7 @@ const (
 )
 
 // entryDirective is in every package that has generated code.
-var entryDirective = regexp.MustCompile(`(?m)^//pounce:(step|fitness|tally|kernel)\b`)
+var entryDirective = regexp.MustCompile(`(?m)^//pounce:(step|fitness|tally|kernel|function)\b`)
 
 func (b *builder) survey(ctx context.Context) (*survey, error) {
 	// With -e, a stale generated file does not stand in the way.
@@ -68,11 +70,11 @@ func (b *builder) survey(ctx context.Context) (*survey, error) {
 		if m := p.Module; m == nil || !m.Main && (m.Replace == nil || m.Replace.Version != "") || strings.HasPrefix(p.Dir, b.cache.path("source-")) {
 			continue
 		}
-		isDomain, err := s.read(&p)
+		entry, err := s.read(&p)
 		if err != nil {
 			return nil, err
 		}
-		if isDomain && (isRoot || p.Module.Main && !b.inPounce) {
+		if s.hasFunctions = s.hasFunctions || isRoot && entry == "function"; entry != "" && (isRoot || p.Module.Main && !b.inPounce) {
 			dir, err := filepath.Rel(b.dir, p.Dir)
 			if err != nil {
 				return nil, err
@@ -83,20 +85,22 @@ func (b *builder) survey(ctx context.Context) (*survey, error) {
 	return s, nil
 }
 
-// read takes in a package's files, and reports whether it needs generated code.
-func (s *survey) read(p *listedPackage) (isDomain bool, err error) {
+// read takes in a package's files, and returns the directive by which it needs generated code, if any.
+func (s *survey) read(p *listedPackage) (entry string, err error) {
 	if !p.Module.Main {
 		if s.written[p.Module.GoMod], err = os.ReadFile(p.Module.GoMod); err != nil {
-			return false, err
+			return "", err
 		}
 	}
 	for _, name := range slices.Concat(p.GoFiles, p.CgoFiles, p.CFiles, p.CXXFiles, p.HFiles, p.SFiles, p.SysoFiles, p.EmbedFiles) {
 		path := filepath.Join(p.Dir, name)
 		content, err := os.ReadFile(path)
 		if err != nil {
-			return false, err
+			return "", err
 		}
-		isDomain = isDomain || slices.Contains(p.GoFiles, name) && entryDirective.Match(content)
+		if match := entryDirective.FindSubmatch(content); match != nil && slices.Contains(p.GoFiles, name) {
+			entry = string(match[1])
+		}
 		// The sum tells apart line ends, which matter in an embedded file.
 		sum := fmt.Appendf(nil, "%x", sha256.Sum256(content))
 		if filepath.Base(name) == generatedFile {
@@ -105,5 +109,5 @@ func (s *survey) read(p *listedPackage) (isDomain bool, err error) {
 			s.written[path] = sum
 		}
 	}
-	return isDomain, nil
+	return entry, nil
 }

@@ -38,11 +38,17 @@ func (l *lifter) kernel(k source.Kernel) (f lane.Func) {
 	}
 	for range k.Inputs {
 		input := l.unknown(word)
-		args, params = append(args, input), append(params, input[0].word)
+		if params = append(params, input[0].word); l.domain.ForFormulas {
+			input = l.widen(input[0].word)
+		}
+		args = append(args, input)
 	}
 	params = append(params, s.memory[sums].words()...)
 	l.pos = k.Func.Pos()
 	results := l.call(l.program.FuncValue(k.Func.Func), args, nil, s, lane.True)
+	if l.domain.ForFormulas {
+		results = wordsValue(l.narrow(results))
+	}
 	l.graph.Extract(&f, append(results.words(), s.memory[sums].words()...), params)
 
 	l.pos = k.Func.Pos()

@@ -161,7 +161,7 @@ func (r *recorder) canCopy(p *types.Package) bool {
 // rename returns the name in the excerpt of something at package level.
 func (r *recorder) rename(object types.Object) string {
 	name := r.prefixes[object.Pkg()] + object.Name()
-	if excerpt.Reserved(name) {
+	if excerpt.Reserved(name) || r.ForFormulas && excerpt.ReservedByFormulas(name) {
 		name += "_"
 	}
 	return name

@@ -53,9 +53,12 @@ func Record(d *source.Domain) (*excerpt.Domain, []*types.Var) {
 			r.index(p)
 		}
 	}
-	if d.IsTable() {
+	switch {
+	case d.ForFormulas:
+		r.out.NoPlugin = "plugins do not take functions of your own for formulas"
+	case d.IsTable():
 		r.rowsAsWorld()
-	} else {
+	default:
 		r.out.World, r.out.Agent, r.out.Enter = r.typeText(d.World), r.typeText(d.Agent), r.enter()
 	}
 	for _, t := range d.Types {
@@ -63,6 +66,9 @@ func Record(d *source.Domain) (*excerpt.Domain, []*types.Var) {
 	}
 	for _, p := range d.Primitives {
 		r.out.Primitives = append(r.out.Primitives, r.primitive(p))
+	}
+	for _, f := range d.Exported {
+		r.reach(f.Func)
 	}
 	r.follow()
 	variables := r.gather()

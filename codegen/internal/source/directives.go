@@ -18,8 +18,8 @@ import (
 const prefix = "//pounce:"
 
 var (
-	entryVerbs = []string{"step", "fitness", "tally", "kernel"}
-	verbs      = append([]string{"primitive", "terminals", "constant", "library"}, entryVerbs...)
+	entryVerbs = []string{"step", "fitness", "tally", "kernel", "function"}
+	verbs      = append([]string{"primitive", "terminals", "constant", "library", "export"}, entryVerbs...)
 )
 
 // A directive is a //pounce: comment and the declaration below it, if any.
@@ -76,7 +76,7 @@ func (d *Domain) read() error {
 			}
 		}
 		if d.Entry.Func == nil {
-			return fmt.Errorf("package %s has no method marked %sstep, %[2]sfitness or %[2]stally", d.Package.Name, prefix)
+			return fmt.Errorf("package %s has no method marked %sstep, %[2]sfitness or %[2]stally, and no %[2]sfunction", d.Package.Name, prefix)
 		}
 	}
 	if len(d.Types) > math.MaxUint8 {
@@ -98,6 +98,8 @@ func (d *Domain) obey(dir directive) error {
 		return spelling.Unknown("directive", dir.verb, verbs)
 	}
 	switch {
+	case d.Entry.Func != nil && d.ForFormulas != (dir.verb == "function"):
+		return errors.New("functions for pounce fit need a package of their own, with no other directive")
 	case dir.verb == "terminals":
 		return d.addTerminals(dir.decl)
 	case dir.verb == "library" && d.instantiated:
@@ -111,8 +113,15 @@ func (d *Domain) obey(dir directive) error {
 	}
 	f := d.funcOf(decl)
 	switch signature := f.Signature(); {
+	case dir.verb == "export" && !f.Exported():
+		return fmt.Errorf("%s must begin with a capital letter to be of use in an exported package", f.Name())
+	case dir.verb == "export":
+		d.Exported = append(d.Exported, f)
+		return nil
 	case signature.RecvTypeParams() != nil || signature.Variadic():
 		return fmt.Errorf("%s cannot be variadic or belong to a generic type; mark a plain function that calls it", f.Name())
+	case dir.verb == "function":
+		return d.addFormulaFunction(f, dir.name)
 	case dir.verb == "tally" || dir.verb == "kernel":
 		return d.addKernel(f, dir.verb == "tally")
 	case signature.Results().Len() != 1:

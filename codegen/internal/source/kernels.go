@@ -1,10 +1,13 @@
 package source
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"go/types"
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/pounce-gp/pounce/bytecode"
 )
@@ -59,6 +62,28 @@ func (d *Domain) addKernel(f Func, isTally bool) error {
 	}
 	d.Kernels = append(d.Kernels, k)
 	return d.checkKernel(k)
+}
+
+var formulaName = regexp.MustCompile(`^[a-z][a-z0-9_]*$`)
+
+// addFormulaFunction obeys "//pounce:function [NAME]".
+func (d *Domain) addFormulaFunction(f Func, name string) error {
+	s, isNarrow := f.Signature(), func(v *types.Var) bool { return !types.Identical(v.Type(), types.Typ[types.Float64]) }
+	params := slices.Collect(s.Params().Variables())
+	name = cmp.Or(name, strings.ToLower(f.Name()))
+	switch {
+	case s.Recv() != nil || s.TypeParams() != nil || len(params) < 1 || len(params) > 2 || s.Results().Len() != 1 ||
+		slices.ContainsFunc(params, isNarrow) || isNarrow(s.Results().At(0)):
+		return fmt.Errorf("%s must look like func %[1]s(x float64) float64, or func %[1]s(x, y float64) float64", f.Name())
+	case !formulaName.MatchString(name):
+		return fmt.Errorf("the name %q must be a letter from a to z, and then such letters, digits or _; give one after the directive", name)
+	case slices.ContainsFunc(d.Primitives, func(other Primitive) bool { return other.Name == name }):
+		return fmt.Errorf("another function is named %q; rename or remove one", name)
+	}
+	p := Primitive{Name: name, Func: f, Args: make([]Arg, len(params)), Result: d.typeOf(types.Typ[types.Float32])}
+	d.Entry, d.ForFormulas = cmp.Or(d.Entry, f), true
+	d.Primitives, d.Kernels = append(d.Primitives, p), append(d.Kernels, Kernel{Primitive: p, Inputs: len(params), Results: 1})
+	return nil
 }
 
 func (d *Domain) partsOf(t types.Type, path string) (parts []string) {

@@ -12,7 +12,7 @@ import (
 	"github.com/pounce-gp/pounce/bytecode/spelling"
 )
 
-const libraryPath = "github.com/pounce-gp/pounce/codegen/library"
+const libraryPath = modulePath + "/codegen/library"
 
 // addLibrary obeys "//pounce:library GROUP... [for TYPE...]".
 func (d *Domain) addLibrary(cause directive) error {

@@ -10,6 +10,7 @@ import (
 	"go/token"
 	"go/types"
 	"path/filepath"
+	"strings"
 
 	"golang.org/x/tools/go/packages"
 
@@ -18,6 +19,10 @@ import (
 
 // GeneratedFile is the name of the file that the generator writes.
 const GeneratedFile = "pounce_gen.go"
+
+const modulePath = "github.com/pounce-gp/pounce"
+
+var errNotAttached = errors.New("the module cannot import Pounce yet; run 'pounce attach' in it")
 
 // A Domain is a package's world and primitives.
 type Domain struct {
@@ -32,6 +37,10 @@ type Domain struct {
 	Types      []types.Type
 	Primitives []Primitive
 	Kernels    []Kernel // of a table
+	Exported   []Func   // go into an exported package, though no program needs them
+	// ForFormulas says that the primitives are functions of float64 for pounce fit.
+	// Their kernels work on float32, Entry is the first of them, and there is no world.
+	ForFormulas bool
 
 	// A domain with templates is read twice, the second time with their instances as its generated file.
 	templates    []template
@@ -104,12 +113,17 @@ func loadPackage(dir, pattern string, overlay map[string][]byte) (*packages.Pack
 			return parser.ParseFile(files, name, text, parser.ParseComments|parser.SkipObjectResolution)
 		},
 	}, pattern)
-	if err != nil {
+	if err != nil && strings.Contains(err.Error(), "go.mod file not found") {
+		return nil, fmt.Errorf("%s is in no Go module; 'pounce attach' makes one that can import Pounce", dir)
+	} else if err != nil {
 		return nil, fmt.Errorf("loading %s: %w", dir, err)
 	}
 	var problems []error
 	for p := range packages.Postorder(loaded) {
 		for _, problem := range p.Errors {
+			if strings.Contains(problem.Msg, "no required module provides package "+modulePath+"/") {
+				return nil, errNotAttached
+			}
 			problems = append(problems, problem)
 		}
 	}
@@ -117,7 +131,7 @@ func loadPackage(dir, pattern string, overlay map[string][]byte) (*packages.Pack
 		return nil, errors.Join(problems...)
 	}
 	if len(loaded) != 1 {
-		return nil, fmt.Errorf("%s holds no Go package of a module", dir)
+		return nil, fmt.Errorf("%s holds no Go package of a module; 'pounce attach' makes a folder a module", dir)
 	}
 	return loaded[0], nil
 }

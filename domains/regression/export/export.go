@@ -17,11 +17,11 @@ import (
 )
 
 var writers = map[string]func(formula.Formula) (string, error){
-	"c":      infallible(cSource),
+	"c":      withoutOwn("C", cSource),
 	"dot":    infallible(dotGraph),
 	"go":     goSource,
 	"latex":  infallible(latexMath),
-	"python": infallible(pythonModule),
+	"python": withoutOwn("Python", pythonModule),
 	"sympy":  infallible(sympyModule),
 }
 
@@ -40,6 +40,9 @@ func Languages() []string { return slices.Sorted(maps.Keys(writers)) }
 //	latex   an expression for math mode, which needs amsmath
 //	python  a module with predict(rows), which needs only the standard library
 //	sympy   a module with symbols and expr
+//
+// Go gets a copy of the functions from [formula.Define]. C and Python refuse
+// a formula that calls one, and the others write its name.
 func To(language string, f formula.Formula) (string, error) {
 	write, found := writers[language]
 	if !found {

@@ -38,6 +38,10 @@ func goSource(f formula.Formula) (string, error) {
 			jen.Return(jen.Float64().Call(jen.Add(x).Op("*").Add(x))))
 	}
 
+	if err := addOwn(file, f); err != nil {
+		return "", err
+	}
+
 	var source strings.Builder
 	if err := file.Render(&source); err != nil {
 		return "", fmt.Errorf("writing Go: %w", err)
@@ -80,6 +84,9 @@ func (p plan) goOperand(e *formula.Expr) *jen.Statement {
 }
 
 func goFunc(fn formula.Func) *jen.Statement {
+	if place, isOwn := fn.Own(); isOwn {
+		return jen.Id(formula.Defined().Table.Source().Primitives[place].Name)
+	}
 	name := fn.String()
 	if fn == formula.Square || fn == formula.Min || fn == formula.Max {
 		return jen.Id(name)

@@ -55,7 +55,11 @@ func (names latexWriter) write(e *formula.Expr) string {
 	case formula.Log:
 		return `\ln` + bracketIf(true, parts[0])
 	}
-	return `\` + fn.String() + bracketIf(true, strings.Join(parts, ", "))
+	name := `\` + fn.String()
+	if _, isOwn := fn.Own(); isOwn {
+		name = `\operatorname{` + latexEscaper.Replace(fn.String()) + "}"
+	}
+	return name + bracketIf(true, strings.Join(parts, ", "))
 }
 
 func latexOperand(e *formula.Expr, text string) string {

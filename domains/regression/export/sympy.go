@@ -2,6 +2,7 @@ package export
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"strings"
 
@@ -28,7 +29,10 @@ var sympyCalls = map[formula.Func]string{
 }
 
 func sympyModule(f formula.Formula) string {
-	notation := formula.Notation{Number: sympyNumber, Power: "**", Calls: sympyCalls}
+	notation := formula.Notation{Number: sympyNumber, Power: "**", Calls: maps.Clone(sympyCalls)}
+	for _, fn := range f.Expr.OwnFuncs() {
+		notation.Calls[fn] = "sympy.Function(" + pythonString(fn.String()) + ")"
+	}
 	body := newPlan(f).statements(notation, "symbols", "    %s = %s\n", "    expr = %s\n")
 	return fmt.Sprintf(sympyTemplate, pythonList(f.Names), body)
 }

@@ -33,7 +33,9 @@ const (
 )
 
 // Finish chooses a model from what a run found, and refits it on the held-out rows too.
-func (s *Search) Finish(run *engine.Result) *Result {
+// It fails only if a user's own function panics.
+func (s *Search) Finish(run *engine.Result) (_ *Result, err error) {
+	defer formula.Catch(&err)
 	finalists := s.finalists(run)
 	chosen, place := s.choose(finalists)
 	shown := thin(finalists, place)
@@ -48,16 +50,22 @@ func (s *Search) Finish(run *engine.Result) *Result {
 	r := &Result{Run: run, FrontRows: len(rows.Target)}
 	r.Front, chosen = front(append([]*formula.Expr{chosen}, polished...), chosen, rows)
 	r.Chosen = Candidate{formula.Formula{Expr: chosen, Names: s.data.Names}, Score(chosen, s.data)}
-	return r
+	return r, nil
 }
 
 func (s *Search) inParallel(tasks int, do func(task int)) {
 	var group errgroup.Group
 	group.SetLimit(cmp.Or(s.Experiment.Settings.Workers, runtime.GOMAXPROCS(0)))
 	for task := range tasks {
-		group.Go(func() error { do(task); return nil })
+		group.Go(func() (err error) {
+			defer formula.Catch(&err)
+			do(task)
+			return nil
+		})
 	}
-	_ = group.Wait() // no task fails
+	if err := group.Wait(); err != nil {
+		panic(err) // on the goroutine where Finish catches it
+	}
 }
 
 func (s *Search) presentable(e *formula.Expr) bool {
@@ -72,20 +80,26 @@ func (s *Search) finalists(run *engine.Result) []finalist {
 	if s.guided() && len(s.scales)*scalingNodes < s.options.MaxSize {
 		formulas = append(formulas, s.linear(len(searched.Target)))
 	}
+	// With no room for both a slope and an offset, the search's best column need not be the best.
+	for column := 0; column < len(s.scales) && s.options.MaxSize <= scalingNodes; column++ {
+		formulas = append(formulas, formula.Var(column))
+	}
 	known := len(formulas)
 	for _, solution := range run.Front {
 		var pad draft.Pad
 		formulas = append(formulas, substitute(pad.Expr(s.codec.Read(&pad, solution.Program[0])), s.scales, scale.forward))
 	}
-	finalists := make([]finalist, len(formulas))
+	forms := make([][]finalist, len(formulas))
 	s.inParallel(len(formulas), func(i int) {
 		freedom := foundFreedom
 		if i < known {
 			freedom = knownFreedom
 		}
-		finalists[i] = s.judge(formulas[i], freedom, searched, heldOut)
+		for _, f := range s.scaled(formulas[i], searched) {
+			forms[i] = append(forms[i], s.judge(f, freedom, heldOut))
+		}
 	})
-	finalists = slices.DeleteFunc(finalists, func(f finalist) bool { return !finite(f.searched) })
+	finalists := slices.DeleteFunc(slices.Concat(forms...), func(f finalist) bool { return !finite(f.searched) })
 	slices.SortStableFunc(finalists, func(a, b finalist) int { return a.expr.Size() - b.expr.Size() })
 	return finalists
 }
@@ -100,7 +114,9 @@ func (s *Search) linear(rows int) *formula.Expr {
 	return sum
 }
 
-func (s *Search) judge(e *formula.Expr, freedom int, searched, heldOut Data) finalist {
+// scaled writes in a formula's best slope and offset. If they take it past the greatest
+// size, which polishing may yet mend, it also returns the forms that fit by doing without them.
+func (s *Search) scaled(e *formula.Expr, searched Data) []finalist {
 	values := searched.values(e)
 	unit := spreadOf(values).unit()
 	var pad draft.Pad
@@ -113,6 +129,26 @@ func (s *Search) judge(e *formula.Expr, freedom int, searched, heldOut Data) fin
 	if tuner.Slope == 0 {
 		f.expr = formula.Const(float64(tuner.Offset * s.unit))
 	}
+	forms := []finalist{f}
+	if f.expr.Size() <= s.options.MaxSize {
+		return forms
+	}
+	var squares, products, gap float64
+	for i, value := range values {
+		squares += square(value / unit)
+		products += float64(value / unit * (searched.Target[i] / s.unit))
+		gap += (searched.Target[i] - value) / float64(len(values))
+	}
+	for _, line := range [...][2]float64{{1, 0}, {float64(products / squares * (s.unit / unit)), 0}, {1, gap}} {
+		if form := pad.Expr(pad.Line(line[0], pad.Import(e), line[1])); form.Size() <= s.options.MaxSize {
+			forms = append(forms, finalist{expr: form, searched: square(Score(form, searched).RMSE / s.deviation)})
+		}
+	}
+	return forms
+}
+
+// judge adds the held-out error and the risk.
+func (s *Search) judge(f finalist, freedom int, heldOut Data) finalist {
 	f.risk = logOfError(f.searched) + s.optimism(f.expr, freedom)
 	if s.HeldOut > 0 {
 		f.heldOut = square(Score(f.expr, heldOut).RMSE / s.deviation)

@@ -45,13 +45,14 @@ type Options struct {
 // LargestSize is the limit of [Options.MaxSize].
 const LargestSize = 1000
 
-// Defaults returns options that suit most tables.
+// Defaults returns options that suit most tables. They have every function from [formula.Define].
 func Defaults() Options {
+	all := formula.Funcs()
 	return Options{
-		Functions: []formula.Func{
+		Functions: append([]formula.Func{
 			formula.Add, formula.Sub, formula.Mul, formula.Div, formula.Square,
 			formula.Sqrt, formula.Exp, formula.Log, formula.Sin, formula.Cos,
-		},
+		}, all[len(all)-len(formula.Defined().Exact):]...),
 		MaxSize: 100, Tune: true, Validation: 0.2,
 	}
 }
@@ -102,7 +103,7 @@ func Run(ctx context.Context, data Data, options Options, adjust func(*engine.Se
 	if err != nil {
 		return nil, err
 	}
-	return s.Finish(run), nil
+	return s.Finish(run)
 }
 
 func (d Data) check() error {

@@ -71,6 +71,21 @@ func TestLawsAreRecoveredAtAnyScale(t *testing.T) {
 	}
 }
 
+func TestASmallSizeLeavesOutTheOffset(t *testing.T) {
+	o := fit.Defaults()
+	o.MaxSize = 3
+	if c := run(t, sample(t, "4*b + 0.3", 100, 1, 0.1, 0, 1, 1, 5), o, 5).Chosen; c.Formula.Expr.Size() != 3 || c.R2 < 0.99 {
+		t.Errorf("%s has R² %v", c.Formula, c.R2)
+	}
+}
+
+func TestTheCentreOfTimestampsStaysRound(t *testing.T) {
+	const law = "2e-5*(a - 1.7003e9) + 9"
+	if got := run(t, sample(t, law, 100, 1, 0, 1.7e9, 1.7006e9), fit.Defaults(), 5).Chosen.Formula; got.String() != law {
+		t.Errorf("got %s, want %s", got, law)
+	}
+}
+
 func TestFiguresAreThoseOfThePrintedFormulas(t *testing.T) {
 	d := sample(t, "sin(3*a)*b + log(c - 1.6e9)", 150, 1, 0.2, 0, 2, 1e8, 1e9, 1.7e9, 1.7e9+100)
 	for _, size := range []int{1, 2, 5, 12, 30} {

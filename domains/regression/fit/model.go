@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
+	"slices"
 
 	"github.com/pounce-gp/pounce/domains/regression/formula"
 	"github.com/pounce-gp/pounce/domains/regression/table"
@@ -13,6 +15,8 @@ import (
 // A Model is a formula and the columns of the file that it was fitted to. In JSON it is
 //
 //	{"version": 1, "model": {"formula": "2*x", "columns": ["x"]}, "schema": {...}}
+//
+// and "functions" has the fingerprint of each of the user's own that it calls.
 type Model struct {
 	Formula formula.Formula `json:"model"`
 	Schema  table.Schema    `json:"schema"`
@@ -21,21 +25,49 @@ type Model struct {
 const modelVersion = 1
 
 type storedModel struct {
-	Version int `json:"version"`
+	modelHead
 	Model
+}
+
+// A modelHead says whether the rest of a model can be read.
+type modelHead struct {
+	Version   int               `json:"version"`
+	Functions map[string]string `json:"functions,omitempty"`
+}
+
+func (h modelHead) check() error {
+	if h.Version != modelVersion {
+		return fmt.Errorf("the model has format version %d, but this Pounce reads version %d", h.Version, modelVersion)
+	}
+	for _, name := range slices.Sorted(maps.Keys(h.Functions)) {
+		if fn, err := formula.FuncNamed(name); err != nil {
+			return fmt.Errorf("the model calls your function %q, which is not defined here", name)
+		} else if fn.Fingerprint() != h.Functions[name] {
+			return fmt.Errorf("your function %s has changed since the model was fitted; restore it, or fit again", name)
+		}
+	}
+	return nil
 }
 
 // Marshal returns the model as [ParseModel] reads it.
 func (m Model) Marshal() ([]byte, error) {
-	text, err := json.MarshalIndent(storedModel{modelVersion, m}, "", "  ")
+	head := modelHead{modelVersion, map[string]string{}}
+	if err := m.Formula.Check(); err != nil {
+		return nil, err
+	}
+	for _, fn := range m.Formula.Expr.OwnFuncs() {
+		head.Functions[fn.String()] = fn.Fingerprint()
+	}
+	text, err := json.MarshalIndent(storedModel{head, m}, "", "  ")
 	return append(text, '\n'), err
 }
 
 // ParseModel reads a stored model.
 func ParseModel(text []byte) (Model, error) {
-	var head struct{ Version int }
-	if err := json.Unmarshal(text, &head); err == nil && head.Version != modelVersion {
-		return Model{}, fmt.Errorf("the model has format version %d, but this Pounce reads version %d", head.Version, modelVersion)
+	if head := (modelHead{}); json.Unmarshal(text, &head) == nil {
+		if err := head.check(); err != nil {
+			return Model{}, err
+		}
 	}
 	var stored storedModel
 	err := json.Unmarshal(text, &stored)
@@ -52,7 +84,8 @@ func ParseModel(text []byte) (Model, error) {
 }
 
 // Predict is [table.Predict] with this model. Only the columns that the formula reads are needed.
-func (m Model) Predict(out io.Writer, file io.Reader, options table.Options) (table.Report, error) {
+func (m Model) Predict(out io.Writer, file io.Reader, options table.Options) (_ table.Report, err error) {
+	defer formula.Catch(&err)
 	used, needed := m.Formula.Expr.Columns(), m.Schema
 	needed.Inputs = nil
 	for _, column := range used {

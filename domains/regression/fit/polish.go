@@ -46,6 +46,11 @@ func (p *polisher) load(e *formula.Expr) (root, body draft.ID) {
 			exponent := &p.pad.Nodes[n.B]
 			exponent.Fixed = exponent.Value == math.Trunc(exponent.Value)
 		}
+		// A column's centre stays round. The search has put any offset that it needs elsewhere.
+		if n.Calls(formula.Sub) && p.pad.Nodes[n.A].Kind == draft.Column {
+			centre := &p.pad.Nodes[n.B]
+			centre.Fixed = centre.Value != 0 && centre.Value == p.scales[p.pad.Nodes[n.A].Column].centre
+		}
 	}
 	return p.pad.Call(formula.Div, body, unit), body
 }

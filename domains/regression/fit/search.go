@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/pounce-gp/pounce/bytecode"
+	"github.com/pounce-gp/pounce/codegen/vm"
 	"github.com/pounce-gp/pounce/domains/regression"
 	"github.com/pounce-gp/pounce/domains/regression/fit/internal/draft"
 	"github.com/pounce-gp/pounce/domains/regression/formula"
@@ -34,6 +35,7 @@ type Search struct {
 	box, scaledBox []formula.Interval
 	tuning         *regression.Data
 	codec          *draft.Codec
+	kernels        *vm.Table[float32]
 }
 
 const (
@@ -47,13 +49,17 @@ const (
 )
 
 // NewSearch prepares a search. It keeps the data, which must not change.
-func NewSearch(data Data, options Options) (*Search, error) {
+func NewSearch(data Data, options Options) (_ *Search, err error) {
+	defer formula.Catch(&err)
 	if err := cmp.Or(options.Check(), data.check()); err != nil {
 		return nil, err
 	}
 	target := spreadOf(data.Target)
 	s := &Search{options: options, data: data, deviation: target.deviation, unit: target.unit(), box: formula.Box(data.Inputs)}
 	s.split()
+	if options.MaxSize <= scalingNodes {
+		s.Notices = append(s.Notices, fmt.Sprintf("a slope and an offset take 2 nodes each, so a formula of at most %d cannot have both; a*x + b has 5", options.MaxSize))
+	}
 	var scaled [][]float64
 	searched := s.sample.slice(0, s.Searched)
 	for i, column := range s.sample.Inputs {
@@ -94,11 +100,7 @@ func (s *Search) design(cases *regression.Data) error {
 		starts[i] = rewrite(start, s.adopt)
 	}
 	s.options.Functions = slices.Compact(slices.Sorted(slices.Values(s.options.Functions)))
-	var functions []string
-	for _, fn := range s.options.Functions {
-		functions = append(functions, fn.String())
-	}
-	e, err := regression.NewExperiment(s.data.Names, cases, functions)
+	e, err := s.newExperiment(cases)
 	if err != nil {
 		return err
 	}
@@ -119,6 +121,27 @@ func (s *Search) design(cases *regression.Data) error {
 		}
 	}
 	return nil
+}
+
+// newExperiment returns one over the search's functions. The user's own join the kernels only if some are in use.
+func (s *Search) newExperiment(cases *regression.Data) (e *engine.Experiment, err error) {
+	builtIn, own := []string{}, []string{}
+	for _, fn := range s.options.Functions {
+		if _, isOwn := fn.Own(); isOwn {
+			own = append(own, fn.String())
+		} else {
+			builtIn = append(builtIn, fn.String())
+		}
+	}
+	if s.kernels, err = vm.TableOf[regression.Sums, float32](); err != nil {
+		return nil, err
+	}
+	if e, err = regression.NewExperiment(s.data.Names, cases, builtIn); err == nil && len(own) > 0 {
+		s.kernels = s.kernels.With(formula.Defined().Table)
+		e.Problem.(*regression.Problem).Generated = s.kernels
+		e.Trees[0].Primitives = append(e.Trees[0].Primitives, own...)
+	}
+	return e, err
 }
 
 // guided reports whether derivatives guide the breeding, which writes weighted sums.

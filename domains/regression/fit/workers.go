@@ -7,8 +7,6 @@ import (
 	"github.com/pounce-gp/pounce/bytecode"
 	"github.com/pounce-gp/pounce/bytecode/random"
 	"github.com/pounce-gp/pounce/codegen/block"
-	"github.com/pounce-gp/pounce/codegen/vm"
-	"github.com/pounce-gp/pounce/domains/regression"
 	"github.com/pounce-gp/pounce/domains/regression/fit/internal/draft"
 	"github.com/pounce-gp/pounce/domains/regression/fit/internal/tune"
 	"github.com/pounce-gp/pounce/domains/regression/fit/internal/vary"
@@ -53,11 +51,7 @@ func (i *improver) Improve(ctx context.Context, program bytecode.Program, _ engi
 }
 
 func (s *Search) newVariator(g *bytecode.Grammar, breeder *bytecode.Breeder) engine.Variator {
-	table, err := vm.TableOf[regression.Sums, float32]()
-	if err != nil {
-		panic(err) // the grammar was made from it
-	}
-	m, settings := block.NewMachine(table), &s.Experiment.Settings
+	m, settings := block.NewMachine(s.kernels), &s.Experiment.Settings
 	if settings.Backend != engine.VM {
 		_ = m.UseJIT() // the run's evaluators report why not
 	}

@@ -31,7 +31,7 @@ func randomExpr(random *rand.Rand, height, columns int, constant func() float64)
 		}
 		return Var(random.IntN(columns))
 	}
-	fn := Func(random.IntN([]int{int(Neg) + 1, int(funcCount)}[random.IntN(2)]))
+	fn := Func(random.IntN([]int{int(Neg) + 1, int(builtIn)}[random.IntN(2)]))
 	args := make([]*Expr, fn.Arity())
 	for i := range args {
 		args[i] = randomExpr(random, height-1, columns, constant)

@@ -27,7 +27,7 @@ const (
 	Pow
 	Min
 	Max
-	funcCount
+	builtIn // counts those above; any from [Define] follow
 )
 
 // A description says all that evaluation, printing and the search for poles
@@ -41,7 +41,7 @@ type description struct {
 	bound    func(x, y Interval) Interval
 }
 
-var descriptions = [funcCount]description{
+var descriptions = [builtIn + MostOwn]description{
 	Add:    {"add", 2, " + ", bindsSum, add, atCorners(add)},
 	Sub:    {"sub", 2, " - ", bindsSum, sub, atCorners(sub)},
 	Mul:    {"mul", 2, "*", bindsProduct, mul, atCorners(mul)},
@@ -73,9 +73,9 @@ func unary(f func(float64) float64) func(x, y float64) float64 {
 	return func(x, _ float64) float64 { return f(x) }
 }
 
-// Funcs returns every function.
+// Funcs returns every function, and last those from [Define].
 func Funcs() []Func {
-	all := make([]Func, funcCount)
+	all := make([]Func, int(builtIn)+len(own.Exact))
 	for i := range all {
 		all[i] = Func(i)
 	}

@@ -27,7 +27,7 @@ func wordLength(text string) int {
 
 func quoteName(name string) string {
 	_, isNumber := numberWords[name]
-	isFunc := slices.ContainsFunc(descriptions[:], func(d description) bool { return d.name == name })
+	isFunc := slices.ContainsFunc(descriptions[:builtIn], func(d description) bool { return d.name == name })
 	if name == "" || wordLength(name) < len(name) || isNumber || isFunc {
 		return strconv.Quote(name)
 	}

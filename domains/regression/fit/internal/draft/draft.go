@@ -42,7 +42,7 @@ type Node struct {
 func (n *Node) Calls(fn formula.Func) bool { return n.Kind == Call && n.Fn == fn }
 
 // A FuncSet is some functions.
-type FuncSet uint32
+type FuncSet uint64
 
 // SetOf returns the set of the given functions.
 func SetOf(functions ...formula.Func) FuncSet {

@@ -1,6 +1,8 @@
 package tune
 
 import (
+	"math"
+
 	"github.com/pounce-gp/pounce/domains/regression/fit/internal/draft"
 	"github.com/pounce-gp/pounce/domains/regression/formula"
 )
@@ -116,9 +118,29 @@ func (t *Tuner) byFirst(id draft.ID, s slope) slope {
 		return t.times(s, t.calc.Apply(formula.Sub, t.calc.Where(x, result, t.calc.Scalar(2)), t.ones))
 	case formula.Pow:
 		return t.timesNode(t.times(s, t.calc.Apply(formula.Pow, x, t.calc.Apply(formula.Sub, t.value(n.B), t.ones))), n.B)
-	default: // min and max
+	case formula.Min, formula.Max:
 		return slope{s.factor, t.calc.Where(x, result, s.rows)}
 	}
+	return t.byDifference(s, x, func(x Ref) Ref {
+		if n.B == draft.None {
+			return t.unary(n.Fn, x)
+		}
+		return t.calc.Apply(n.Fn, x, t.value(n.B))
+	})
+}
+
+// leastArgument is the size below which the step of a difference shrinks no more.
+const leastArgument = 1.0 / 64
+
+// byDifference takes the derivative of a user's own function as a central difference.
+// A step near the cube root of the rounding error keeps two thirds of the digits.
+func (t *Tuner) byDifference(s slope, x Ref, f func(Ref) Ref) slope {
+	c := t.calc
+	_, exponent := math.Frexp(c.Epsilon())
+	step := c.Apply(formula.Mul, c.Apply(formula.Add, t.unary(formula.Abs, x), c.Scalar(leastArgument)), c.Scalar(math.Ldexp(1, exponent/3-1)))
+	rise := c.Apply(formula.Sub, f(c.Apply(formula.Add, x, step)), f(c.Apply(formula.Sub, x, step)))
+	// Within a step of where the function ends, a row has no derivative, and counts as flat.
+	return t.over(t.times(s, c.Where(rise, rise, rise)), step).scaled(0.5)
 }
 
 // leastBase stands for 0 in the logarithm of a power's base.
@@ -138,7 +160,8 @@ func (t *Tuner) bySecond(id draft.ID, s slope) slope {
 	case formula.Pow:
 		base := t.calc.Apply(formula.Add, t.value(n.A), t.calc.Scalar(leastBase))
 		return t.times(t.times(s, t.value(id)), t.unary(formula.Log, base))
-	default: // min and max
+	case formula.Min, formula.Max:
 		return slope{s.factor, t.calc.Where(t.value(n.B), t.value(id), s.rows)}
 	}
+	return t.byDifference(s, t.value(n.B), func(y Ref) Ref { return t.calc.Apply(n.Fn, t.value(n.A), y) })
 }

@@ -98,6 +98,9 @@ func (v *Variator) bend(x draft.ID) draft.ID {
 	case choice < len(v.unary)+len(v.binary):
 		fn = v.binary[choice-len(v.unary)]
 	}
+	if _, isOwn := fn.Own(); isOwn {
+		return v.applyOwn(fn, x, span)
+	}
 	switch inside := v.between(span.Low, span.High); fn {
 	case formula.Pow:
 		return p.Call(fn, x, p.Const(v.between(-2, 3)))
@@ -120,6 +123,23 @@ func (v *Variator) bend(x draft.ID) draft.ID {
 		return p.Call(fn, p.Const(1), x)
 	}
 	return p.Call(fn, x, draft.None)
+}
+
+// applyOwn is bend for a user's own function, about whose shape nothing is known.
+// A second argument is a piece, or a constant that tuning will move.
+func (v *Variator) applyOwn(fn formula.Func, x draft.ID, span formula.Interval) draft.ID {
+	p, inside := v.pad, v.between(span.Low, span.High)
+	if !v.chance(natural * float64(fn.Arity())) {
+		x = v.aim(pick(v, []formula.Func{formula.Tanh, formula.Tanh, formula.Log}), x, span, inside)
+	}
+	if fn.Arity() == 1 {
+		return p.Call(fn, x, draft.None)
+	}
+	other := pick(v, []draft.ID{v.piece(), p.Const(inside), p.Const(v.magnitude(-2, 2))})
+	if v.chance(0.3) {
+		return p.Call(fn, other, x)
+	}
+	return p.Call(fn, x, other)
 }
 
 // aim returns a line of x, whose range is given, on which a function is defined and curved.

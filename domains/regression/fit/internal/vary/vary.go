@@ -8,6 +8,7 @@ package vary
 
 import (
 	"math"
+	"slices"
 
 	"github.com/pounce-gp/pounce/bytecode"
 	"github.com/pounce-gp/pounce/bytecode/random"
@@ -48,7 +49,7 @@ func New(space Space, pad *draft.Pad, tuner *tune.Tuner, codec *draft.Codec, bre
 	pad.Allowed = draft.SetOf(space.Functions...)
 	for _, fn := range space.Functions {
 		switch {
-		case fn == formula.Pow || fn == formula.Min || fn == formula.Max:
+		case fn.Arity() == 2 && !slices.Contains([]formula.Func{formula.Add, formula.Sub, formula.Mul, formula.Div}, fn):
 			v.binary = append(v.binary, fn)
 		case fn.Arity() == 1 && fn != formula.Neg:
 			v.unary = append(v.unary, fn)
