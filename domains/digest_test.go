@@ -1,7 +1,10 @@
 package domains_test
 
 import (
+	"slices"
 	"testing"
+
+	"golang.org/x/sys/cpu"
 
 	"github.com/pounce-gp/pounce/engine"
 	"github.com/pounce-gp/pounce/engine/domaintest"
@@ -39,5 +42,35 @@ func TestASeedGivesOneRun(t *testing.T) {
 				t.Error("another seed gives the same digest")
 			}
 		})
+	}
+}
+
+// Few cases let several teams share a vector, and many take several vectors.
+func TestAnyNumberOfCasesFillsLanesOfEitherWidth(t *testing.T) {
+	if !slices.Contains(domaintest.Backends(), engine.JIT) {
+		t.Skip("there is no jit")
+	}
+	hasWide := cpu.X86.HasAVX512F
+	defer func() { cpu.X86.HasAVX512F = hasWide }()
+	for _, name := range []string{"pursuit-4a", "rendezvous-5", "serengeti-free-named"} {
+		for _, cases := range []int{1, 2, 3, 4, 5, 7, 8, 9, 16, 17, 33} {
+			for _, shared := range []bool{false, true} {
+				digest := func(backend engine.Backend) string {
+					e := named(name)
+					s := &e.Settings
+					s.Population, s.Generations, s.InitDepth, s.Training, s.Testing = 37, 2, 3, 40, 0
+					s.Sample, s.Shared, s.Backend, s.Workers, s.Cache = cases, shared, backend, 1, engine.CacheOn
+					result, err := engine.Run(t.Context(), e)
+					domaintest.Must(t, err)
+					return result.Digest
+				}
+				want := digest(engine.VM)
+				for _, wide := range []bool{false, hasWide} {
+					if cpu.X86.HasAVX512F = wide; digest(engine.JIT) != want {
+						t.Errorf("%s on %d cases (shared: %t) differs from the VM with AVX-512 set to %t", name, cases, shared, wide)
+					}
+				}
+			}
+		}
 	}
 }

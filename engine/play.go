@@ -31,8 +31,10 @@ type referee[C, W any] struct {
 	races       races
 	spotChecker spotChecker
 
-	player *jit.Player[W] // nil if the jit cannot serve
-	worlds []W            // a block's
+	player  *jit.Player[W] // nil if the jit cannot serve
+	worlds  []W            // a block's
+	loaded  []C            // the block that the player has, if it can be played again
+	records []Score        // of each of the player's records in turn
 
 	machine    vm.Machine[W]
 	simplifier *simplify.Simplifier // made when it is first needed
@@ -88,7 +90,8 @@ func (r *referee[C, W]) LimitCache(bytes int) {
 	bytes = min(bytes, r.setup.CacheBytes)
 	if r.player != nil {
 		bytes /= 2
-		r.player.Remember(bytes)
+		r.player.Remember(bytes / (2 * scoreBytes)) // a slice may be twice as large as its contents
+		r.records = nil
 	}
 	r.known = scoreCache[C]{limit: bytes}
 }
@@ -224,12 +227,9 @@ func (r *referee[C, W]) timed(programs, cases int, work func(inLanes bool) error
 func (r *referee[C, W]) play(ctx context.Context, round round[C], inLanes bool) error {
 	r.round, r.scores = round, slices.Grow(r.scores[:0], round.each)[:round.each]
 	if inLanes && r.player != nil {
-		if err := r.load(); err != nil {
+		if err := r.playInLanes(ctx); err != nil || r.player != nil {
 			return err
 		}
-	}
-	if inLanes && r.player != nil {
-		return r.player.Play(ctx, round.batch.Programs[round.from:round.to], MaxSteps, r)
 	}
 	for i := round.from; i < round.to; i++ {
 		if err := ctx.Err(); err != nil {

@@ -40,6 +40,11 @@ func (r *referee[C, W]) closeJIT() error {
 
 func (r *referee[C, W]) load() error {
 	block := r.round.block
+	// Cases never change, so the same slice of shared ones is the same worlds.
+	if len(block) == len(r.loaded) && &block[0] == &r.loaded[0] {
+		return nil
+	}
+	r.loaded = nil
 	r.worlds = slices.Grow(r.worlds[:0], len(block))[:len(block)]
 	for i := range block {
 		r.playingOn = &block[i]
@@ -51,10 +56,31 @@ func (r *referee[C, W]) load() error {
 	return nil
 }
 
+// playInLanes plays a round, unless the jit gives up.
+func (r *referee[C, W]) playInLanes(ctx context.Context) error {
+	if err := r.load(); err != nil || r.player == nil {
+		return err
+	}
+	r.loaded = nil
+	err := r.player.Play(ctx, r.round.batch.Programs[r.round.from:r.round.to], MaxSteps, r)
+	if err == nil && r.round.batch.Cases != nil {
+		r.loaded = r.round.block
+	}
+	return err
+}
+
+// Recall gives a program the scores of one with the same code.
+func (r *referee[C, W]) Recall(program, record int) {
+	program += r.round.from
+	r.playing, r.spared = r.round.batch.Programs[program], true
+	copy(r.scores, r.records[record*len(r.scores):])
+	r.credit(program)
+}
+
 // Judge scores a program's episodes from the jit. The VM takes over whatever the jit could not finish.
-func (r *referee[C, W]) Judge(ctx context.Context, outcome jit.Outcome[W]) (err error) {
+func (r *referee[C, W]) Judge(ctx context.Context, outcome *jit.Outcome[W]) (err error) {
 	program := r.round.from + outcome.Program
-	r.playing, r.spared = r.round.batch.Programs[program], outcome.Remembered
+	r.playing, r.spared = r.round.batch.Programs[program], false
 	r.usage.JIT += outcome.Executions
 	cases, unfinished := r.round.casesOf(program), outcome.Unfinished
 	if len(unfinished) > 0 {
@@ -71,8 +97,8 @@ func (r *referee[C, W]) Judge(ctx context.Context, outcome jit.Outcome[W]) (err 
 			return err
 		}
 	}
-	if r.credit(program); outcome.Remembered {
-		return nil
+	if r.credit(program); outcome.Record != jit.NoRecord {
+		r.records = append(r.records[:outcome.Record*len(r.scores)], r.scores...)
 	}
 	return r.spotCheck(ctx, cases)
 }

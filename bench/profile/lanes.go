@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/pounce-gp/pounce/codegen/jit"
-	"github.com/pounce-gp/pounce/codegen/lane"
 )
 
 // Lanes says how well episodes suit vector code. Its shares are from 0 to 1.
@@ -25,12 +24,15 @@ type laneCount struct {
 	step, stepCalls      int
 }
 
-// add takes the decisions in each episode. A group of lanes goes on until its longest is over.
+// add takes the decisions in each episode. A group of lanes goes on until its
+// longest is over. Programs that share a vector are taken to be alike.
 func (c *laneCount) add(decisions []int64, listing *jit.Listing) {
-	for group := range slices.Chunk(decisions, lane.Width) {
-		c.cases, c.lanes, c.available = c.cases+int64(len(group)), c.lanes+lane.Width, c.available+lane.Width*slices.Max(group)
+	lanes, programs := jit.Sharing(max(len(decisions), 1))
+	for group := range slices.Chunk(decisions, lanes) {
+		c.cases, c.lanes = c.cases+int64(programs*len(group)), c.lanes+int64(lanes)
+		c.available += int64(lanes) * slices.Max(group)
 		for _, count := range group {
-			c.decisions += count
+			c.decisions += int64(programs) * count
 		}
 	}
 	for _, member := range listing.Routines {

@@ -77,7 +77,7 @@ func TestCountsOfAKnownProgram(t *testing.T) {
 
 func TestShow(t *testing.T) {
 	e, program := parsed(t, "rendezvous-5", "(If (LT GetX RecvA) East West)")
-	for form, want := range map[string]string{"bytecode": "    GetX\n", "ir": "= Greater ", "asm": "vpcmpgtd ymm", "go": "func Decide("} {
+	for form, want := range map[string]string{"bytecode": "    GetX\n", "ir": "= Greater ", "asm": "vpcmpgtd ", "go": "func Decide("} {
 		if text, err := Show(e, program, form); err != nil || !strings.Contains(text, want) {
 			t.Errorf("%s lacks %q: %v\n%s", form, want, err, text)
 		}

@@ -45,6 +45,7 @@ func TestEveryCPUGivesTheSameBits(t *testing.T) {
 		env, emulator string
 		possible      bool
 	}{
+		{"GODEBUG=cpu.avx512f=off", "", cpu.X86.HasAVX512F},
 		{"GODEBUG=cpu.avx2=off", "", runtime.GOARCH == "amd64"},
 		{"GOAMD64=v3", "", cpu.X86.HasAVX2 && cpu.X86.HasFMA && cpu.X86.HasBMI2},
 		{"GOARCH=arm64 CGO_ENABLED=0", "qemu-aarch64", noQemu == nil},

@@ -35,8 +35,8 @@ const (
 )
 
 // newEpisode takes every word that could be a setting to be one, with the
-// value that it has in the given world.
-func newEpisode(step *lane.Func, world []lane.Vector) *episode {
+// value that it has in the first lane of the given vectors.
+func newEpisode(step *lane.Func, world []uint32) *episode {
 	e := &episode{step: step}
 	used, picked := operandsOf(step), make([]bool, len(step.Code))
 	for _, in := range step.Code {
@@ -57,7 +57,7 @@ func newEpisode(step *lane.Func, world []lane.Vector) *episode {
 		case picked[position]: // an array is gathered from where it lies
 			e.read = append(e.read, position)
 		case used[position]:
-			e.settled = append(e.settled, settledWord{position, world[position][0]})
+			e.settled = append(e.settled, settledWord{position, world[position*lane.Width]})
 		}
 	}
 	return e
@@ -86,11 +86,15 @@ func (e *episode) positions() []int {
 	return positions
 }
 
-// unsettle gives up the words that differ in the given lanes, and reports whether there were any.
-func (e *episode) unsettle(words []lane.Vector) bool {
-	kept := e.settled[:0]
+// unsettle gives up the words that differ in the given vectors, and reports whether there were any.
+func (e *episode) unsettle(vectors []uint32, lanes int) bool {
+	before, kept := len(e.settled), e.settled[:0]
 	for i, s := range e.settled {
-		if words[i] == lane.Splat(s.word) {
+		var differs uint32
+		for _, word := range vectors[i*lanes:][:lanes] {
+			differs |= word ^ s.word
+		}
+		if differs == 0 {
 			kept = append(kept, s)
 		} else {
 			e.read = append(e.read, s.position)
@@ -98,11 +102,12 @@ func (e *episode) unsettle(words []lane.Vector) bool {
 		}
 	}
 	e.settled = kept
-	return len(kept) < len(words)
+	return len(kept) < before
 }
 
-func (e *episode) loop(tables [][]uint32) *lane.Func {
-	g := lane.NewGraph(tables)
+func (e *episode) loop(s *seating) *lane.Func {
+	g := s.graph
+	g.Reset()
 	params := g.Params(controlSlots + len(e.changed) + len(e.read))
 	before := make([]lane.Value, e.step.Params)
 	for i, position := range slices.Concat(e.changed, e.read) {
@@ -111,7 +116,7 @@ func (e *episode) loop(tables [][]uint32) *lane.Func {
 	for _, s := range e.settled {
 		before[s.position] = g.Const(s.word)
 	}
-	after := g.Inline(nil, e.step, before, nil)
+	after := g.Inline(nil, e.step, before, s)
 	done, fault, executions := after[len(before)], after[len(before)+1], after[len(before)+2]
 
 	active := params[activeSlot]
@@ -152,7 +157,7 @@ func agentsCalled(module *lane.Module) (agents int) {
 	return agents
 }
 
-// absentAgent stands in for a program that the team does not have. It faults.
+// absentAgent stands in for a program that the team does not have, or that is too large. It faults.
 func absentAgent(results int) *lane.Func {
 	f := &lane.Func{Code: []lane.Instr{{Op: lane.Const}, {Op: lane.Const, A: -1}}, Results: make([]lane.Value, results)}
 	f.Results[results-1] = 1

@@ -66,13 +66,13 @@ var rowMasks = append(slices.Repeat([]uint32{math.MaxUint32}, MostRows), make([]
 
 // NewKernels returns room for kernels, or says why the jit cannot serve.
 func NewKernels() (*Kernels, error) {
-	m, err := newMachine(new(lane.Module))
+	m, err := newMachine(new(lane.Module), lane.Width)
 	if err != nil {
 		return nil, err
 	}
 	m.name("kernels", 0, codeBytes)
 	k := &Kernels{machine: m, header: native.Addresses(m.frame)}
-	m.links.Constants = &m.constants
+	m.links.Constants = m.constants
 	k.start, _ = m.memory.Add(m.compiler.Start())
 	k.stop, _ = m.memory.Add(m.compiler.Stop())
 	m.code = m.memory.Used()
@@ -95,7 +95,7 @@ func (k *Kernels) Run(steps []int32, area Area, row, rows int) int {
 	if len(steps) == 0 {
 		return 0
 	}
-	native.RunTape(k.start, k.machine.frame, k.machine.constants.Vectors, steps)
+	native.RunTape(k.start, k.machine.frame, k.machine.constants.Words, steps)
 	return int(header[x86.StoppedAt]-native.Address(steps)) / wordBytes
 }
 
@@ -200,7 +200,7 @@ func (k *Kernels) RunFused(fused *Fused, area Area, row, rows int) int {
 // Recycle says that no fused code will be run again. Its room is taken back only
 // now and then, because a CPU is slow to overwrite code that it has just run.
 func (k *Kernels) Recycle() {
-	if m := k.machine; m.memory.Used() > codeBytes/8 || len(m.constants.Vectors) > poolVectors/2 {
+	if m := k.machine; m.memory.Used() > codeBytes/8 || m.constants.Len() > poolVectors/2 {
 		m.dropPrograms()
 	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/pounce-gp/pounce/bytecode"
 	"github.com/pounce-gp/pounce/codegen/internal/expand"
+	"github.com/pounce-gp/pounce/codegen/internal/native"
 	"github.com/pounce-gp/pounce/codegen/internal/regalloc"
 	"github.com/pounce-gp/pounce/codegen/internal/x86"
 	"github.com/pounce-gp/pounce/codegen/lane"
@@ -41,22 +42,28 @@ func List(module *lane.Module, grammar *bytecode.Grammar, program bytecode.Progr
 		if !ok {
 			return nil, fmt.Errorf("the program is %w", ErrTooLarge)
 		}
-		f := new(lane.Func)
-		expander.Graph().Extract(f, expander.Graph().Elements(outcome), nil)
-		listing.add(fmt.Sprintf("member %d", member), f, module)
+		graph, f := expander.Graph(), new(lane.Func)
+		graph.Extract(f, graph.Elements(outcome), nil)
+		compiler, links := listing.add(fmt.Sprintf("member %d", member), f, module, native.Lanes())
+		ring := compiler.NewRing(graph)
+		ring.Reset(regalloc.Layout{Scratch: f.Params}, links)
+		if steps, _, ok := ring.Plan(graph.Elements(outcome)); ok {
+			listing.Routines[member].Code = compiler.CompileSteps(steps)
+		}
 	}
 	return listing, nil
 }
 
 // AddKernel lists a kernel's body, for one vector of rows.
-func (l *Listing) AddKernel(name string, f *lane.Func) { l.add(name, f, new(lane.Module)) }
+func (l *Listing) AddKernel(name string, f *lane.Func) { l.add(name, f, new(lane.Module), lane.Width) }
 
-func (l *Listing) add(name string, f *lane.Func, module *lane.Module) {
-	links := regalloc.Links{Constants: &regalloc.Constants{Vectors: make([]lane.Vector, 0, poolVectors)}}
-	linkTables(&links, module)
+// add lists a function as the allocator compiles it.
+func (l *Listing) add(name string, f *lane.Func, module *lane.Module, lanes int) (*x86.Compiler, *regalloc.Links) {
+	links, compiler := regalloc.NewLinks(regalloc.NewConstants(lanes, poolVectors), module.Tables), x86.NewCompiler(lanes)
 	for i := range module.Loops {
-		links.Loops = append(links.Loops, regalloc.Callee{Entry: links.Constants.Add(lane.Vector{}), Params: f.Params, Results: len(module.Loops[i].Returned())})
+		links.Loops = append(links.Loops, regalloc.Callee{Entry: links.Constants.Splat(0), Params: f.Params, Results: len(module.Loops[i].Returned())})
 	}
-	code, _ := new(x86.Compiler).Compile(f, regalloc.Layout{Scratch: f.Params}, &links)
+	code, _ := compiler.Compile(f, regalloc.Layout{Scratch: f.Params}, &links)
 	l.Routines = append(l.Routines, Routine{name, f, slices.Clone(code)})
+	return compiler, &links
 }

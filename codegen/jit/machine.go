@@ -9,7 +9,6 @@ package jit
 import (
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/pounce-gp/pounce/codegen/internal/native"
 	"github.com/pounce-gp/pounce/codegen/internal/regalloc"
@@ -28,23 +27,23 @@ var ErrTooLarge = errors.New("too large for the jit")
 
 // A machine is the code, frame and pool for one module.
 //
-// The frame starts with the entry of each agent's program and the parameters
-// that all programs share. Then come the slots of each permanent function, and
-// programs use the rest as scratch.
+// The frame starts with the parameters that all programs share, and the entry
+// and the served lanes of each callee. Then come the slots of each permanent
+// function, and programs use the rest as scratch.
 type machine struct {
 	module    *lane.Module
+	lanes     int
 	memory    *native.Memory
-	frame     []lane.Vector
-	constants regalloc.Constants
+	frame     []uint32
+	constants *regalloc.Constants
 	links     regalloc.Links
-	compiler  x86.Compiler
+	compiler  *x86.Compiler
 
-	programParams int
 	// What the permanent functions have taken.
 	slots, code, pool int
 }
 
-func newMachine(module *lane.Module) (*machine, error) {
+func newMachine(module *lane.Module, lanes int) (*machine, error) {
 	if err := CheckRounding(module.Unrounded); err != nil {
 		return nil, err
 	}
@@ -52,9 +51,15 @@ func newMachine(module *lane.Module) (*machine, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &machine{module: module, memory: memory, frame: make([]lane.Vector, frameSlots)}
-	m.constants.Vectors = make([]lane.Vector, 0, poolVectors)
-	return m, nil
+	return &machine{
+		module: module, lanes: lanes, memory: memory, frame: make([]uint32, frameSlots*lanes),
+		constants: regalloc.NewConstants(lanes, poolVectors), compiler: x86.NewCompiler(lanes),
+	}, nil
+}
+
+// vectors returns the words of some slots of the frame.
+func (m *machine) vectors(first regalloc.Place, count int) []uint32 {
+	return m.frame[first.Index()*m.lanes:][:count*m.lanes]
 }
 
 // CheckRounding fails if there is a place with an unrounded product, and this build of Go fuses.
@@ -70,56 +75,42 @@ var fusible = [2]float32{1 + 0x1p-13, -1}
 
 func goFuses() bool { return fusible[0]*fusible[0]+fusible[1] != 0x1p-12 }
 
-// restart discards all code, and then links the module's tables and loops for
-// agents whose programs return the given number of words.
-func (m *machine) restart(agents, resultWords int) error {
+// restart discards all code, and then links the module's tables and some loops for
+// callees that return the given number of words.
+func (m *machine) restart(loops []lane.Func, callees, results int) error {
 	m.code, m.pool = 0, 0
 	m.dropPrograms()
-	m.links = regalloc.Links{Constants: &m.constants}
-	linkTables(&m.links, m.module)
-	m.programParams, m.slots = agents, agents+m.module.State+m.module.Senses
-	for agent := range agents {
+	m.links = regalloc.NewLinks(m.constants, m.module.Tables)
+	m.slots = m.firstCallee()
+	for range callees {
 		m.links.Calls = append(m.links.Calls,
-			regalloc.Callee{Entry: regalloc.Frame.At(agent), Params: m.programParams, Results: resultWords + m.module.State})
+			regalloc.Callee{Entry: regalloc.Frame.At(m.slots), Served: regalloc.Frame.At(m.slots + 1), Results: results})
+		m.slots += 2
 	}
-	for i := range m.module.Loops {
-		loop := &m.module.Loops[i]
-		entry, params, err := m.addPermanent(loop)
+	for i := range loops {
+		entry, params, err := m.addPermanent(&loops[i])
 		if err != nil {
 			return err
 		}
 		m.links.Loops = append(m.links.Loops,
-			regalloc.Callee{Entry: m.constants.Add(entry.Vector()), Params: params, Results: len(loop.Returned())})
+			regalloc.Callee{Entry: m.constants.Add(new(entry.Words())[:]), Params: params, Results: len(loops[i].Returned())})
 	}
-	m.pool = len(m.constants.Vectors)
+	m.pool = m.constants.Len()
 	return nil
 }
 
-func linkTables(links *regalloc.Links, module *lane.Module) {
-	links.LaneNumbers = links.Constants.Add(lane.Vector{0, 1, 2, 3, 4, 5, 6, 7})
-	for _, words := range module.Tables {
-		var vectors []lane.Vector
-		for part := range slices.Chunk(words, lane.Width) {
-			vectors = append(vectors, lane.Vector{})
-			copy(vectors[len(vectors)-1][:], part)
-		}
-		links.Tables = append(links.Tables, regalloc.Table{First: links.Constants.Add(vectors...), Short: len(vectors) == 1})
-	}
-}
+func (m *machine) firstCallee() int { return m.module.State + m.module.Senses }
 
 // addPermanent compiles a function that outlives dropPrograms, and returns the
 // slot of its first parameter too. No program may have been added yet.
 func (m *machine) addPermanent(f *lane.Func) (native.Entry, int, error) {
 	params := m.slots
 	entry, slots, err := m.add(f, regalloc.Layout{Params: params, Scratch: params + f.Params})
-	m.slots, m.code, m.pool = slots, m.memory.Used(), len(m.constants.Vectors)
+	m.slots, m.code, m.pool = slots, m.memory.Used(), m.constants.Len()
 	return entry, params, err
 }
 
-func (m *machine) addProgram(f *lane.Func) (native.Entry, error) {
-	entry, _, err := m.add(f, regalloc.Layout{Params: m.programParams, Scratch: m.slots})
-	return entry, err
-}
+func (m *machine) programLayout() regalloc.Layout { return regalloc.Layout{Scratch: m.slots} }
 
 func (m *machine) add(f *lane.Func, layout regalloc.Layout) (native.Entry, int, error) {
 	code, slots := m.compiler.Compile(f, layout, &m.links)
@@ -129,7 +120,7 @@ func (m *machine) add(f *lane.Func, layout regalloc.Layout) (native.Entry, int, 
 
 // place copies compiled code into executable memory.
 func (m *machine) place(code []byte, slots int) (native.Entry, error) {
-	if slots > len(m.frame) || m.constants.Overflowed {
+	if slots > frameSlots || m.constants.Overflowed {
 		return 0, ErrTooLarge
 	}
 	entry, ok := m.memory.Add(code)
@@ -144,6 +135,4 @@ func (m *machine) dropPrograms() {
 	m.constants.Truncate(m.pool)
 }
 
-func (m *machine) run(entry native.Entry, results []lane.Vector) {
-	native.Run(entry, m.frame, m.constants.Vectors, results)
-}
+func (m *machine) run(entry native.Entry) { native.Run(entry, m.frame, m.constants.Words, nil) }

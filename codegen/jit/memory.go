@@ -4,72 +4,57 @@ import (
 	"slices"
 
 	"github.com/pounce-gp/pounce/codegen/internal/native"
-	"github.com/pounce-gp/pounce/codegen/lane"
 )
 
-// A memory keeps how episodes ended, so that programs that compile to the same
-// code play the same worlds once. Both halves of the key are compared in full.
-type memory struct {
-	limit int // in bytes
+// NoRecord is the record of an outcome that will not be recalled.
+const NoRecord = -1
 
-	starts []lane.Vector // the worlds that the records are for
-	worlds int
-	// Each record is a team's entries, and the vectors that its episodes ended with.
+// A memory numbers the teams that have played the loaded worlds, so that
+// programs that compile to the same code play them once. A team is compared in full.
+type memory struct {
+	limit   int // episodes
+	records int
 	teams   []native.Entry
-	ends    []lane.Vector
-	vectors int     // in a record
 	index   []int32 // the latest record with each hash, plus 1
 }
 
 const (
-	indexBits   = 13
-	vectorBytes = 4 * lane.Width
-	// mostRemembered is where records stop paying, because they have left the CPU's cache.
-	mostRemembered = 8 << 20
+	indexBits = 13
+	// mostRecords is where they stop paying, because the index has lost the older ones.
+	mostRecords = 2 << indexBits
 )
 
-// turnTo forgets everything unless the worlds are the same as before.
-func (m *memory) turnTo(starts []lane.Vector, worlds int) {
-	if m.limit > 0 && (worlds != m.worlds || !slices.Equal(starts, m.starts)) {
-		m.starts, m.worlds = append(m.starts[:0], starts...), worlds
+// forget leaves the index stale, since record checks what it points at.
+func (m *memory) forget() { m.records, m.teams = 0, m.teams[:0] }
+
+func (m *memory) holds(records, each int) bool { return records <= min(m.limit/each, mostRecords) }
+
+// makeRoom forgets everything, unless some more teams fit that play some episodes each.
+func (m *memory) makeRoom(teams, each int) {
+	if !m.holds(m.records+teams, each) {
 		m.forget()
 	}
 }
 
-// forget leaves the index stale, since find checks what it points at.
-func (m *memory) forget() { m.teams, m.ends = m.teams[:0], m.ends[:0] }
-
-func (m *memory) slot(team []native.Entry) *int32 {
-	var hash uint64
-	for _, entry := range team {
-		hash = (hash + uint64(entry)) * 0x9e3779b97f4a7c15
-	}
-	return &m.index[hash>>(64-indexBits)]
-}
-
-// find returns a team's record, or nil.
-func (m *memory) find(team []native.Entry) []lane.Vector {
-	if len(m.teams) == 0 {
-		return nil
-	}
-	record := int(*m.slot(team)) - 1
-	if from := record * len(team); record < 0 || from >= len(m.teams) || !slices.Equal(m.teams[from:from+len(team)], team) {
-		return nil
-	}
-	return m.ends[record*m.vectors:][:m.vectors]
-}
-
-func (m *memory) keep(team []native.Entry, ends []lane.Vector) {
-	room := min(m.limit, mostRemembered)/vectorBytes - len(ends)
-	if room < 0 {
-		return
+// record returns a team's record, which is a new one if there is room, and whether the team had it before.
+func (m *memory) record(team []native.Entry, each int) (record int, known bool) {
+	if m.limit == 0 {
+		return NoRecord, false
 	}
 	if m.index == nil {
 		m.index = make([]int32, 1<<indexBits)
 	}
-	if len(m.ends) > room {
-		m.forget()
+	var hash uint64
+	for _, entry := range team {
+		hash = (hash + uint64(entry)) * 0x9e3779b97f4a7c15
 	}
-	m.teams, m.ends, m.vectors = append(m.teams, team...), append(m.ends, ends...), len(ends)
-	*m.slot(team) = int32(len(m.teams) / len(team))
+	slot := &m.index[hash>>(64-indexBits)]
+	if record = int(*slot) - 1; record >= 0 && record < m.records && slices.Equal(m.teams[record*len(team):][:len(team)], team) {
+		return record, true
+	}
+	if (m.records+1)*each > m.limit {
+		return NoRecord, false
+	}
+	m.records, m.teams, *slot = m.records+1, append(m.teams, team...), int32(m.records+1)
+	return m.records - 1, false
 }

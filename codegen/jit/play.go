@@ -6,7 +6,6 @@ import (
 
 	"github.com/pounce-gp/pounce/bytecode"
 	"github.com/pounce-gp/pounce/codegen/internal/native"
-	"github.com/pounce-gp/pounce/codegen/lane"
 )
 
 // stepsPerCall keeps a native call short, because Go cannot preempt it.
@@ -15,6 +14,8 @@ const stepsPerCall = 256
 // An Outcome is what became of one program's episodes.
 type Outcome[W any] struct {
 	Program int
+	// Record numbers, from 0 on, the distinct code that has played the loaded worlds, or is [NoRecord].
+	Record int
 	// Worlds is its part of the loaded worlds, with every word that the step can
 	// change as the episode left it.
 	Worlds []W
@@ -23,27 +24,18 @@ type Outcome[W any] struct {
 	Unfinished []int
 	// Executions counts the programs run in the other episodes.
 	Executions int64
-	// Remembered says that nothing was run, because the same code had played the same worlds.
-	Remembered bool
 }
 
-// A Judge gets each outcome, which is valid until it returns. It must not call the player.
+// A Judge learns what became of each program. It must not call the player.
 type Judge[W any] interface {
-	Judge(context.Context, Outcome[W]) error
+	// Judge gets an outcome, which is valid until it returns.
+	Judge(context.Context, *Outcome[W]) error
+	// Recall says that a program has the same code as the latest outcome with a record.
+	Recall(program, record int)
 }
 
-// A game is a program whose episodes are under way.
-type game struct {
-	program int
-	members []native.Entry
-	ends    []lane.Vector // the carried words of each group that has been played
-}
-
-// A half is one of the two groups of lanes that a native call plays.
-type half struct {
-	entries, carried, read []lane.Vector // in the frame
-	game                   *game
-}
+// A game is a program that is to be played.
+type game struct{ program, record int }
 
 // A round is one call of [Player.Play].
 type round[W any] struct {
@@ -51,156 +43,171 @@ type round[W any] struct {
 	ctx      context.Context
 	judge    Judge[W]
 	maxSteps int
-	groups   int  // of each program
-	waiting  bool // the first half is filled
+	together int // how many programs share a vector
+	parts    int // how many vectors a program needs
+	filled   int // courts
 }
 
-// Play runs each program in its loaded worlds, for at most maxSteps. It hands
-// the outcomes to the judge in any order.
+// Play runs each program in its loaded worlds, for at most maxSteps, and tells the
+// judge of outcomes in order, and of recalls later. After an error the worlds must be loaded again.
 func (p *Player[W]) Play(ctx context.Context, programs []bytecode.Program, maxSteps int, judge Judge[W]) error {
-	r := round[W]{Player: p, ctx: ctx, judge: judge, maxSteps: maxSteps, groups: (p.perProgram + lane.Width - 1) / lane.Width}
-	for i, program := range programs {
-		if err := r.start(i, program); err != nil {
+	lanes, together := Sharing(p.perProgram)
+	r := round[W]{p, ctx, judge, maxSteps, together, (p.perProgram + lanes - 1) / lanes, 0}
+	p.entries = slices.Grow(p.entries[:0], len(programs)*p.grammar.Members())[:len(programs)*p.grammar.Members()]
+	for from := 0; from < len(programs); {
+		to := r.compile(programs, from)
+		if err := r.playAll(from, to); err != nil {
 			return err
 		}
-	}
-	return r.drain()
-}
-
-func (r *round[W]) start(number int, program bytecode.Program) error {
-	g := &r.games[0]
-	if r.waiting && r.halves[0].game == g {
-		g = &r.games[1]
-	}
-	g.program, g.ends = number, g.ends[:0]
-	if r.programs.crowded() || r.programs.field(g.members, program) != nil {
-		if err := r.drain(); err != nil {
-			return err
-		}
-		if r.forget(); r.programs.field(g.members, program) != nil {
-			return r.refuse(g)
-		}
-	}
-	first := number * r.groups
-	if r.shared() {
-		if ends := r.memory.find(g.members); ends != nil {
-			return r.finish(g, ends, true)
-		}
-		first = 0
-	}
-	for group := range r.groups {
-		if err := r.enter(g, r.starts[(first+group)*r.taken.Len():], min(lane.Width, r.perProgram-group*lane.Width)); err != nil {
-			return err
-		}
+		from = to
 	}
 	return nil
 }
 
-// enter puts a group in a half, and plays once both are filled.
-func (r *round[W]) enter(g *game, start []lane.Vector, lanes int) error {
-	h := &r.halves[0]
-	if r.waiting {
-		h = &r.halves[1]
-	}
-	h.game = g
-	for agent, member := range r.team {
-		h.entries[agent] = g.members[member].Vector()
-	}
-	h.carried[activeSlot], h.carried[faultSlot], h.carried[executionsSlot] = firstLanes[lanes], lane.Vector{}, lane.Vector{}
-	copy(h.read, start[copy(h.carried[controlSlots:], start):])
-	if r.waiting = !r.waiting; r.waiting {
-		return nil
-	}
-	return r.run()
+func (r *round[W]) membersOf(program int) []native.Entry {
+	members := r.grammar.Members()
+	return r.entries[program*members:][:members]
 }
 
-// drain plays a half that is still waiting, beside an idle copy of itself.
-func (r *round[W]) drain() error {
-	if !r.waiting {
-		return nil
+// compile finds the code of as many programs as fit, and returns where they end.
+// A CPU is slow to run code while more is being written beside it, so none is played meanwhile.
+func (r *round[W]) compile(programs []bytecode.Program, from int) (to int) {
+	for to = from; to < len(programs); to++ {
+		crowded := r.programs.crowded()
+		if !crowded && r.programs.field(r.membersOf(to), programs[to]) == nil {
+			continue
+		}
+		if whole := to - (to-from)%r.together; whole > from {
+			return whole
+		}
+		r.forget()
+		for to = from; to < min(from+r.together, len(programs)); to++ {
+			if members := r.membersOf(to); r.programs.field(members, programs[to]) != nil {
+				copy(members, slices.Repeat([]native.Entry{r.absent}, len(members)))
+			}
+		}
+		to--
 	}
-	first, second := &r.halves[0], &r.halves[1]
-	copy(second.entries, first.entries)
-	copy(second.carried, first.carried)
-	copy(second.read, first.read)
-	second.game, r.waiting = nil, false
-	return r.run()
+	return to
+}
+
+func (r *round[W]) playAll(from, to int) error {
+	r.fresh, r.known = r.fresh[:0], r.known[:0]
+	r.memory.makeRoom(to-from, r.perProgram)
+	for program := from; program < to; program++ {
+		record, known := NoRecord, false
+		if members := r.membersOf(program); r.shared() && members[0] != r.absent {
+			record, known = r.memory.record(members, r.perProgram)
+		}
+		if known {
+			r.known = append(r.known, game{program, record})
+		} else {
+			r.fresh = append(r.fresh, game{program, record})
+		}
+	}
+	r.outcome.Unfinished, r.outcome.Executions = r.outcome.Unfinished[:0], 0
+	for games := range slices.Chunk(r.fresh, r.together) {
+		for part := range r.parts {
+			if r.enter(games, part); r.filled == abreast {
+				if err := r.run(); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	if r.filled > 0 {
+		if err := r.run(); err != nil {
+			return err
+		}
+	}
+	for _, g := range r.known {
+		r.judge.Recall(g.program, g.record)
+	}
+	return nil
+}
+
+// enter seats some programs in the next court.
+func (r *round[W]) enter(games []game, part int) {
+	c := &r.courts[r.filled]
+	c.games, c.part = games, part
+	r.filled++
+	seatLanes := uint32(1)<<min(r.perProgram-part*c.lanes, c.lanes) - 1
+	for seat := range r.seats {
+		var members []native.Entry
+		lanes := uint32(0)
+		if seat < len(games) {
+			members, lanes = r.membersOf(games[seat].program), seatLanes<<(seat*r.perProgram)
+		}
+		for agent, member := range r.team {
+			if c.serve(agent*r.seats+seat, lanes); members != nil {
+				c.seat(agent*r.seats+seat, members[member])
+			}
+		}
+	}
+	// Spare lanes that repeat a case of the first seat stay in step with it, which keeps indices uniform.
+	nth, active := part, ^uint32(0)
+	if !r.shared() {
+		if nth += games[0].program / r.together * r.parts; r.together > 1 {
+			active = 1<<(len(games)*r.perProgram) - 1
+		}
+	}
+	c.begin(nth, r.starts[nth*r.taken.Len()*c.lanes:], active)
 }
 
 func (r *round[W]) run() error {
-	first, second := r.halves[0].carried, r.halves[1].carried
-	for left := r.maxSteps; left > 0; left -= stepsPerCall {
+	for i := r.filled; i < abreast; i++ {
+		r.courts[i].imitate(&r.courts[0])
+	}
+	r.filled = 0
+	for left, active := r.maxSteps, true; left > 0 && active; left -= stepsPerCall {
 		if err := r.ctx.Err(); err != nil {
 			return err
 		}
-		first[stepsLeftSlot] = lane.Splat(uint32(min(left, stepsPerCall)))
-		second[stepsLeftSlot] = first[stepsLeftSlot]
-		if r.machine.run(r.entry, nil); isZero(&first[activeSlot]) && isZero(&second[activeSlot]) {
-			break
+		for i := range r.courts {
+			steps := r.courts[i].word(stepsLeftSlot)
+			for lane := range steps {
+				steps[lane] = uint32(min(left, stepsPerCall))
+			}
+		}
+		r.machine.run(r.entry)
+		active = false
+		for i := range r.courts {
+			active = active || anyLane(r.courts[i].word(activeSlot))
 		}
 	}
-	for i := range r.halves {
-		g, ends := r.halves[i].game, r.halves[i].carried
-		if g == nil {
-			break
-		}
-		if r.groups > 1 {
-			if g.ends = append(g.ends, ends...); len(g.ends) < r.groups*len(ends) {
-				continue
+	for i := range r.courts {
+		for seat := range r.courts[i].games {
+			if err := r.finish(&r.courts[i], seat); err != nil {
+				return err
 			}
-			ends = g.ends
-		}
-		if r.shared() {
-			r.memory.keep(g.members, ends)
-		}
-		if err := r.finish(g, ends, false); err != nil {
-			return err
 		}
 	}
 	return nil
 }
 
-func isZero(v *lane.Vector) bool { return v[0]|v[1]|v[2]|v[3]|v[4]|v[5]|v[6]|v[7] == 0 }
-
-func (r *round[W]) outcomeOf(g *game) Outcome[W] {
-	o := Outcome[W]{Program: g.program, Worlds: r.worlds, Unfinished: slices.Grow(r.unfinished[:0], r.perProgram)}
-	if r.unfinished = o.Unfinished; !r.shared() {
+// finish unpacks the worlds of a seat, and tells the judge if they are a program's last.
+func (r *round[W]) finish(c *court, seat int) error {
+	o, g := &r.outcome, c.games[seat]
+	if o.Program, o.Record, o.Worlds = g.program, g.record, r.worlds; !r.shared() {
 		o.Worlds = r.worlds[g.program*r.perProgram:][:r.perProgram]
 	}
-	return o
-}
-
-func (r *round[W]) finish(g *game, ends []lane.Vector, remembered bool) error {
-	o := r.outcomeOf(g)
-	for first := 0; first < len(o.Worlds); first += lane.Width {
-		group := o.Worlds[first:min(first+lane.Width, len(o.Worlds))]
-		r.changed.Unpack(group, ends[controlSlots:])
-		for i := range group {
-			if ends[activeSlot][i]|ends[faultSlot][i] != 0 {
-				o.Unfinished = append(o.Unfinished, first+i)
-			} else if !remembered {
-				o.Executions += int64(ends[executionsSlot][i])
-			}
+	first, lane := c.part*c.lanes, seat*r.perProgram
+	worlds := o.Worlds[first:min(first+c.lanes, len(o.Worlds))]
+	if r.changed.Len() > 0 {
+		r.changed.Unpack(worlds, c.carried[controlSlots*c.lanes+lane:], c.lanes)
+	}
+	active, fault, executions := c.word(activeSlot)[lane:], c.word(faultSlot)[lane:], c.word(executionsSlot)[lane:]
+	for i := range worlds {
+		if active[i]|fault[i] != 0 {
+			o.Unfinished = append(o.Unfinished, first+i)
+		} else {
+			o.Executions += int64(executions[i])
 		}
-		ends = ends[controlSlots+r.changed.Len():]
 	}
-	o.Remembered = remembered
-	return r.judge.Judge(r.ctx, o)
+	if c.part < r.parts-1 {
+		return nil
+	}
+	err := r.judge.Judge(r.ctx, o)
+	o.Unfinished, o.Executions = o.Unfinished[:0], 0
+	return err
 }
-
-func (r *round[W]) refuse(g *game) error {
-	o := r.outcomeOf(g)
-	for i := range o.Worlds {
-		o.Unfinished = append(o.Unfinished, i)
-	}
-	return r.judge.Judge(r.ctx, o)
-}
-
-// firstLanes is the mask of the first n lanes.
-var firstLanes = func() (masks [lane.Width + 1]lane.Vector) {
-	for n := range lane.Width {
-		masks[n+1] = masks[n]
-		masks[n+1][n] = lane.Mask(true)
-	}
-	return masks
-}()

@@ -7,6 +7,7 @@ import (
 	"github.com/pounce-gp/pounce/bytecode"
 	"github.com/pounce-gp/pounce/codegen/internal/expand"
 	"github.com/pounce-gp/pounce/codegen/internal/native"
+	"github.com/pounce-gp/pounce/codegen/internal/regalloc"
 	"github.com/pounce-gp/pounce/codegen/lane"
 )
 
@@ -25,6 +26,7 @@ type programs struct {
 	machine  *machine
 	grammar  *bytecode.Grammar
 	expander *expand.Expander
+	ring     *regalloc.Ring
 	function lane.Func
 
 	byOutcome []native.Entry // indexed by a value of the graph
@@ -39,14 +41,23 @@ type knownText struct {
 }
 
 func newPrograms(m *machine, grammar *bytecode.Grammar) *programs {
-	return &programs{machine: m, grammar: grammar, expander: expand.New(m.module, grammar), seed: maphash.MakeSeed(), texts: make([]byte, 0, 2*textLimit)}
+	expander := expand.New(m.module, grammar)
+	return &programs{
+		machine: m, grammar: grammar, expander: expander, ring: m.compiler.NewRing(expander.Graph()),
+		seed: maphash.MakeSeed(), texts: make([]byte, 0, 2*textLimit),
+	}
 }
 
 // forget discards the code of every program.
 func (p *programs) forget() {
 	p.machine.dropPrograms()
-	p.byOutcome = p.byOutcome[:0]
+	p.forgetValues()
 	p.forgetTexts()
+}
+
+func (p *programs) forgetValues() {
+	p.byOutcome = p.byOutcome[:0]
+	p.ring.Reset(p.machine.programLayout(), &p.machine.links)
 }
 
 func (p *programs) forgetTexts() {
@@ -92,7 +103,7 @@ func (p *programs) compile(member bytecode.Program) (native.Entry, error) {
 	graph := p.expander.Graph()
 	if p.expander.Crowded() {
 		p.expander.Reset()
-		p.byOutcome = p.byOutcome[:0]
+		p.forgetValues()
 	}
 	outcome, ok := p.expander.Member(member)
 	if !ok {
@@ -102,8 +113,17 @@ func (p *programs) compile(member bytecode.Program) (native.Entry, error) {
 	if entry := p.byOutcome[outcome]; entry != 0 {
 		return entry, nil
 	}
-	graph.Extract(&p.function, graph.Elements(outcome), nil)
-	entry, err := p.machine.addProgram(&p.function)
+	entry, err := p.add(graph, graph.Elements(outcome))
 	p.byOutcome[outcome] = entry
+	return entry, err
+}
+
+func (p *programs) add(graph *lane.Graph, results []lane.Value) (native.Entry, error) {
+	m := p.machine
+	if steps, slots, ok := p.ring.Plan(results); ok {
+		return m.place(m.compiler.CompileSteps(steps), slots)
+	}
+	graph.Extract(&p.function, results, nil)
+	entry, _, err := m.add(&p.function, m.programLayout())
 	return entry, err
 }

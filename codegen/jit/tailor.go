@@ -34,9 +34,9 @@ func tailored(module *lane.Module, grammar *bytecode.Grammar) *lane.Module {
 		fitted.Primitives[i].Func = t.primitive(i, module.State+fitted.Senses)
 	}
 	for i := range fitted.Loops {
-		fitted.Loops[i] = t.caller(&module.Loops[i])
+		fitted.Loops[i] = recall(t.graph, &module.Loops[i], &t)
 	}
-	fitted.Step = t.caller(&module.Step)
+	fitted.Step = recall(t.graph, &module.Step, &t)
 	return &fitted
 }
 
@@ -110,15 +110,7 @@ func (t *tailor) primitive(primitive, inputs int) (fitted lane.Func) {
 	return fitted
 }
 
-// caller returns a step or loop that passes programs the new inputs.
-func (t *tailor) caller(f *lane.Func) (fitted lane.Func) {
-	params := t.graph.Params(f.Params)
-	t.graph.Extract(&fitted, t.graph.Inline(nil, f, params, t), params)
-	fitted.Loops, fitted.Carried = f.Loops, f.Carried
-	return fitted
-}
-
-// Call implements [lane.Callee].
+// Call implements [lane.Callee], and passes programs the new inputs.
 func (t *tailor) Call(agent int, mask, args lane.Value) lane.Value {
 	var passed []lane.Value
 	old := t.graph.Elements(args)

@@ -6,36 +6,44 @@ import (
 	"github.com/pounce-gp/pounce/codegen/lane"
 )
 
-// zip returns a loop that does the work of two, a stretch of each in turn. A
+// abreast is how many vectors a native call plays.
+const abreast = 2
+
+// zip returns a loop that does the work of several, a stretch of each in turn. A
 // step is mostly one long chain of dependent instructions, and the CPU can run
-// a second chain beside it.
+// another chain beside it.
 //
-// The carried parameters of both come first, and then the others of both. The
-// second has programs and loops of its own. The loop goes on while
-// either would, so another round must do no harm to one that has finished.
-func zip(loop *lane.Func, second offsets) *lane.Func {
-	z := zipper{loop: loop, second: second, f: &lane.Func{Params: 2 * loop.Params, Loops: true, Carried: 2 * loop.Carried}}
+// The carried parameters of all come first, and then the others of all. Each
+// has callees and loops of its own. The loop goes on while
+// any would, so another round must do no harm to one that has finished.
+func zip(loop *lane.Func, each offsets) *lane.Func {
+	z := zipper{loop: loop, each: each, f: &lane.Func{Params: abreast * loop.Params, Loops: true, Carried: abreast * loop.Carried}}
 	for from := 0; from < len(loop.Code); {
 		to := endOfStretch(loop.Code, from)
-		for half := range z.copies {
+		for nth := range z.copies {
 			for _, in := range loop.Code[from:to] {
-				z.copy(in, half)
+				z.copy(in, nth)
 			}
 		}
 		from = to
 	}
-	for _, copies := range z.copies {
+	var again lane.Value
+	for nth, copies := range z.copies {
 		for _, result := range loop.Results[:loop.Carried] {
 			z.f.Results = append(z.f.Results, copies[result])
 		}
+		if own := copies[loop.Results[loop.Carried]]; nth == 0 {
+			again = own
+		} else {
+			z.f.Code = append(z.f.Code, lane.Instr{Op: lane.Or, A: again, B: own})
+			again = lane.Value(len(z.f.Code) - 1)
+		}
 	}
-	again := loop.Results[loop.Carried]
-	z.f.Results = append(z.f.Results, lane.Value(len(z.f.Code)))
-	z.f.Code = append(z.f.Code, lane.Instr{Op: lane.Or, A: z.copies[0][again], B: z.copies[1][again]})
+	z.f.Results = append(z.f.Results, again)
 	return z.f
 }
 
-// stretch is how many operations of one half come before as many of the other.
+// stretch is how many operations of one loop come before as many of the next.
 // Fewer overlap better, but hold more registers.
 const stretch = 4
 
@@ -54,25 +62,23 @@ func endOfStretch(code []lane.Instr, from int) int {
 
 type zipper struct {
 	loop, f *lane.Func
-	second  offsets
-	copies  [2][]lane.Value // of the loop's values
+	each    offsets
+	copies  [abreast][]lane.Value // of the loop's values
 }
 
-func (z *zipper) copy(in lane.Instr, half int) {
-	copies := z.copies[half]
+func (z *zipper) copy(in lane.Instr, nth int) {
+	copies := z.copies[nth]
 	for _, operand := range []*lane.Value{&in.A, &in.B, &in.C}[:in.Op.Operands()] {
 		*operand = copies[*operand]
 	}
 	switch carried := z.loop.Carried; {
-	case in.Op == lane.Const && half == 1:
-		z.copies[1] = append(copies, z.copies[0][len(copies)])
+	case in.Op == lane.Const && nth > 0:
+		z.copies[nth] = append(copies, z.copies[0][len(copies)])
 		return
 	case in.Op == lane.Param && int(in.A) < carried:
-		in.A += lane.Value(half * carried)
+		in.A += lane.Value(nth * carried)
 	case in.Op == lane.Param:
-		in.A += lane.Value(carried + half*(z.loop.Params-carried))
-	case half == 1 && (in.Op == lane.Call || in.Op == lane.Loop):
-		in = z.second.apply(in)
+		in.A += lane.Value((abreast-1)*carried + nth*(z.loop.Params-carried))
 	case in.Op == lane.List:
 		elements := z.loop.Lists[in.A : in.A+in.B]
 		in.A = lane.Value(len(z.f.Lists))
@@ -80,33 +86,35 @@ func (z *zipper) copy(in lane.Instr, half int) {
 			z.f.Lists = append(z.f.Lists, copies[element])
 		}
 	}
-	z.copies[half] = append(copies, lane.Value(len(z.f.Code)))
-	z.f.Code = append(z.f.Code, in)
+	z.copies[nth] = append(copies, lane.Value(len(z.f.Code)))
+	z.f.Code = append(z.f.Code, z.each.apply(in, nth))
 }
 
-// offsets is where the programs and the loops of the second half begin.
-type offsets struct{ agents, loops int }
+// offsets is how many callees and loops each of the zipped loops has.
+type offsets struct{ callees, loops int }
 
-func (o offsets) apply(in lane.Instr) lane.Instr {
+func (o offsets) apply(in lane.Instr, nth int) lane.Instr {
 	switch in.Op {
+	case lane.Served:
+		in.A += lane.Value(nth * o.callees)
 	case lane.Call:
-		in.C += lane.Value(o.agents)
+		in.C += lane.Value(nth * o.callees)
 	case lane.Loop:
-		in.C += lane.Value(o.loops)
+		in.C += lane.Value(nth * o.loops)
 	}
 	return in
 }
 
-// doubled returns a module with a copy of each loop for the second half, since a loop may call programs.
-func (o offsets) doubled(module *lane.Module) *lane.Module {
-	both := *module
-	both.Loops = slices.Clip(both.Loops)
-	for _, loop := range module.Loops {
-		loop.Code = slices.Clone(loop.Code)
-		for i, in := range loop.Code {
-			loop.Code[i] = o.apply(in)
+// repeat returns a copy of some inner loops for each of the zipped ones, since a loop may call programs.
+func (o offsets) repeat(loops []lane.Func) (all []lane.Func) {
+	for nth := range abreast {
+		for _, loop := range loops {
+			loop.Code = slices.Clone(loop.Code)
+			for i, in := range loop.Code {
+				loop.Code[i] = o.apply(in, nth)
+			}
+			all = append(all, loop)
 		}
-		both.Loops = append(both.Loops, loop)
 	}
-	return &both
+	return all
 }

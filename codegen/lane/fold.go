@@ -205,6 +205,8 @@ func (g *Graph) byShape(op Op, a, b Value) Value {
 	case Greater:
 		if a == False && g.nodes[b].most <= math.MaxInt32 {
 			return False
+		} else if a == False {
+			return g.Emit(ShiftRight, b, g.Const(31), 0)
 		}
 	case Div:
 		// Below 2²³, no quotient rounds up to the next whole number as a float32.

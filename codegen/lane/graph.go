@@ -62,6 +62,9 @@ func (g *Graph) Const(word uint32) Value { return g.intern(Instr{Op: Const, A: V
 // Param returns the parameter at a position.
 func (g *Graph) Param(position int) Value { return g.intern(Instr{Op: Param, A: Value(position)}) }
 
+// Served returns the mask of the lanes that a callee is for.
+func (g *Graph) Served(callee int) Value { return g.intern(Instr{Op: Served, A: Value(callee)}) }
+
 // Params returns the first parameters.
 func (g *Graph) Params(count int) []Value {
 	params := make([]Value, count)

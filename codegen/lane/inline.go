@@ -41,7 +41,7 @@ func (g *Graph) inlineLeaf(f *Func, in Instr, base int, args []Value) Value {
 	switch in.Op {
 	case Param:
 		return args[in.A]
-	case Const:
+	case Const, Served:
 		return g.intern(in)
 	}
 	top := len(g.stack)

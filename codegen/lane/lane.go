@@ -11,7 +11,7 @@
 // do. Nothing here knows an instruction set.
 package lane
 
-// Width is the number of lanes.
+// Width is the number of lanes in a [Vector]. A back end may run several vectors as one.
 const Width = 8
 
 // A Vector is a word for each lane.

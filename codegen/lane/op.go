@@ -7,9 +7,10 @@ type Op uint8
 
 // The operations.
 const (
-	Const Op = iota // A is the word
-	Param           // A is the position
-	List            // B values, from place A in the lists; stands for no word itself
+	Const  Op = iota // A is the word
+	Param            // A is the position
+	Served           // the mask of the lanes that callee A is for, which the back end's user sets
+	List             // B values, from place A in the lists; stands for no word itself
 
 	Lookup // entry A of table B; A must be in range
 	Result // result B of the Call or Loop A
@@ -80,7 +81,7 @@ const (
 )
 
 var opNames = [OpCount]string{
-	"Const", "Param", "List", "Lookup", "Result", "Pick", "Call", "Loop",
+	"Const", "Param", "Served", "List", "Lookup", "Result", "Pick", "Call", "Loop",
 	"Sqrt", "Floor", "Round", "ToFloat", "ToInt",
 	"Add", "Mul", "MulHighU", "And", "Or", "Xor", "Min", "Max", "MinU", "MaxU", "Equal", "FAdd", "FMul", "FEqual",
 	"Sub", "Div", "AndNot", "ShiftLeft", "ShiftRight", "ShiftRightU", "Greater", "FSub", "FDiv", "FLess", "FLessEqual",

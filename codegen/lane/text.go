@@ -17,7 +17,7 @@ func (f *Func) String() string {
 			fmt.Fprintf(&text, " %#x", uint32(in.A))
 		case List:
 			text.WriteString(names(f.List(Value(v))))
-		case Param, Lookup, Result, Call, Loop:
+		case Param, Served, Lookup, Result, Call, Loop:
 			fmt.Fprintf(&text, " %d", fields[in.Op.Operands()])
 		}
 		text.WriteByte('\n')

@@ -7,14 +7,24 @@ package native
 import (
 	"unsafe"
 
+	"golang.org/x/sys/cpu"
+
 	"github.com/pounce-gp/pounce/codegen/lane"
 )
+
+// Lanes returns the width of the CPU's widest vectors.
+func Lanes() int {
+	if cpu.X86.HasAVX512F && cpu.X86.HasAVX512DQ {
+		return 2 * lane.Width
+	}
+	return lane.Width
+}
 
 // An Entry is the address of a function in a [Memory].
 type Entry uintptr
 
-// Vector returns the entry as compiled code reads it from a frame or pool.
-func (e Entry) Vector() lane.Vector { return lane.Vector{uint32(e), uint32(uint64(e) >> 32)} }
+// Words returns the entry as compiled code reads it from a frame or pool.
+func (e Entry) Words() (words [2]uint32) { return [2]uint32{uint32(e), uint32(uint64(e) >> 32)} }
 
 // A Memory is a fixed amount of room for code. It belongs to one goroutine.
 type Memory struct {
@@ -46,6 +56,6 @@ func (m *Memory) Truncate(used int) { m.used = used }
 
 // Run calls a function, which must stay within the three areas. Go cannot
 // preempt it, so it must also return soon.
-func Run(entry Entry, frame, pool, results []lane.Vector) {
+func Run(entry Entry, frame, pool, results []uint32) {
 	enter(entry, unsafe.SliceData(frame), unsafe.SliceData(pool), unsafe.SliceData(results))
 }

@@ -7,8 +7,6 @@ import (
 
 	"golang.org/x/sys/cpu"
 	"golang.org/x/sys/unix"
-
-	"github.com/pounce-gp/pounce/codegen/lane"
 )
 
 // Map returns room for the given bytes of code, or says why code cannot run here.
@@ -84,4 +82,4 @@ func (m *Memory) Close() error {
 }
 
 //go:noescape
-func enter(entry Entry, frame, pool, results *lane.Vector)
+func enter(entry Entry, frame, pool, results *uint32)

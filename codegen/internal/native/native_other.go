@@ -5,8 +5,6 @@ package native
 import (
 	"fmt"
 	"runtime"
-
-	"github.com/pounce-gp/pounce/codegen/lane"
 )
 
 // Map says that code cannot run here.
@@ -17,6 +15,6 @@ func Map(int, bool) (*Memory, error) {
 // Close has nothing to give back.
 func (m *Memory) Close() error { return nil }
 
-func enter(Entry, *lane.Vector, *lane.Vector, *lane.Vector) {
+func enter(Entry, *uint32, *uint32, *uint32) {
 	panic("native: there is no entry without a Memory")
 }

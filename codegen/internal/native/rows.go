@@ -1,10 +1,6 @@
 package native
 
-import (
-	"unsafe"
-
-	"github.com/pounce-gp/pounce/codegen/lane"
-)
+import "unsafe"
 
 // Bits returns the bits of a word.
 func Bits[V ~float32 | ~int32 | ~uint32](word V) uint32 { return *(*uint32)(unsafe.Pointer(&word)) }
@@ -27,12 +23,12 @@ func Address[T any](slice []T) uintptr {
 	return uintptr(pointer)
 }
 
-// Addresses views some vectors as addresses.
-func Addresses(vectors []lane.Vector) []uintptr {
-	return unsafe.Slice((*uintptr)(unsafe.Pointer(&vectors[0])), uintptr(len(vectors))*unsafe.Sizeof(vectors[0])/unsafe.Sizeof(uintptr(0)))
+// Addresses views some words as addresses.
+func Addresses(words []uint32) []uintptr {
+	return unsafe.Slice((*uintptr)(unsafe.Pointer(&words[0])), uintptr(len(words))*unsafe.Sizeof(words[0])/unsafe.Sizeof(uintptr(0)))
 }
 
 // RunTape is like [Run] for code that takes a tape in place of room for results.
-func RunTape(entry Entry, frame, pool []lane.Vector, tape []int32) {
-	enter(entry, unsafe.SliceData(frame), unsafe.SliceData(pool), (*lane.Vector)(unsafe.Pointer(unsafe.SliceData(tape))))
+func RunTape(entry Entry, frame, pool []uint32, tape []int32) {
+	enter(entry, unsafe.SliceData(frame), unsafe.SliceData(pool), (*uint32)(unsafe.Pointer(unsafe.SliceData(tape))))
 }

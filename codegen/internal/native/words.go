@@ -55,23 +55,30 @@ func (w Words[T]) Only(positions []int) Words[T] {
 	return Words[T]{chosen}
 }
 
-// Pack copies the words of some values, one at least, into a lane each. The
-// remaining lanes repeat the first value.
-func (w Words[T]) Pack(slots []lane.Vector, values []T) {
-	pack(w.words, slots, unsafe.Pointer(&values[0]), unsafe.Sizeof(values[0]), len(values))
+// Pack copies the words of some values, one at least, into a lane each of
+// consecutive vectors. The values repeat until the lanes are full.
+func (w Words[T]) Pack(vectors []uint32, lanes int, values []T) {
+	pack(w.words, vectors, lanes, unsafe.Pointer(&values[0]), unsafe.Sizeof(values[0]), len(values))
 }
 
 // pack and unpack are not generic, so that Go inlines what they call.
-func pack(words []word, slots []lane.Vector, first unsafe.Pointer, size uintptr, count int) {
+func pack(words []word, vectors []uint32, lanes int, first unsafe.Pointer, size uintptr, count int) {
 	var from [lane.Width]unsafe.Pointer
-	for i := range from {
-		if from[i] = first; i < count {
-			from[i] = unsafe.Add(first, uintptr(i)*size)
+	for part, next := 0, 0; part < lanes; part += lane.Width {
+		for i := range from {
+			from[i] = unsafe.Add(first, uintptr(next)*size)
+			if next++; next == count {
+				next = 0
+			}
 		}
+		packPart(words, vectors[min(part, len(vectors)):], lanes, &from)
 	}
+}
+
+func packPart(words []word, vectors []uint32, lanes int, from *[lane.Width]unsafe.Pointer) {
 	a, b, c, d, e, f, g, h := from[0], from[1], from[2], from[3], from[4], from[5], from[6], from[7]
 	for slot, word := range words {
-		to := &slots[slot]
+		to := (*lane.Vector)(vectors[slot*lanes:])
 		if word.kind != reflect.Uint32 {
 			for i, value := range from {
 				to[i] = widen(unsafe.Add(value, word.offset), word.kind)
@@ -102,20 +109,21 @@ func widen(from unsafe.Pointer, kind reflect.Kind) uint32 {
 }
 
 // Unpack is the inverse of Pack.
-func (w Words[T]) Unpack(values []T, slots []lane.Vector) {
-	unpack(w.words, slots, unsafe.Pointer(&values[0]), unsafe.Sizeof(values[0]), len(values))
+func (w Words[T]) Unpack(values []T, vectors []uint32, lanes int) {
+	unpack(w.words, vectors, lanes, unsafe.Pointer(&values[0]), unsafe.Sizeof(values[0]), len(values))
 }
 
-func unpack(words []word, slots []lane.Vector, first unsafe.Pointer, size uintptr, count int) {
-	slots = slots[:len(words)]
-	for i := range count {
-		value, from := unsafe.Add(first, uintptr(i)*size), i&(lane.Width-1)
-		for slot, word := range words {
-			if word.kind == reflect.Uint32 {
-				*word.in(value) = slots[slot][from]
-			} else {
-				narrow(unsafe.Add(value, word.offset), word.kind, slots[slot][from])
+func unpack(words []word, vectors []uint32, lanes int, first unsafe.Pointer, size uintptr, count int) {
+	for slot, word := range words {
+		to, from := unsafe.Add(first, word.offset), vectors[slot*lanes:][:count]
+		if word.kind != reflect.Uint32 {
+			for i, bits := range from {
+				narrow(unsafe.Add(to, uintptr(i)*size), word.kind, bits)
 			}
+			continue
+		}
+		for i, bits := range from {
+			*(*uint32)(unsafe.Add(to, uintptr(i)*size)) = bits
 		}
 	}
 }

@@ -116,8 +116,9 @@ func (a *Allocator) Assign(v, first, second, last lane.Value, swaps bool) (to, x
 	if a.free == 0 {
 		a.evict(a.victim())
 	}
-	to = Place(bits.TrailingZeros32(a.free))
-	a.free &= a.free - 1
+	// An operand's register is best, since some instructions overwrite one.
+	to = Place(bits.TrailingZeros64(uint64(a.free)<<32|uint64(dying)) & 31)
+	a.free &^= to.set()
 	a.values[v].at, a.holder[to&31] = to, v
 	return to, x, y, z
 }

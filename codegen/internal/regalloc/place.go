@@ -1,12 +1,11 @@
-// Package regalloc decides where the values of a lane function live. It makes
-// one pass, knows no instruction set, and does not allocate once warm.
+// Package regalloc decides where the values of a lane function live: with an
+// [Allocator] for code that runs often, or with a [Ring], which is several times
+// quicker. Neither knows an instruction set, or allocates once warm.
 //
 // Compiled code works in three areas of vectors. The frame holds parameters
 // and spilled values; no function is recursive, so each has fixed slots there.
 // The pool holds constants and tables. Results go where the caller points.
 package regalloc
-
-import "github.com/pounce-gp/pounce/codegen/lane"
 
 // An Area is a kind of storage.
 type Area uint32
@@ -72,6 +71,7 @@ type Callee struct {
 	Entry   Place // its first eight bytes are the address of the code
 	Params  int   // the slot of the first parameter
 	Results int   // how many it returns
+	Served  Place // the mask of the lanes that it is for
 }
 
 // Links is what compiled code refers to outside itself.
@@ -82,49 +82,21 @@ type Links struct {
 	Constants    *Constants
 }
 
+// NewLinks returns links to some tables, which it adds to the pool.
+func NewLinks(constants *Constants, tables [][]uint32) Links {
+	numbers := make([]uint32, constants.Lanes)
+	for i := range numbers {
+		numbers[i] = uint32(i)
+	}
+	links := Links{Constants: constants, LaneNumbers: constants.Add(numbers)}
+	for _, words := range tables {
+		links.Tables = append(links.Tables, Table{First: constants.Add(words), Short: len(words) <= constants.Lanes})
+	}
+	return links
+}
+
 // A Table is consecutive words in the pool.
 type Table struct {
 	First Place
 	Short bool // it fits one vector
-}
-
-// Constants is the pool. Vectors are only ever added, until [Constants.Truncate].
-type Constants struct {
-	// Vectors never grows past its capacity, because code holds its address.
-	Vectors []lane.Vector
-	// Overflowed is set when a vector found no room; the code is then unusable.
-	Overflowed bool
-
-	recent [1 << recentBits]int32 // where a word was last put, by its hash
-}
-
-const recentBits = 10
-
-// Add appends vectors, and returns the place of the first.
-func (c *Constants) Add(vectors ...lane.Vector) Place {
-	if len(c.Vectors)+len(vectors) > cap(c.Vectors) {
-		c.Overflowed = true
-		return Pool.At(0)
-	}
-	c.Vectors = append(c.Vectors, vectors...)
-	return Pool.At(len(c.Vectors) - len(vectors))
-}
-
-// Splat returns the place of a vector with one word in every lane.
-func (c *Constants) Splat(word uint32) Place {
-	recent := &c.recent[word*0x9e3779b1>>(32-recentBits)]
-	if index := int(*recent) - 1; index >= 0 && c.Vectors[index][0] == word {
-		return Pool.At(index)
-	}
-	place := c.Add(lane.Splat(word))
-	if !c.Overflowed {
-		*recent = int32(place.Index()) + 1
-	}
-	return place
-}
-
-// Truncate keeps only the first vectors.
-func (c *Constants) Truncate(count int) {
-	c.Vectors, c.Overflowed = c.Vectors[:count], false
-	clear(c.recent[:])
 }

@@ -15,14 +15,25 @@ type Compiler struct {
 	// already. Agents mostly see the same world, so this spares most stores.
 	passed []lane.Value
 	held   []place // the homes of the sums that a kernel has in registers
+
+	quick   [mostOps]quickForm
+	distant [2]operand
+}
+
+// NewCompiler returns a compiler for vectors of 8 or 16 lanes.
+func NewCompiler(lanes int) *Compiler {
+	c := new(Compiler)
+	c.setUp(lanes)
+	c.setUpQuickForms()
+	return c
 }
 
 // Compile returns the code of a function, which is valid until the next call,
 // and the end of the frame slots that it uses.
 func (c *Compiler) Compile(f *lane.Func, layout regalloc.Layout, links *regalloc.Links) (code []byte, slots int) {
 	c.code, c.links, c.passed = c.code[:0], links, c.passed[:0]
-	if again := c.body(f, layout, registers); f.Loops {
-		c.vector(vptest, again, unused, again)
+	if again := c.body(f, layout, c.registers); f.Loops {
+		c.test(again)
 		c.aim(c.jump(ifAnyLane), 0)
 	}
 	c.ret()
@@ -45,6 +56,8 @@ func (c *Compiler) body(f *lane.Func, layout regalloc.Layout, registers int) pla
 			c.regs.Resides(v, c.links.Constants.Splat(uint32(in.A)))
 		case lane.Param:
 			c.regs.Resides(v, layout.Param(int(in.A)))
+		case lane.Served:
+			c.regs.Resides(v, c.links.Calls[in.A].Served)
 		case lane.Result:
 			c.regs.Resides(v, c.regs.Home(in.A)+place(in.B))
 		case lane.List:
@@ -97,10 +110,28 @@ var forms = [256]form{
 	lane.DRound: {vroundpd, 1, 8}, lane.DFloor: {vroundpd, 1, 9}, lane.DCeil: {vroundpd, 1, 10}, lane.DTrunc: {vroundpd, 1, 11},
 }
 
+// widener returns the instruction that makes a vector of the mask register
+// which an op sets, or 0 if the op gives a vector itself.
+func (c *Compiler) widener(op lane.Op) opcode {
+	switch opcode := forms[op].opcode; {
+	case !c.wide:
+	case opcode == vcmppd:
+		return vpmovm2q
+	case opcode == vcmpps || opcode == vpcmpeqd || opcode == vpcmpgtd:
+		return vpmovm2d
+	}
+	return 0
+}
+
 // binary compiles an op that has a form. Only its last operand may be in memory.
 func (c *Compiler) binary(v lane.Value, in lane.Instr) {
 	to, x, _, y := c.regs.Assign(v, in.A, in.A, in.B, in.Op.Commutes())
-	c.emit(forms[in.Op], to, x, y)
+	if widener := c.widener(in.Op); widener != 0 {
+		c.emit(forms[in.Op], k1, x, y)
+		c.vector(widener, to, unused, k1)
+	} else {
+		c.emit(forms[in.Op], to, x, y)
+	}
 	c.regs.Done(v)
 }
 
@@ -112,9 +143,26 @@ func (c *Compiler) unary(v lane.Value, in lane.Instr) {
 
 func (c *Compiler) blend(v lane.Value, in lane.Instr) {
 	to, mask, otherwise, then := c.regs.Assign(v, in.A, in.C, in.B, false)
-	c.vectorWith(vblendvps, to, otherwise, then, byte(mask<<4))
+	switch {
+	case !c.wide:
+		c.vectorWith(vblendvps, to, otherwise, then, byte(mask<<4))
+	case to == mask:
+		c.vectorWith(vpternlogd, to, otherwise, then, choice(firstOperand, thirdOperand, secondOperand))
+	case to == otherwise:
+		c.vectorWith(vpternlogd, to, mask, then, choice(secondOperand, thirdOperand, firstOperand))
+	default:
+		if to != then {
+			c.Move(to, then)
+		}
+		c.vectorWith(vpternlogd, to, mask, otherwise, choice(secondOperand, firstOperand, thirdOperand))
+	}
 	c.regs.Done(v)
 }
+
+// The truth tables of the operands of vpternlogd, the first of which it overwrites.
+const firstOperand, secondOperand, thirdOperand = 0xf0, 0xcc, 0xaa
+
+func choice(mask, then, otherwise byte) byte { return mask&then | otherwise&^mask }
 
 func (c *Compiler) shift(v lane.Value, in lane.Instr) {
 	count := c.f.Code[in.B]
@@ -139,15 +187,15 @@ func (c *Compiler) finish(v lane.Value, in lane.Instr, result place) {
 
 // multiplyHigh multiplies the even and the odd lanes apart, as 64-bit products.
 func (c *Compiler) multiplyHigh(v lane.Value, in lane.Instr) {
-	const oddToEven, oddLanes = 0xf5, 0xaa
+	const oddToEven, oddLanes, swapMiddle = 0xf5, 0xdd, 0xd8
 	a, b := c.regs.Load(in.A), c.regs.Load(in.B)
 	even, odd := c.regs.Temporary(), c.regs.Temporary()
 	c.vectorWith(vpshufd, even, unused, a, oddToEven)
 	c.vectorWith(vpshufd, odd, unused, b, oddToEven)
 	c.vector(vpmuludq, odd, odd, even)
 	c.vector(vpmuludq, even, a, b)
-	c.vectorWith(vpshufd, even, unused, even, oddToEven)
-	c.vectorWith(vpblendd, even, even, odd, oddLanes)
+	c.vectorWith(vshufps, even, even, odd, oddLanes)
+	c.vectorWith(vpshufd, even, unused, even, swapMiddle)
 	c.finish(v, in, even)
 }
 
@@ -162,9 +210,25 @@ func (c *Compiler) divide(v lane.Value, in lane.Instr) {
 		c.vector(vcvttpd2dq, to, unused, to)
 	}
 	half(low, a, b)
-	c.vectorWith(vextracti128, a, unused, high, 1)
-	c.vectorWith(vextracti128, b, unused, divisor, 1)
+	c.takeUpperHalf(high, a)
+	c.takeUpperHalf(divisor, b)
 	half(high, high, divisor)
-	c.vectorWith(vinserti128, low, low, high, 1)
+	c.setUpperHalf(low, high)
 	c.finish(v, in, low)
+}
+
+func (c *Compiler) takeUpperHalf(to, from place) {
+	op := vextracti128
+	if c.wide {
+		op = vextracti32x8
+	}
+	c.vectorWith(op, from, unused, to, 1)
+}
+
+func (c *Compiler) setUpperHalf(to, from place) {
+	op := vinserti128
+	if c.wide {
+		op = vinserti32x8
+	}
+	c.vectorWith(op, to, to, from, 1)
 }

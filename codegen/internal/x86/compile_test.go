@@ -1,6 +1,7 @@
 package x86_test
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -24,39 +25,63 @@ type linker struct {
 	slots    int
 }
 
-func newLinker(scope *lanetest.Scope, compiler *x86.Compiler, memory *native.Memory) *linker {
-	memory.Truncate(0)
-	pool := &regalloc.Constants{Vectors: make([]lane.Vector, 0, 2000)}
-	l := &linker{scope, compiler, memory, regalloc.Links{Constants: pool, LaneNumbers: pool.Add(lane.Vector{0, 1, 2, 3, 4, 5, 6, 7})}, calleeParams}
-	for _, table := range scope.Tables {
-		vectors := make([]lane.Vector, (len(table)+lane.Width-1)/lane.Width)
-		for i, word := range table {
-			vectors[i/lane.Width][i%lane.Width] = word
-		}
-		l.links.Tables = append(l.links.Tables, regalloc.Table{First: pool.Add(vectors...), Short: len(vectors) == 1})
-	}
-	return l
-}
-
-func (l *linker) add(t *testing.T, f *lane.Func, params int) (native.Entry, regalloc.Callee) {
-	code, slots := l.compiler.Compile(f, regalloc.Layout{Params: params, Scratch: l.slots + f.Params}, &l.links)
-	entry, fits := l.memory.Add(code)
-	if !fits || l.links.Constants.Overflowed {
-		t.Fatal("the test's memory is too small")
-	}
-	l.slots = slots
-	return entry, regalloc.Callee{Entry: l.links.Constants.Add(entry.Vector()), Params: params, Results: len(f.Returned())}
-}
-
-func TestRandomFunctionsRunAsDefined(t *testing.T) {
+// atEachWidth runs a test some times for each width of vector that the CPU has.
+func atEachWidth(t *testing.T, times int, test func(*testing.T, *rand.Rand, *linker)) {
 	memory, err := native.Map(1<<20, false)
 	if err != nil {
 		t.Skip(err)
 	}
 	defer memory.Close()
-	r, compiler := rand.New(rand.NewPCG(1, 0)), new(x86.Compiler)
-	for range 1500 {
-		l := newLinker(lanetest.NewScope(r, 3, 8, 9, 50), compiler, memory)
+	for lanes := lane.Width; lanes <= native.Lanes(); lanes *= 2 {
+		t.Run(fmt.Sprint(lanes), func(t *testing.T) {
+			r, compiler, pool := rand.New(rand.NewPCG(1, uint64(lanes))), x86.NewCompiler(lanes), regalloc.NewConstants(lanes, 2000)
+			for range times {
+				memory.Truncate(0)
+				pool.Truncate(0)
+				scope := lanetest.NewScope(r, 3, 8, 9, 16, 50)
+				test(t, r, &linker{scope, compiler, memory, regalloc.NewLinks(pool, scope.Tables), calleeParams})
+			}
+		})
+	}
+}
+
+func (l *linker) place(t *testing.T, code []byte) native.Entry {
+	entry, fits := l.memory.Add(code)
+	if !fits || l.links.Constants.Overflowed {
+		t.Fatal("the test's memory is too small")
+	}
+	return entry
+}
+
+func (l *linker) add(t *testing.T, f *lane.Func, params int) (native.Entry, regalloc.Callee) {
+	code, slots := l.compiler.Compile(f, regalloc.Layout{Params: params, Scratch: l.slots + f.Params}, &l.links)
+	entry := l.place(t, code)
+	l.slots = slots
+	return entry, regalloc.Callee{Entry: l.links.Constants.Add(new(entry.Words())[:]), Params: params, Results: len(f.Returned())}
+}
+
+// spread fills wider vectors with the same words in another order, so that loops go round as often.
+func (l *linker) spread(vectors []lane.Vector) (words []uint32) {
+	for _, vector := range vectors {
+		for i := range l.links.Constants.Lanes {
+			words = append(words, vector[(i+i/lane.Width*3)%lane.Width])
+		}
+	}
+	return words
+}
+
+func (l *linker) check(t *testing.T, r *rand.Rand, f *lane.Func, entry native.Entry, params int) {
+	frame := lanetest.Vectors(r, l.slots)
+	args := frame[params : params+f.Params]
+	want := l.spread(l.Run(f, args))
+	got := make([]uint32, len(want))
+	if native.Run(entry, l.spread(frame), l.links.Constants.Words, got); !slices.Equal(got, want) {
+		t.Fatalf("%swith the calls %v and loops %v\non %x\n got %x\nwant %x", f, l.Calls, l.Loops, args, got, want)
+	}
+}
+
+func TestRandomFunctionsRunAsDefined(t *testing.T) {
+	atEachWidth(t, 1000, func(t *testing.T, r *rand.Rand, l *linker) {
 		random := func(params, carried, operations int) *lane.Func {
 			return l.Fold(l.Random(r, lanetest.Shape{
 				Params: params, Carried: carried, Operations: r.IntN(operations), Results: 1 + r.IntN(40), Reach: 1 + r.IntN(80),
@@ -77,12 +102,29 @@ func TestRandomFunctionsRunAsDefined(t *testing.T) {
 		addLoop()
 		f, params := random(1+r.IntN(20), 0, 200), l.slots
 		entry, _ := l.add(t, f, params)
+		l.check(t, r, f, entry, params)
+	})
+}
 
-		frame, got := lanetest.Vectors(r, l.slots), make([]lane.Vector, len(f.Results))
-		args := slices.Clone(frame[params : params+f.Params])
-		native.Run(entry, frame, l.links.Constants.Vectors, got)
-		if want := l.Run(f, args); !slices.Equal(got, want) {
-			t.Fatalf("%swith the calls %v and loops %v\non %x\n got %x\nwant %x", f, l.Calls, l.Loops, args, got, want)
-		}
+// A ring refuses some ops, so each function keeps the results that it takes.
+func TestARingsPlansRunAsDefined(t *testing.T) {
+	longest := 0
+	atEachWidth(t, 500, func(t *testing.T, r *rand.Rand, l *linker) {
+		shape := lanetest.Shape{Params: 1 + r.IntN(300), Operations: r.IntN(600), Results: 200, Reach: 1 + r.IntN(400)}
+		graph := lane.NewGraph(l.Tables)
+		params, ring := graph.Params(shape.Params), l.compiler.NewRing(graph)
+		ring.Reset(regalloc.Layout{Scratch: shape.Params}, &l.links)
+		results := slices.DeleteFunc(graph.Inline(nil, l.Random(r, shape), params, nil), func(v lane.Value) bool {
+			_, _, ok := ring.Plan([]lane.Value{v})
+			return !ok
+		})
+		steps, slots, _ := ring.Plan(results)
+		f := new(lane.Func)
+		graph.Extract(f, results, params)
+		l.slots, longest = slots, max(longest, len(steps))
+		l.check(t, r, f, l.place(t, l.compiler.CompileSteps(steps)), 0)
+	})
+	if longest < 300 {
+		t.Errorf("the longest plan has only %d steps", longest)
 	}
 }

@@ -1,8 +1,9 @@
-// Package x86 turns lane functions into x86-64 machine code with AVX2.
+// Package x86 turns lane functions into x86-64 machine code, with AVX2 for 8
+// lanes or with AVX-512 for 16.
 //
 // The code is position-independent. On entry RDI points at the frame, RSI at
-// the pool and RDX at the results. A function keeps those three, may change every
-// vector register, and touches no other register but the stack pointer.
+// the pool and RDX at the results. A function keeps those three, may change
+// every vector and mask register and RAX, and touches no other but the stack pointer.
 package x86
 
 import (
@@ -10,95 +11,21 @@ import (
 	"slices"
 
 	"github.com/pounce-gp/pounce/codegen/internal/regalloc"
+	"github.com/pounce-gp/pounce/codegen/lane"
 )
 
 type place = regalloc.Place
 
-// An opcode is the first four bytes of a VEX instruction, without its registers.
-type opcode uint32
-
-// The fields of an opcode.
-const (
-	map0F   = 0x0100
-	map0F38 = 0x0200
-	map0F3A = 0x0300
-	p66     = 0x01_0000
-	pF3     = 0x02_0000
-	ymm     = 0x04_0000 // 256 bits wide
-	w1      = 0x80_0000
-	vex     = 0xc4
-)
-
-const (
-	vmovupsLoad  opcode = 0x10<<24 | ymm | map0F | vex
-	vmovupsStore opcode = 0x11<<24 | ymm | map0F | vex
-	vsqrtps      opcode = 0x51<<24 | ymm | map0F | vex
-	vaddps       opcode = 0x58<<24 | ymm | map0F | vex
-	vmulps       opcode = 0x59<<24 | ymm | map0F | vex
-	vsubps       opcode = 0x5c<<24 | ymm | map0F | vex
-	vdivps       opcode = 0x5e<<24 | ymm | map0F | vex
-	vcmpps       opcode = 0xc2<<24 | ymm | map0F | vex
-	vcvtdq2ps    opcode = 0x5b<<24 | ymm | map0F | vex
-	vcvttps2dq   opcode = 0x5b<<24 | ymm | pF3 | map0F | vex
-	vcvtdq2pd    opcode = 0xe6<<24 | ymm | pF3 | map0F | vex
-	vcvttpd2dq   opcode = 0xe6<<24 | ymm | p66 | map0F | vex
-	vdivpd       opcode = 0x5e<<24 | ymm | p66 | map0F | vex
-	vaddpd       opcode = 0x58<<24 | ymm | p66 | map0F | vex
-	vmulpd       opcode = 0x59<<24 | ymm | p66 | map0F | vex
-	vsubpd       opcode = 0x5c<<24 | ymm | p66 | map0F | vex
-	vsqrtpd      opcode = 0x51<<24 | ymm | p66 | map0F | vex
-	vcmppd       opcode = 0xc2<<24 | ymm | p66 | map0F | vex
-	vcvtps2pd    opcode = 0x5a<<24 | ymm | map0F | vex
-	vcvtpd2ps    opcode = 0x5a<<24 | ymm | p66 | map0F | vex
-	vshufps      opcode = 0xc6<<24 | ymm | map0F | vex
-	vpunpckldq   opcode = 0x62<<24 | ymm | p66 | map0F | vex
-	vpunpckhdq   opcode = 0x6a<<24 | ymm | p66 | map0F | vex
-	vpaddd       opcode = 0xfe<<24 | ymm | p66 | map0F | vex
-	vpsubd       opcode = 0xfa<<24 | ymm | p66 | map0F | vex
-	vpmuludq     opcode = 0xf4<<24 | ymm | p66 | map0F | vex
-	vpand        opcode = 0xdb<<24 | ymm | p66 | map0F | vex
-	vpandn       opcode = 0xdf<<24 | ymm | p66 | map0F | vex
-	vpor         opcode = 0xeb<<24 | ymm | p66 | map0F | vex
-	vpxor        opcode = 0xef<<24 | ymm | p66 | map0F | vex
-	vpcmpeqd     opcode = 0x76<<24 | ymm | p66 | map0F | vex
-	vpcmpgtd     opcode = 0x66<<24 | ymm | p66 | map0F | vex
-	vpshufd      opcode = 0x70<<24 | ymm | p66 | map0F | vex
-	vpshiftd     opcode = 0x72<<24 | ymm | p66 | map0F | vex // by a constant; the reg field says which way
-	vptest       opcode = 0x17<<24 | ymm | p66 | map0F38 | vex
-	vpermd       opcode = 0x36<<24 | ymm | p66 | map0F38 | vex
-	vpminsd      opcode = 0x39<<24 | ymm | p66 | map0F38 | vex
-	vpminud      opcode = 0x3b<<24 | ymm | p66 | map0F38 | vex
-	vpmaxsd      opcode = 0x3d<<24 | ymm | p66 | map0F38 | vex
-	vpmaxud      opcode = 0x3f<<24 | ymm | p66 | map0F38 | vex
-	vpmulld      opcode = 0x40<<24 | ymm | p66 | map0F38 | vex
-	vpsrlvd      opcode = 0x45<<24 | ymm | p66 | map0F38 | vex
-	vpsravd      opcode = 0x46<<24 | ymm | p66 | map0F38 | vex
-	vpsllvd      opcode = 0x47<<24 | ymm | p66 | map0F38 | vex
-	vpgatherdd   opcode = 0x90<<24 | ymm | p66 | map0F38 | vex
-	vpblendd     opcode = 0x02<<24 | ymm | p66 | map0F3A | vex
-	vroundps     opcode = 0x08<<24 | ymm | p66 | map0F3A | vex
-	vroundpd     opcode = 0x09<<24 | ymm | p66 | map0F3A | vex
-	vpermq       opcode = 0x00<<24 | w1 | ymm | p66 | map0F3A | vex
-	vinserti128  opcode = 0x38<<24 | ymm | p66 | map0F3A | vex
-	vextracti128 opcode = 0x39<<24 | ymm | p66 | map0F3A | vex
-	vblendvps    opcode = 0x4a<<24 | ymm | p66 | map0F3A | vex
-)
-
-// The reg field of vpshiftd.
-const (
-	rightLogical    place = 2
-	rightArithmetic place = 4
-	left            place = 6
-)
-
 // unused is the second register of an instruction that has none.
 const unused place = 0
 
+// k1 is the only mask register in use, and never outlives one op.
+const k1 place = 1
+
 const (
 	rdx, rsi, rdi = 2, 6, 7
-	vectorBytes   = 32
-	registers     = 16
 
+	modShort    = 0x40 // base register plus an 8-bit displacement
 	modMemory   = 0x80 // base register plus a 32-bit displacement
 	modRegister = 0xc0
 	hasSIB      = 4
@@ -107,17 +34,86 @@ const (
 var baseOf = [4]uint64{regalloc.Frame: rdi, regalloc.Pool: rsi, regalloc.Results: rdx}
 
 // An assembler appends instructions to a buffer.
+//
+// An instruction is the XOR of its head and of the bits for each of its three
+// operands. Those are looked up, since their kinds come in no predictable order.
 type assembler struct {
 	code []byte
+
+	wide                 bool // EVEX, and not VEX
+	registers, slotBytes int
+	modRMAt              int // the length of a head
+
+	regBits, secondBits [32]uint64
+	near                [4 * nearPlaces]operand
+
 	// For a kernel: where the address of each operand is, and the operand whose address is in RAX.
 	bases []base
 	inRAX int
 }
 
-// prefix returns an opcode's bytes with the registers that it holds, inverted.
-// extension is the upper bit of the base (1) and index (2) registers.
-func prefix(op opcode, reg, second place, extension uint64) uint64 {
-	return uint64(op) | ((uint64(reg&8)<<12 | extension<<13 | uint64(second&15)<<19) ^ 0x78e000)
+// nearPlaces is how many places of each area have their operand in a table.
+const nearPlaces = 256
+
+// An operand is the bits of the first twelve bytes that a last operand sets,
+// and the instruction's length without an immediate.
+type operand struct {
+	low          uint64
+	high, length uint32
+}
+
+func (a *assembler) setUp(lanes int) {
+	a.wide, a.registers, a.slotBytes, a.modRMAt = lanes > lane.Width, 2*lanes, 4*lanes, 4
+	if a.wide {
+		a.modRMAt = 5
+	}
+	for r := range uint64(a.registers) {
+		a.regBits[r], a.secondBits[r] = r&7<<(8*a.modRMAt+3)|r&8<<12|r&16<<8, r&15<<19|r&16<<23
+	}
+	for i := range a.near {
+		a.near[i] = a.encode(regalloc.Area(i / nearPlaces).At(i % nearPlaces))
+	}
+}
+
+// head returns an instruction up to its opcode byte, with every register 0. The upper bits of registers are stored inverted.
+func (a *assembler) head(op opcode) uint64 {
+	if a.wide {
+		const evex, zmm = 0x62, 0x40 << 24
+		return (evex | uint64(op)&0xff_ff00 | zmm | uint64(op>>24)<<32) ^ 0x0878_f000
+	}
+	return uint64(op) ^ 0x78_e000
+}
+
+func (a *assembler) encode(p place) operand {
+	shift := 8 * a.modRMAt
+	if r := uint64(p); p.InRegister() {
+		return operand{low: (modRegister|r&7)<<shift | r&24<<10, length: uint32(a.modRMAt + 1)}
+	}
+	base, offset := baseOf[p.Area()&3], uint64(p.Index()*a.slotBytes)
+	short := offset
+	if a.wide { // EVEX counts a short displacement in whole vectors
+		short = uint64(p.Index())
+	}
+	if short < 1<<7 {
+		return operand{low: (modShort | base | short<<8) << shift, length: uint32(a.modRMAt + 2)}
+	}
+	return operand{(modMemory | base | offset<<8) << shift, uint32(offset >> (56 - shift)), uint32(a.modRMAt + 5)}
+}
+
+func isNear(p place) bool { return p.Index() < nearPlaces }
+
+func (a *assembler) nearby(p place) *operand {
+	return &a.near[(uint(p.Area())*nearPlaces+uint(p.Index()))%uint(len(a.near))]
+}
+
+// longest is room for any instruction, and for the bytes that are written past its end.
+const longest = 16
+
+// put writes an instruction without its immediate, and returns its length.
+func (o *operand) put(out *[longest]byte, bits uint64) int {
+	binary.LittleEndian.PutUint64(out[:], bits^o.low)
+	binary.LittleEndian.PutUint32(out[8:], o.high)
+	return int(o.length)
 }
 
 // A form is an opcode and its immediate byte, if it has one.
@@ -127,31 +123,28 @@ type form struct {
 	immediate  byte
 }
 
-// emit appends an instruction with the operands in Intel's order. Registers and
-// memory come in no predictable order, so it tells them apart without a branch.
+// emit appends an instruction with the operands in Intel's order.
 func (a *assembler) emit(f form, reg, second, last place) {
-	if last.Area() >= regalloc.Rows {
-		a.vectorOfOperand(f.opcode, reg, second, last)
+	bits := a.head(f.opcode) ^ a.regBits[reg&31] ^ a.secondBits[second&31]
+	var o operand
+	switch {
+	case last.Area() >= regalloc.Rows:
+		a.vectorOfOperand(bits, last)
 		a.code = append(a.code, []byte{f.immediate}[:f.immediates]...)
 		return
+	case isNear(last):
+		o = *a.nearby(last)
+	default:
+		o = a.encode(last)
 	}
 	at := len(a.code)
-	if cap(a.code)-at < 16 {
+	if cap(a.code)-at < longest {
 		a.code = slices.Grow(a.code, 1<<10)
 	}
-	out := (*[16]byte)(a.code[at : at+16])
-	inMemory := uint64(-int64(last.Area()) >> 63)
-	register := uint64(last) & 15 &^ inMemory
-	modRM := modRMs[last.Area()&3] | uint64(reg&7)<<3 | register&7
-	binary.LittleEndian.PutUint64(out[:], prefix(f.opcode, reg, second, register>>3)|modRM<<32)
-	binary.LittleEndian.PutUint32(out[5:], uint32(last.Index()*vectorBytes))
-	length := 5 + 4&inMemory
-	out[length&15] = f.immediate
-	a.code = a.code[:at+int(length)+int(f.immediates)]
-}
-
-var modRMs = [4]uint64{
-	regalloc.Register: modRegister, regalloc.Frame: modMemory | rdi, regalloc.Pool: modMemory | rsi, regalloc.Results: modMemory | rdx,
+	out := (*[longest]byte)(a.code[at : at+longest])
+	length := o.put(out, bits)
+	out[length%longest] = f.immediate
+	a.code = a.code[:at+length+int(f.immediates)]
 }
 
 func (a *assembler) vector(op opcode, reg, second, last place) {
@@ -171,16 +164,55 @@ func (a *assembler) Move(to, from place) {
 	}
 }
 
-// gather loads the words at the given indices from base on. It destroys the mask.
-func (a *assembler) gather(to, base, indices, mask place) {
+// indexed appends an instruction whose last operand is the words from a base on, at the index in a register.
+func (a *assembler) indexed(bits uint64, base, index place) {
 	const scaleByFour = 0x80
-	a.code = binary.LittleEndian.AppendUint32(a.code, uint32(prefix(vpgatherdd, to, mask, uint64(indices>>3)<<1)))
-	a.code = append(a.code, modMemory|byte(to&7)<<3|hasSIB, scaleByFour|byte(indices&7)<<3|byte(baseOf[base.Area()&3]))
+	bits ^= (modMemory|hasSIB)<<(8*a.modRMAt) | uint64(index&8)<<11 | uint64(index&16)<<23
+	a.code = binary.LittleEndian.AppendUint64(a.code, bits)[:len(a.code)+a.modRMAt+1]
+	a.code = append(a.code, scaleByFour|byte(index&7)<<3|byte(baseOf[base.Area()&3]))
 	a.displacement(base)
 }
 
+// gather loads the words at the given indices from base on. It destroys a spare register.
+func (a *assembler) gather(to, base, indices, spare place) {
+	bits := a.head(vpgatherdd) ^ a.regBits[to&31]
+	if a.wide {
+		a.code = append(a.code, 0xc5, 0xfc, 0x46, 0xc8) // kxnorw k1, k0, k0
+		bits ^= uint64(k1) << 24
+	} else {
+		a.vector(vpcmpeqd, spare, spare, spare)
+		bits ^= a.secondBits[spare&31]
+	}
+	a.vector(vpxor, to, to, to) // or the gather would wait for the register's last value
+	a.indexed(bits, base, indices)
+}
+
+// loadFrom loads the vector that starts as many words past base as the first lane of a register says.
+func (a *assembler) loadFrom(to, base, index place) {
+	const vmovd, width = 0x7e<<24 | ymm | p66 | map0F | vex, 0x40 << 24
+	bits := a.head(vmovd) ^ a.regBits[index&31] ^ a.encode(rax).low
+	if a.wide {
+		bits ^= width
+	} else {
+		bits ^= ymm
+	}
+	a.code = binary.LittleEndian.AppendUint64(a.code, bits)[:len(a.code)+a.modRMAt+1]
+	a.inRAX = -1
+	a.indexed(a.head(vmovupsLoad)^a.regBits[to&31], base, rax)
+}
+
+// test sets the flags for a jump on whether any lane of a register is not zero.
+func (a *assembler) test(r place) {
+	if !a.wide {
+		a.vector(vptest, r, unused, r)
+		return
+	}
+	a.vector(vptestmd, k1, r, r)
+	a.code = append(a.code, 0xc5, 0xf8, 0x98, 0xc9) // kortestw k1, k1
+}
+
 func (a *assembler) displacement(p place) {
-	a.code = binary.LittleEndian.AppendUint32(a.code, uint32(p.Index()*vectorBytes))
+	a.code = binary.LittleEndian.AppendUint32(a.code, uint32(p.Index()*a.slotBytes))
 }
 
 // call calls the address stored at entry, with its results going to the frame.
@@ -193,7 +225,7 @@ func (a *assembler) call(entry, results place) {
 	a.code = append(a.code, popRDX)
 }
 
-// The conditions of a jump after vptest.
+// The conditions of a jump after a test.
 const (
 	ifNoLane  = 0x84
 	ifAnyLane = 0x85

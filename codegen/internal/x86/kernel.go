@@ -8,7 +8,7 @@ import (
 	"github.com/pounce-gp/pounce/codegen/lane"
 )
 
-// This file compiles kernels: loops over rows, threaded along a tape.
+// This file compiles kernels: loops over rows, threaded along a tape. They have 8 lanes.
 //
 // RDX points at the current step, whose 32-bit words are a variant and its
 // operands. An odd operand is twice the index of a scalar, plus 1. An even one
@@ -90,11 +90,11 @@ func (c *Compiler) CompileKernel(k *Kernel, links *regalloc.Links) (code []byte,
 	register := uint8(r8)
 	for i, operand := range k.Operands {
 		slot := regalloc.Frame.At(k.Slots + i)
-		b := base{at: int32(slot.Index() * vectorBytes)}
+		b := base{at: int32(slot.Index() * c.slotBytes)}
 		c.code = binary.LittleEndian.AppendUint32(append(c.code, opLoad, modMemory|rax<<3|rdx), uint32(4+4*i))
 		if operand == Scalar {
 			c.inFrame(opLoad, rcx, 8*ScalarsAt)
-			c.code = binary.LittleEndian.AppendUint32(c.code, uint32(prefix(vbroadcastss, 0, unused, 0)))
+			c.code = binary.LittleEndian.AppendUint32(c.code, uint32(c.head(vbroadcastss)))
 			c.code = append(c.code, 0x44, 0x41, 0xfe) // ymm0, [rcx+2*rax-2]
 			c.Move(slot, 0)
 		} else {
@@ -141,12 +141,12 @@ func (c *Compiler) loop(f *lane.Func, layout regalloc.Layout, vectors int, limit
 	}
 	top := len(c.code)
 	c.inRAX = -1
-	c.body(f, layout, registers-len(c.held))
-	c.advance(rcx, vectors*vectorBytes)
+	c.body(f, layout, c.registers-len(c.held))
+	c.advance(rcx, vectors*c.slotBytes)
 	c.inFrame(opCompare, rcx, 8*limit)
 	c.aim(c.jump(ifBelow), top)
 	for i, home := range c.held {
-		c.Move(home, place(registers-1-i))
+		c.Move(home, place(c.registers-1-i))
 	}
 	c.aim(skip, len(c.code))
 	return c.regs.Slots()
@@ -168,7 +168,7 @@ func (c *Compiler) holdSums(layout regalloc.Layout) {
 		c.held = c.held[:0]
 	}
 	for i, home := range c.held {
-		register := place(registers - 1 - i)
+		register := place(c.registers - 1 - i)
 		c.Move(register, home)
 		layout.From[slices.Index(layout.From, home)], layout.To[slices.Index(layout.To, home)] = register, register
 	}
@@ -192,8 +192,8 @@ func (a *assembler) dispatch() {
 	a.code = append(a.code, opLoad, rax<<3|rdx, 0xff, 0x64, 0xc0|rax<<3|rdi, 8*EntriesAt) // jmp [rdi+8*rax+entries]
 }
 
-// vectorOfOperand is like vector, for a last place in the rows or sums of an operand.
-func (a *assembler) vectorOfOperand(op opcode, reg, second, last place) {
+// vectorOfOperand appends an instruction whose last place is in the rows or sums of an operand.
+func (a *assembler) vectorOfOperand(bits uint64, last place) {
 	operand, vector := last.Operand()
 	b := a.bases[operand]
 	if b.register == 0 && a.inRAX != operand {
@@ -204,10 +204,10 @@ func (a *assembler) vectorOfOperand(op opcode, reg, second, last place) {
 	if last.Area() == regalloc.Sums {
 		index = hasSIB // which as an index means none
 	}
-	a.code = binary.LittleEndian.AppendUint32(a.code, uint32(prefix(op, reg, second, uint64(b.register>>3))))
-	modRM, sib := byte(reg&7)<<3|hasSIB, index<<3|b.register&7
-	if bytes := vector * vectorBytes; bytes < 1<<7 {
-		a.code = append(a.code, 0x40|modRM, sib, byte(bytes))
+	a.code = binary.LittleEndian.AppendUint32(a.code, uint32(bits)^uint32(b.register&8)<<10)
+	modRM, sib := byte(bits>>32)|hasSIB, index<<3|b.register&7
+	if bytes := vector * a.slotBytes; bytes < 1<<7 {
+		a.code = append(a.code, modShort|modRM, sib, byte(bytes))
 	} else {
 		a.code = binary.LittleEndian.AppendUint32(append(a.code, modMemory|modRM, sib), uint32(bytes))
 	}

@@ -13,16 +13,9 @@ func (c *Compiler) lookup(v lane.Value, in lane.Instr) {
 	if table.Short {
 		c.vector(vpermd, to, index, table.First)
 	} else {
-		c.gatherAll(to, table.First, index)
+		c.gather(to, table.First, index, c.regs.Temporary())
 	}
 	c.finish(v, in, to)
-}
-
-func (c *Compiler) gatherAll(to, base, indices place) {
-	mask := c.regs.Temporary()
-	c.vector(vpcmpeqd, mask, mask, mask)
-	c.vector(vpxor, to, to, to) // or the gather would wait for the register's last value
-	c.gather(to, base, indices, mask)
 }
 
 func (c *Compiler) pick(v lane.Value, in lane.Instr) {
@@ -35,10 +28,17 @@ func (c *Compiler) pick(v lane.Value, in lane.Instr) {
 		}
 	}
 	index := c.regs.Load(in.A)
-	offsets, to := c.regs.Temporary(), c.regs.Temporary()
-	c.vector(vpmulld, offsets, index, c.links.Constants.Splat(uint32(stride*lane.Width)))
+	offsets, to, spare := c.regs.Temporary(), c.regs.Temporary(), c.regs.Temporary()
+	c.vector(vpmulld, offsets, index, c.links.Constants.Splat(uint32(stride*c.links.Constants.Lanes)))
+	// A gather costs dozens of loads. One is enough if all lanes have the same index, such as the time.
+	c.loadFrom(to, first, offsets)
+	c.vector(vpbroadcastd, spare, unused, index)
+	c.vector(vpxor, spare, spare, index)
+	c.test(spare)
+	same := c.jump(ifNoLane)
 	c.vector(vpaddd, offsets, offsets, c.links.LaneNumbers)
-	c.gatherAll(to, first, offsets)
+	c.gather(to, first, offsets, spare)
+	c.aim(same, len(c.code))
 	for _, element := range elements {
 		c.regs.Retire(element, v)
 	}
@@ -62,7 +62,7 @@ func (c *Compiler) evenlySpaced(elements []lane.Value) (first place, stride int)
 func (c *Compiler) callLoop(v lane.Value, in lane.Instr) {
 	callee, args := c.links.Loops[in.C], c.f.List(in.B)
 	results := c.regs.Reserve(callee.Results)
-	c.test(in.A)
+	c.test(c.regs.Load(in.A))
 	skip := c.jump(ifNoLane)
 	c.regs.Detour(regalloc.Frame.At(callee.Params), args, func() { c.call(callee.Entry, results) })
 	c.aim(skip, len(c.code))
@@ -80,7 +80,7 @@ func (c *Compiler) callProgram(v lane.Value, in lane.Instr) {
 	c.passed = append(c.passed[:0], args...)
 	skippable := c.f.Code[in.A].Op != lane.Const
 	if skippable {
-		c.test(in.A)
+		c.test(c.regs.Load(in.A))
 	}
 	results := c.regs.Reserve(callee.Results)
 	c.retireCall(v, in, results)
@@ -92,11 +92,6 @@ func (c *Compiler) callProgram(v lane.Value, in lane.Instr) {
 	} else {
 		c.call(callee.Entry, results)
 	}
-}
-
-func (c *Compiler) test(mask lane.Value) {
-	r := c.regs.Load(mask)
-	c.vector(vptest, r, unused, r)
 }
 
 func (c *Compiler) retireCall(v lane.Value, in lane.Instr, results place) {
