@@ -17,7 +17,7 @@ func (g *generator) renameImports() {
 		}
 	}
 	names := map[string]string{}
-	for _, imported := range []string{bytecodePkg, randomPkg, lanePkg, vmPkg, genPkg, domaintestPkg, "math", "slices", "testing"} {
+	for _, imported := range []string{bytecodePkg, randomPkg, lanePkg, vmPkg, genPkg, domaintestPkg, "math", "slices", "sync", "testing"} {
 		names[imported] = path.Base(imported)
 	}
 	for p := range packages.Postorder([]*packages.Package{g.Package}) {

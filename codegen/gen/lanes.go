@@ -8,7 +8,7 @@ import (
 
 const lanesVar = "pounceLanes"
 
-// lanes writes a module as data, which costs nothing when a program starts.
+// lanes writes a module that is decoded on first use, and so costs nothing when a program starts.
 func (g *generator) lanes(m *lane.Module) {
 	var tables, loops, primitives []jen.Code
 	for _, table := range m.Tables {
@@ -28,7 +28,7 @@ func (g *generator) lanes(m *lane.Module) {
 		}
 		primitives = append(primitives, jen.Comment(g.Primitives[i].Name).Line().Values(fields...))
 	}
-	g.file.Var().Id(lanesVar).Op("=").Qual(lanePkg, "Module").Add(multiline([]jen.Code{
+	module := jen.Op("&").Qual(lanePkg, "Module").Add(multiline([]jen.Code{
 		field("Tables", jen.Index().Index().Uint32().Add(multiline(tables))),
 		field("Loops", jen.Index().Qual(lanePkg, "Func").Add(multiline(loops))),
 		field("Words", jen.Index().Int().Add(numbers(m.Words))),
@@ -38,6 +38,7 @@ func (g *generator) lanes(m *lane.Module) {
 		field("Step", jen.Qual(lanePkg, "Func").Add(function(&m.Step))),
 		field("Unrounded", jen.Lit(m.Unrounded)),
 	}))
+	g.file.Var().Id(lanesVar).Op("=").Qual("sync", "OnceValue").Call(jen.Func().Params().Op("*").Qual(lanePkg, "Module").Block(jen.Return(module)))
 }
 
 func numbers[N int | uint32 | lane.Value](all []N) *jen.Statement {
@@ -48,27 +49,10 @@ func numbers[N int | uint32 | lane.Value](all []N) *jen.Statement {
 	return jen.Values(literals...)
 }
 
-// instrsPerLine keeps the file short; people read lane IR through Func.String.
-const instrsPerLine = 4
-
 func function(f *lane.Func) *jen.Statement {
-	var code []jen.Code
-	for i, in := range f.Code {
-		fields := []jen.Code{field("Op", jen.Qual(lanePkg, in.Op.String()))}
-		for k, v := range []lane.Value{in.A, in.B, in.C} {
-			if v != 0 {
-				fields = append(fields, field("ABC"[k:k+1], jen.Lit(int(v))))
-			}
-		}
-		start := jen.Null()
-		if i%instrsPerLine == 0 {
-			start = jen.Line()
-		}
-		code = append(code, start.Values(fields...))
-	}
 	fields := []jen.Code{
 		field("Params", jen.Lit(f.Params)),
-		field("Code", jen.Index().Qual(lanePkg, "Instr").Values(code...)),
+		field("Code", jen.Qual(lanePkg, "Decode").Call(text(lane.Encode(f.Code)))),
 		field("Results", jen.Index().Qual(lanePkg, "Value").Add(numbers(f.Results))),
 	}
 	if len(f.Lists) > 0 {

@@ -30,7 +30,7 @@ func (g *generator) domain(notLifted error) {
 	if notLifted != nil {
 		fields = append(fields, field("NotLifted", jen.Lit(notLifted.Error())))
 	} else {
-		fields = append(fields, field("Lanes", jen.Op("&").Id(lanesVar)))
+		fields = append(fields, field("Lanes", jen.Id(lanesVar).Call()))
 	}
 	g.file.Comment("PounceDomain returns the package's primitives and back ends.")
 	g.file.Func().Params(jen.Op("*").Add(world)).Id("PounceDomain").Params().Op("*").Qual(vmPkg, "Domain").Types(world).Block(

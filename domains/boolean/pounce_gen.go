@@ -74,9 +74,8 @@ var pounceTable = vm.Table[Bits]{
 			Results: 1,
 			Run:     pounceKernel0,
 			Lanes: &lane.Func{
-				Params: 2,
-				Code: []lane.Instr{
-					{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.And, B: 1}},
+				Params:  2,
+				Code:    lane.Decode("Param Param:1 And:0:1"),
 				Results: []lane.Value{2},
 			},
 		},
@@ -87,9 +86,8 @@ var pounceTable = vm.Table[Bits]{
 			Results: 1,
 			Run:     pounceKernel1,
 			Lanes: &lane.Func{
-				Params: 2,
-				Code: []lane.Instr{
-					{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Or, B: 1}},
+				Params:  2,
+				Code:    lane.Decode("Param Param:1 Or:0:1"),
 				Results: []lane.Value{2},
 			},
 		},
@@ -100,9 +98,8 @@ var pounceTable = vm.Table[Bits]{
 			Results: 1,
 			Run:     pounceKernel2,
 			Lanes: &lane.Func{
-				Params: 1,
-				Code: []lane.Instr{
-					{Op: lane.Param}, {Op: lane.Const, A: -1}, {Op: lane.Xor, B: 1}},
+				Params:  1,
+				Code:    lane.Decode("Param Const:-1 Xor:0:1"),
 				Results: []lane.Value{2},
 			},
 		},
@@ -113,10 +110,8 @@ var pounceTable = vm.Table[Bits]{
 			Results: 1,
 			Run:     pounceKernel3,
 			Lanes: &lane.Func{
-				Params: 3,
-				Code: []lane.Instr{
-					{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.And, B: 1},
-					{Op: lane.AndNot, B: 2}, {Op: lane.Or, A: 3, B: 4}},
+				Params:  3,
+				Code:    lane.Decode("Param Param:1 Param:2 And:0:1 AndNot:0:2 Or:3:4"),
 				Results: []lane.Value{5},
 			},
 		},
@@ -127,10 +122,8 @@ var pounceTable = vm.Table[Bits]{
 			Results: 1,
 			Run:     pounceKernel4,
 			Lanes: &lane.Func{
-				Params: 2,
-				Code: []lane.Instr{
-					{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.And, B: 1}, {Op: lane.Const, A: -1},
-					{Op: lane.Xor, A: 2, B: 3}},
+				Params:  2,
+				Code:    lane.Decode("Param Param:1 And:0:1 Const:-1 Xor:2:3"),
 				Results: []lane.Value{4},
 			},
 		},
@@ -141,10 +134,8 @@ var pounceTable = vm.Table[Bits]{
 			Results: 1,
 			Run:     pounceKernel5,
 			Lanes: &lane.Func{
-				Params: 2,
-				Code: []lane.Instr{
-					{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Or, B: 1}, {Op: lane.Const, A: -1},
-					{Op: lane.Xor, A: 2, B: 3}},
+				Params:  2,
+				Code:    lane.Decode("Param Param:1 Or:0:1 Const:-1 Xor:2:3"),
 				Results: []lane.Value{4},
 			},
 		},
@@ -156,14 +147,11 @@ var pounceTable = vm.Table[Bits]{
 			Run:     pounceKernel6,
 			Lanes: &lane.Func{
 				Params: 4,
-				Code: []lane.Instr{
-					{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-					{Op: lane.Xor, B: 1}, {Op: lane.Const, A: 1}, {Op: lane.ShiftRightU, A: 4, B: 5}, {Op: lane.Const, A: 1431655765},
-					{Op: lane.And, A: 6, B: 7}, {Op: lane.Sub, A: 4, B: 8}, {Op: lane.Const, A: 858993459}, {Op: lane.And, A: 9, B: 10},
-					{Op: lane.Const, A: 2}, {Op: lane.ShiftRightU, A: 9, B: 12}, {Op: lane.And, A: 13, B: 10}, {Op: lane.Add, A: 11, B: 14},
-					{Op: lane.Const, A: 4}, {Op: lane.ShiftRightU, A: 15, B: 16}, {Op: lane.Add, A: 15, B: 17}, {Op: lane.Const, A: 252645135},
-					{Op: lane.And, A: 18, B: 19}, {Op: lane.Const, A: 16843009}, {Op: lane.Mul, A: 20, B: 21}, {Op: lane.Const, A: 24},
-					{Op: lane.ShiftRightU, A: 22, B: 23}, {Op: lane.Add, A: 3, B: 24}},
+				Code: lane.Decode(`
+Param Param:1 Param:2 Param:3 Xor:0:1 Const:1 ShiftRightU:4:5 Const:1431655765
+And:6:7 Sub:4:8 Const:858993459 And:9:10 Const:2 ShiftRightU:9:12 And:13:10 Add:11:14
+Const:4 ShiftRightU:15:16 Add:15:17 Const:252645135 And:18:19 Const:16843009 Mul:20:21 Const:24
+ShiftRightU:22:23 Add:3:24`),
 				Results: []lane.Value{25},
 			},
 		},

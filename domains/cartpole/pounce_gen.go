@@ -11,6 +11,7 @@ import (
 	"github.com/pounce-gp/pounce/codegen/vm"
 	"math"
 	"slices"
+	"sync"
 )
 
 // PounceDomain returns the package's primitives and back ends.
@@ -37,7 +38,7 @@ func (*World) PounceDomain() *vm.Domain[World] {
 			return new(pounceMachine)
 		},
 		Source: pounceExcerpt,
-		Lanes:  &pounceLanes,
+		Lanes:  pounceLanes(),
 	}
 }
 
@@ -289,153 +290,115 @@ func (pounceM *pounceMachine) execute(pounceInstr *vm.Instr, pounceAgent *Cart) 
 	}
 }
 
-var pounceLanes = lane.Module{
-	Tables: [][]uint32{},
-	Loops:  []lane.Func{},
-	Words:  []int{2},
-	State:  1,
-	Senses: 8,
-	Primitives: []lane.Primitive{
-		// x
-		{Func: lane.Func{
+var pounceLanes = sync.OnceValue(func() *lane.Module {
+	return &lane.Module{
+		Tables: [][]uint32{},
+		Loops:  []lane.Func{},
+		Words:  []int{2},
+		State:  1,
+		Senses: 8,
+		Primitives: []lane.Primitive{
+			// x
+			{Func: lane.Func{
+				Params: 9,
+				Code: lane.Decode(`
+Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
+Param:8`),
+				Results: []lane.Value{1, 2, 0},
+			}},
+			// v
+			{Func: lane.Func{
+				Params: 9,
+				Code: lane.Decode(`
+Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
+Param:8`),
+				Results: []lane.Value{3, 4, 0},
+			}},
+			// angle
+			{Func: lane.Func{
+				Params: 9,
+				Code: lane.Decode(`
+Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
+Param:8`),
+				Results: []lane.Value{5, 6, 0},
+			}},
+			// spin
+			{Func: lane.Func{
+				Params: 9,
+				Code: lane.Decode(`
+Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
+Param:8`),
+				Results: []lane.Value{7, 8, 0},
+			}},
+			// +
+			{Func: lane.Func{
+				Params: 13,
+				Code: lane.Decode(`
+Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
+Param:8 Param:9 Param:10 Param:11 Param:12 Front:0:1 Front:2:3 DAdd:13:14
+Back:0:1 Back:2:3 DAdd:16:17 Lows:15:18 Highs:15:18`),
+				Results: []lane.Value{19, 20, 4},
+			}},
+			// -
+			{Func: lane.Func{
+				Params: 13,
+				Code: lane.Decode(`
+Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
+Param:8 Param:9 Param:10 Param:11 Param:12 Front:0:1 Front:2:3 DSub:13:14
+Back:0:1 Back:2:3 DSub:16:17 Lows:15:18 Highs:15:18`),
+				Results: []lane.Value{19, 20, 4},
+			}},
+			// *
+			{Func: lane.Func{
+				Params: 13,
+				Code: lane.Decode(`
+Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
+Param:8 Param:9 Param:10 Param:11 Param:12 Front:0:1 Front:2:3 DMul:13:14
+Back:0:1 Back:2:3 DMul:16:17 Lows:15:18 Highs:15:18`),
+				Results: []lane.Value{19, 20, 4},
+			}},
+			// number
+			{Func: lane.Func{
+				Params: 11,
+				Code: lane.Decode(`
+Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
+Param:8 Param:9 Param:10`),
+				Results: []lane.Value{0, 1, 2},
+			}},
+		},
+		Step: lane.Func{
 			Params: 9,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-				{Op: lane.Param, A: 8}},
-			Results: []lane.Value{1, 2, 0},
-		}},
-		// v
-		{Func: lane.Func{
-			Params: 9,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-				{Op: lane.Param, A: 8}},
-			Results: []lane.Value{3, 4, 0},
-		}},
-		// angle
-		{Func: lane.Func{
-			Params: 9,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-				{Op: lane.Param, A: 8}},
-			Results: []lane.Value{5, 6, 0},
-		}},
-		// spin
-		{Func: lane.Func{
-			Params: 9,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-				{Op: lane.Param, A: 8}},
-			Results: []lane.Value{7, 8, 0},
-		}},
-		// +
-		{Func: lane.Func{
-			Params: 13,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Param, A: 11},
-				{Op: lane.Param, A: 12}, {Op: lane.Front, B: 1}, {Op: lane.Front, A: 2, B: 3}, {Op: lane.DAdd, A: 13, B: 14},
-				{Op: lane.Back, B: 1}, {Op: lane.Back, A: 2, B: 3}, {Op: lane.DAdd, A: 16, B: 17}, {Op: lane.Lows, A: 15, B: 18},
-				{Op: lane.Highs, A: 15, B: 18}},
-			Results: []lane.Value{19, 20, 4},
-		}},
-		// -
-		{Func: lane.Func{
-			Params: 13,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Param, A: 11},
-				{Op: lane.Param, A: 12}, {Op: lane.Front, B: 1}, {Op: lane.Front, A: 2, B: 3}, {Op: lane.DSub, A: 13, B: 14},
-				{Op: lane.Back, B: 1}, {Op: lane.Back, A: 2, B: 3}, {Op: lane.DSub, A: 16, B: 17}, {Op: lane.Lows, A: 15, B: 18},
-				{Op: lane.Highs, A: 15, B: 18}},
-			Results: []lane.Value{19, 20, 4},
-		}},
-		// *
-		{Func: lane.Func{
-			Params: 13,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Param, A: 11},
-				{Op: lane.Param, A: 12}, {Op: lane.Front, B: 1}, {Op: lane.Front, A: 2, B: 3}, {Op: lane.DMul, A: 13, B: 14},
-				{Op: lane.Back, B: 1}, {Op: lane.Back, A: 2, B: 3}, {Op: lane.DMul, A: 16, B: 17}, {Op: lane.Lows, A: 15, B: 18},
-				{Op: lane.Highs, A: 15, B: 18}},
-			Results: []lane.Value{19, 20, 4},
-		}},
-		// number
-		{Func: lane.Func{
-			Params: 11,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}},
-			Results: []lane.Value{0, 1, 2},
-		}},
-	},
-	Step: lane.Func{
-		Params: 9,
-		Code: []lane.Instr{
-			{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-			{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-			{Op: lane.Param, A: 8}, {Op: lane.Front, B: 1}, {Op: lane.Const, A: 1202590843}, {Op: lane.Const, A: 1066695393},
-			{Op: lane.Front, A: 10, B: 11}, {Op: lane.Front, A: 2, B: 3}, {Op: lane.DMul, A: 12, B: 13}, {Op: lane.DAdd, A: 9, B: 14},
-			{Op: lane.Back, B: 1}, {Op: lane.Back, A: 2, B: 3}, {Op: lane.DMul, A: 12, B: 17}, {Op: lane.DAdd, A: 16, B: 18},
-			{Op: lane.Lows, A: 15, B: 19}, {Op: lane.Highs, A: 15, B: 19}, {Op: lane.Const}, {Op: lane.Const, A: 1076101120},
-			{Op: lane.Const, A: -1071382528}, {Op: lane.Front, A: 22, B: 22}, {Op: lane.Const, A: -1}, {Op: lane.List, B: 9},
-			{Op: lane.Call, A: 26, B: 27}, {Op: lane.Result, A: 28}, {Op: lane.Result, A: 28, B: 1}, {Op: lane.Front, A: 29, B: 30},
-			{Op: lane.DLess, A: 25, B: 31}, {Op: lane.Back, A: 29, B: 30}, {Op: lane.DLess, A: 25, B: 33}, {Op: lane.Lows, A: 32, B: 34},
-			{Op: lane.Select, A: 35, B: 23, C: 24}, {Op: lane.Front, A: 22, B: 36}, {Op: lane.Const, A: -1717986918}, {Op: lane.Const, A: 1068079513},
-			{Op: lane.Front, A: 38, B: 39}, {Op: lane.Front, A: 6, B: 7}, {Op: lane.DMul, A: 40, B: 41}, {Op: lane.DMul, A: 42, B: 41},
-			{Op: lane.Front, A: 4, B: 5}, {Op: lane.Back, A: 4, B: 5}, {Op: lane.Narrow, A: 44, B: 45}, {Op: lane.Const, A: 1050868099},
-			{Op: lane.FMul, A: 46, B: 47}, {Op: lane.Const, A: 1262485504}, {Op: lane.FAdd, A: 48, B: 49}, {Op: lane.FSub, A: 50, B: 49},
-			{Op: lane.Const, A: 1078525952}, {Op: lane.FMul, A: 51, B: 52}, {Op: lane.FSub, A: 46, B: 53}, {Op: lane.Const, A: 981311488},
-			{Op: lane.FMul, A: 51, B: 55}, {Op: lane.FSub, A: 54, B: 56}, {Op: lane.Const, A: 874652009}, {Op: lane.FMul, A: 51, B: 58},
-			{Op: lane.FSub, A: 57, B: 59}, {Op: lane.FMul, A: 60, B: 60}, {Op: lane.Const, A: 909041448}, {Op: lane.FMul, A: 61, B: 62},
-			{Op: lane.Const, A: -1185957844}, {Op: lane.FAdd, A: 63, B: 64}, {Op: lane.FMul, A: 61, B: 65}, {Op: lane.Const, A: 1007191916},
-			{Op: lane.FAdd, A: 66, B: 67}, {Op: lane.FMul, A: 61, B: 68}, {Op: lane.Const, A: -1104500058}, {Op: lane.FAdd, A: 69, B: 70},
-			{Op: lane.FMul, A: 61, B: 71}, {Op: lane.Const, A: 1065353216}, {Op: lane.FAdd, A: 72, B: 73}, {Op: lane.FMul, A: 60, B: 74},
-			{Op: lane.Min, A: 75, B: 73}, {Op: lane.Const, A: -1082130432}, {Op: lane.MinU, A: 76, B: 77}, {Op: lane.Const, A: 31},
-			{Op: lane.ShiftLeft, A: 50, B: 79}, {Op: lane.Xor, A: 78, B: 80}, {Op: lane.Const, A: 2143289344}, {Op: lane.Const, A: -2147483648},
-			{Op: lane.AndNot, A: 83, B: 46}, {Op: lane.Const, A: 1233125376}, {Op: lane.FLessEqual, A: 84, B: 85}, {Op: lane.Select, A: 86, B: 81, C: 82},
-			{Op: lane.WidenFront, A: 87}, {Op: lane.DMul, A: 43, B: 88}, {Op: lane.DAdd, A: 37, B: 89}, {Op: lane.Const, A: 1072798105},
-			{Op: lane.Front, A: 38, B: 91}, {Op: lane.DDiv, A: 90, B: 92}, {Op: lane.Const, A: 1952257862}, {Op: lane.Const, A: 1067926993},
-			{Op: lane.Front, A: 94, B: 95}, {Op: lane.Const, A: 1076074905}, {Op: lane.Front, A: 38, B: 97}, {Op: lane.DMul, A: 98, B: 88},
-			{Op: lane.Const, A: 1056964608}, {Op: lane.FAdd, A: 48, B: 100}, {Op: lane.FAdd, A: 101, B: 49}, {Op: lane.FSub, A: 102, B: 49},
-			{Op: lane.FSub, A: 103, B: 100}, {Op: lane.FMul, A: 104, B: 52}, {Op: lane.FSub, A: 46, B: 105}, {Op: lane.FMul, A: 104, B: 55},
-			{Op: lane.FSub, A: 106, B: 107}, {Op: lane.FMul, A: 104, B: 58}, {Op: lane.FSub, A: 108, B: 109}, {Op: lane.FMul, A: 110, B: 110},
-			{Op: lane.FMul, A: 111, B: 62}, {Op: lane.FAdd, A: 112, B: 64}, {Op: lane.FMul, A: 111, B: 113}, {Op: lane.FAdd, A: 114, B: 67},
-			{Op: lane.FMul, A: 111, B: 115}, {Op: lane.FAdd, A: 116, B: 70}, {Op: lane.FMul, A: 111, B: 117}, {Op: lane.FAdd, A: 118, B: 73},
-			{Op: lane.FMul, A: 110, B: 119}, {Op: lane.Min, A: 120, B: 73}, {Op: lane.MinU, A: 121, B: 77}, {Op: lane.ShiftLeft, A: 102, B: 79},
-			{Op: lane.Xor, A: 122, B: 123}, {Op: lane.Select, A: 86, B: 124, C: 82}, {Op: lane.WidenFront, A: 125}, {Op: lane.DMul, A: 126, B: 93},
-			{Op: lane.DSub, A: 99, B: 127}, {Op: lane.Const, A: 1071644672}, {Op: lane.Front, A: 22, B: 129}, {Op: lane.Const, A: 1431655765},
-			{Op: lane.Const, A: 1073042773}, {Op: lane.Front, A: 131, B: 132}, {Op: lane.Const, A: 1068975569}, {Op: lane.Front, A: 94, B: 134},
-			{Op: lane.DMul, A: 135, B: 126}, {Op: lane.DMul, A: 136, B: 126}, {Op: lane.DSub, A: 133, B: 137}, {Op: lane.DMul, A: 130, B: 138},
-			{Op: lane.DDiv, A: 128, B: 139}, {Op: lane.DMul, A: 96, B: 140}, {Op: lane.DMul, A: 141, B: 126}, {Op: lane.DSub, A: 93, B: 142},
-			{Op: lane.DMul, A: 12, B: 143}, {Op: lane.DAdd, A: 13, B: 144}, {Op: lane.Back, A: 22, B: 36}, {Op: lane.Back, A: 6, B: 7},
-			{Op: lane.DMul, A: 40, B: 147}, {Op: lane.DMul, A: 148, B: 147}, {Op: lane.WidenBack, A: 87}, {Op: lane.DMul, A: 149, B: 150},
-			{Op: lane.DAdd, A: 146, B: 151}, {Op: lane.DDiv, A: 152, B: 92}, {Op: lane.DMul, A: 98, B: 150}, {Op: lane.WidenBack, A: 125},
-			{Op: lane.DMul, A: 155, B: 153}, {Op: lane.DSub, A: 154, B: 156}, {Op: lane.DMul, A: 135, B: 155}, {Op: lane.DMul, A: 158, B: 155},
-			{Op: lane.DSub, A: 133, B: 159}, {Op: lane.DMul, A: 130, B: 160}, {Op: lane.DDiv, A: 157, B: 161}, {Op: lane.DMul, A: 96, B: 162},
-			{Op: lane.DMul, A: 163, B: 155}, {Op: lane.DSub, A: 153, B: 164}, {Op: lane.DMul, A: 12, B: 165}, {Op: lane.DAdd, A: 17, B: 166},
-			{Op: lane.Lows, A: 145, B: 167}, {Op: lane.Highs, A: 145, B: 167}, {Op: lane.DMul, A: 12, B: 41}, {Op: lane.DAdd, A: 44, B: 170},
-			{Op: lane.DMul, A: 12, B: 147}, {Op: lane.DAdd, A: 45, B: 172}, {Op: lane.Lows, A: 171, B: 173}, {Op: lane.Highs, A: 171, B: 173},
-			{Op: lane.DMul, A: 12, B: 140}, {Op: lane.DAdd, A: 41, B: 176}, {Op: lane.DMul, A: 12, B: 162}, {Op: lane.DAdd, A: 147, B: 178},
-			{Op: lane.Lows, A: 177, B: 179}, {Op: lane.Highs, A: 177, B: 179}, {Op: lane.Const, A: 1}, {Op: lane.Add, A: 8, B: 182},
-			{Op: lane.Const, A: 858993459}, {Op: lane.Const, A: 1073951539}, {Op: lane.Front, A: 184, B: 185}, {Op: lane.AndNot, A: 83, B: 21},
-			{Op: lane.Front, A: 20, B: 187}, {Op: lane.DLess, A: 186, B: 188}, {Op: lane.Back, A: 20, B: 187}, {Op: lane.DLess, A: 186, B: 190},
-			{Op: lane.Lows, A: 189, B: 191}, {Op: lane.Const, A: -2082200145}, {Op: lane.Const, A: 1070255518}, {Op: lane.Front, A: 193, B: 194},
-			{Op: lane.AndNot, A: 83, B: 175}, {Op: lane.Front, A: 174, B: 196}, {Op: lane.DLess, A: 195, B: 197}, {Op: lane.Back, A: 174, B: 196},
-			{Op: lane.DLess, A: 195, B: 199}, {Op: lane.Lows, A: 198, B: 200}, {Op: lane.Or, A: 192, B: 201}, {Op: lane.Select, A: 202, B: 8, C: 183},
-			{Op: lane.Const, A: 499}, {Op: lane.Equal, A: 8, B: 204}, {Op: lane.Or, A: 201, B: 205}, {Op: lane.Or, A: 192, B: 206},
-			{Op: lane.Result, A: 28, B: 2}},
-		Results: []lane.Value{20, 21, 168, 169, 174, 175, 180, 181, 203, 207, 208, 182},
-		Lists:   []lane.Value{22, 0, 1, 2, 3, 4, 5, 6, 7},
-	},
-	Unrounded: "",
-}
+			Code: lane.Decode(`
+Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
+Param:8 Front:0:1 Const:1202590843 Const:1066695393 Front:10:11 Front:2:3 DMul:12:13 DAdd:9:14
+Back:0:1 Back:2:3 DMul:12:17 DAdd:16:18 Lows:15:19 Highs:15:19 Const Const:1076101120
+Const:-1071382528 Front:22:22 Const:-1 List:0:9 Call:26:27 Result:28 Result:28:1 Front:29:30
+DLess:25:31 Back:29:30 DLess:25:33 Lows:32:34 Select:35:23:24 Front:22:36 Const:-1717986918 Const:1068079513
+Front:38:39 Front:6:7 DMul:40:41 DMul:42:41 Front:4:5 Back:4:5 Narrow:44:45 Const:1050868099
+FMul:46:47 Const:1262485504 FAdd:48:49 FSub:50:49 Const:1078525952 FMul:51:52 FSub:46:53 Const:981311488
+FMul:51:55 FSub:54:56 Const:874652009 FMul:51:58 FSub:57:59 FMul:60:60 Const:909041448 FMul:61:62
+Const:-1185957844 FAdd:63:64 FMul:61:65 Const:1007191916 FAdd:66:67 FMul:61:68 Const:-1104500058 FAdd:69:70
+FMul:61:71 Const:1065353216 FAdd:72:73 FMul:60:74 Min:75:73 Const:-1082130432 MinU:76:77 Const:31
+ShiftLeft:50:79 Xor:78:80 Const:2143289344 Const:-2147483648 AndNot:83:46 Const:1233125376 FLessEqual:84:85 Select:86:81:82
+WidenFront:87 DMul:43:88 DAdd:37:89 Const:1072798105 Front:38:91 DDiv:90:92 Const:1952257862 Const:1067926993
+Front:94:95 Const:1076074905 Front:38:97 DMul:98:88 Const:1056964608 FAdd:48:100 FAdd:101:49 FSub:102:49
+FSub:103:100 FMul:104:52 FSub:46:105 FMul:104:55 FSub:106:107 FMul:104:58 FSub:108:109 FMul:110:110
+FMul:111:62 FAdd:112:64 FMul:111:113 FAdd:114:67 FMul:111:115 FAdd:116:70 FMul:111:117 FAdd:118:73
+FMul:110:119 Min:120:73 MinU:121:77 ShiftLeft:102:79 Xor:122:123 Select:86:124:82 WidenFront:125 DMul:126:93
+DSub:99:127 Const:1071644672 Front:22:129 Const:1431655765 Const:1073042773 Front:131:132 Const:1068975569 Front:94:134
+DMul:135:126 DMul:136:126 DSub:133:137 DMul:130:138 DDiv:128:139 DMul:96:140 DMul:141:126 DSub:93:142
+DMul:12:143 DAdd:13:144 Back:22:36 Back:6:7 DMul:40:147 DMul:148:147 WidenBack:87 DMul:149:150
+DAdd:146:151 DDiv:152:92 DMul:98:150 WidenBack:125 DMul:155:153 DSub:154:156 DMul:135:155 DMul:158:155
+DSub:133:159 DMul:130:160 DDiv:157:161 DMul:96:162 DMul:163:155 DSub:153:164 DMul:12:165 DAdd:17:166
+Lows:145:167 Highs:145:167 DMul:12:41 DAdd:44:170 DMul:12:147 DAdd:45:172 Lows:171:173 Highs:171:173
+DMul:12:140 DAdd:41:176 DMul:12:162 DAdd:147:178 Lows:177:179 Highs:177:179 Const:1 Add:8:182
+Const:858993459 Const:1073951539 Front:184:185 AndNot:83:21 Front:20:187 DLess:186:188 Back:20:187 DLess:186:190
+Lows:189:191 Const:-2082200145 Const:1070255518 Front:193:194 AndNot:83:175 Front:174:196 DLess:195:197 Back:174:196
+DLess:195:199 Lows:198:200 Or:192:201 Select:202:8:183 Const:499 Equal:8:204 Or:201:205 Or:192:206
+Result:28:2`),
+			Results: []lane.Value{20, 21, 168, 169, 174, 175, 180, 181, 203, 207, 208, 182},
+			Lists:   []lane.Value{22, 0, 1, 2, 3, 4, 5, 6, 7},
+		},
+		Unrounded: "",
+	}
+})

@@ -9,6 +9,7 @@ import (
 	"github.com/pounce-gp/pounce/codegen/lane"
 	"github.com/pounce-gp/pounce/codegen/vm"
 	"slices"
+	"sync"
 )
 
 // PounceDomain returns the package's primitives and back ends.
@@ -41,7 +42,7 @@ func (*World) PounceDomain() *vm.Domain[World] {
 			return new(pounceMachine)
 		},
 		Source: pounceExcerpt,
-		Lanes:  &pounceLanes,
+		Lanes:  pounceLanes(),
 	}
 }
 
@@ -330,571 +331,329 @@ pounceLoop:
 	}
 }
 
-var pounceLanes = lane.Module{
-	Tables: [][]uint32{},
-	Loops:  []lane.Func{},
-	Words:  []int{1, 1},
-	State:  1,
-	Senses: 4,
-	Primitives: []lane.Primitive{
-		// x
-		{Func: lane.Func{
-			Params: 5,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}},
-			Results: []lane.Value{1, 0},
-		}},
-		// y
-		{Func: lane.Func{
-			Params: 5,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}},
-			Results: []lane.Value{2, 0},
-		}},
-		// carrying
-		{Func: lane.Func{
-			Params: 5,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}},
-			Results: []lane.Value{3, 0},
-		}},
-		// under
-		{Func: lane.Func{
-			Params: 5,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}},
-			Results: []lane.Value{4, 0},
-		}},
-		// number
-		{Func: lane.Func{
-			Params: 6,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}},
-			Results: []lane.Value{0, 1},
-		}},
-		// if=
-		{Func: lane.Func{
-			Params: 7,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Equal, B: 1},
-				{Op: lane.List, B: 1}, {Op: lane.Call, A: 7, B: 8, C: 2}, {Op: lane.Result, A: 9}, {Op: lane.Const, A: -1},
-				{Op: lane.Xor, A: 7, B: 11}, {Op: lane.Call, A: 12, B: 8, C: 3}, {Op: lane.Result, A: 13}, {Op: lane.Select, A: 7, B: 10, C: 14},
-				{Op: lane.Result, A: 9, B: 1}, {Op: lane.Result, A: 13, B: 1}, {Op: lane.Select, A: 7, B: 16, C: 17}},
-			Results: []lane.Value{15, 18},
-			Lists:   []lane.Value{2},
-		}, Lazy: []bool{false, false, true, true}},
-		// if<
-		{Func: lane.Func{
-			Params: 7,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Greater, A: 1},
-				{Op: lane.List, B: 1}, {Op: lane.Call, A: 7, B: 8, C: 2}, {Op: lane.Result, A: 9}, {Op: lane.Const, A: -1},
-				{Op: lane.Xor, A: 7, B: 11}, {Op: lane.Call, A: 12, B: 8, C: 3}, {Op: lane.Result, A: 13}, {Op: lane.Select, A: 7, B: 10, C: 14},
-				{Op: lane.Result, A: 9, B: 1}, {Op: lane.Result, A: 13, B: 1}, {Op: lane.Select, A: 7, B: 16, C: 17}},
-			Results: []lane.Value{15, 18},
-			Lists:   []lane.Value{2},
-		}, Lazy: []bool{false, false, true, true}},
-		// North
-		{Func: lane.Func{
-			Params: 5,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Const}},
-			Results: []lane.Value{5, 0},
-		}},
-		// East
-		{Func: lane.Func{
-			Params: 5,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Const, A: 1}},
-			Results: []lane.Value{5, 0},
-		}},
-		// South
-		{Func: lane.Func{
-			Params: 5,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Const, A: 2}},
-			Results: []lane.Value{5, 0},
-		}},
-		// West
-		{Func: lane.Func{
-			Params: 5,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Const, A: 3}},
-			Results: []lane.Value{5, 0},
-		}},
-		// Wander
-		{Func: lane.Func{
-			Params: 5,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Const, A: 4}},
-			Results: []lane.Value{5, 0},
-		}},
-		// PickUp
-		{Func: lane.Func{
-			Params: 5,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Const, A: 5}},
-			Results: []lane.Value{5, 0},
-		}},
-		// Drop
-		{Func: lane.Func{
-			Params: 5,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Const, A: 6}},
-			Results: []lane.Value{5, 0},
-		}},
-	},
-	Step: lane.Func{
-		Params: 53,
-		Code: []lane.Instr{
-			{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-			{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-			{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Param, A: 11},
-			{Op: lane.Param, A: 12}, {Op: lane.Param, A: 13}, {Op: lane.Param, A: 14}, {Op: lane.Param, A: 15},
-			{Op: lane.Param, A: 16}, {Op: lane.Param, A: 17}, {Op: lane.Param, A: 18}, {Op: lane.Param, A: 19},
-			{Op: lane.Param, A: 20}, {Op: lane.Param, A: 21}, {Op: lane.Param, A: 22}, {Op: lane.Param, A: 23},
-			{Op: lane.Param, A: 24}, {Op: lane.Param, A: 25}, {Op: lane.Param, A: 26}, {Op: lane.Param, A: 27},
-			{Op: lane.Param, A: 28}, {Op: lane.Param, A: 29}, {Op: lane.Param, A: 30}, {Op: lane.Param, A: 31},
-			{Op: lane.Param, A: 32}, {Op: lane.Param, A: 33}, {Op: lane.Param, A: 34}, {Op: lane.Param, A: 35},
-			{Op: lane.Param, A: 36}, {Op: lane.Param, A: 37}, {Op: lane.Param, A: 38}, {Op: lane.Param, A: 39},
-			{Op: lane.Param, A: 40}, {Op: lane.Param, A: 41}, {Op: lane.Param, A: 42}, {Op: lane.Param, A: 43},
-			{Op: lane.Param, A: 44}, {Op: lane.Param, A: 45}, {Op: lane.Param, A: 46}, {Op: lane.Param, A: 47},
-			{Op: lane.Param, A: 48}, {Op: lane.Param, A: 49}, {Op: lane.Param, A: 50}, {Op: lane.Param, A: 51},
-			{Op: lane.Param, A: 52}, {Op: lane.Const, A: 3}, {Op: lane.Const, A: 1}, {Op: lane.ShiftLeft, A: 11, B: 54},
-			{Op: lane.ShiftLeft, A: 53, B: 55}, {Op: lane.Const, A: 9}, {Op: lane.MinU, A: 10, B: 57}, {Op: lane.List, B: 10},
-			{Op: lane.Pick, A: 58, B: 59}, {Op: lane.AndNot, A: 56, B: 60}, {Op: lane.ShiftLeft, A: 12, B: 55}, {Op: lane.Or, A: 61, B: 62},
-			{Op: lane.Const}, {Op: lane.Equal, A: 58, B: 64}, {Op: lane.Select, A: 65, B: 63}, {Op: lane.Const, A: -1640531527},
-			{Op: lane.Add, A: 50, B: 67}, {Op: lane.Const, A: 16}, {Op: lane.ShiftRightU, A: 68, B: 69}, {Op: lane.Xor, A: 68, B: 70},
-			{Op: lane.Const, A: 569420461}, {Op: lane.Mul, A: 71, B: 72}, {Op: lane.Const, A: 15}, {Op: lane.ShiftRightU, A: 73, B: 74},
-			{Op: lane.Xor, A: 73, B: 75}, {Op: lane.Const, A: 1935289751}, {Op: lane.Mul, A: 76, B: 77}, {Op: lane.ShiftRightU, A: 78, B: 74},
-			{Op: lane.Xor, A: 78, B: 79}, {Op: lane.ShiftRightU, A: 80, B: 69}, {Op: lane.Const, A: 2}, {Op: lane.ShiftLeft, A: 81, B: 82},
-			{Op: lane.ShiftRightU, A: 83, B: 69}, {Op: lane.Const, A: -1}, {Op: lane.ShiftRight, A: 60, B: 55}, {Op: lane.And, A: 86, B: 53},
-			{Op: lane.List, A: 10, B: 5}, {Op: lane.Call, A: 85, B: 88}, {Op: lane.Result, A: 89}, {Op: lane.Const, A: 4},
-			{Op: lane.Equal, A: 90, B: 91}, {Op: lane.Select, A: 92, B: 84, C: 90}, {Op: lane.Const, A: 6}, {Op: lane.Equal, A: 93, B: 94},
-			{Op: lane.Equal, A: 87, B: 64}, {Op: lane.And, A: 96, B: 65}, {Op: lane.And, A: 95, B: 97}, {Op: lane.Select, A: 98, B: 63},
-			{Op: lane.Const, A: 5}, {Op: lane.Equal, A: 93, B: 100}, {Op: lane.Equal, A: 12, B: 64}, {Op: lane.And, A: 101, B: 102},
-			{Op: lane.Select, A: 103, B: 66, C: 99}, {Op: lane.Equal, A: 93, B: 64}, {Op: lane.Equal, A: 93, B: 54}, {Op: lane.Equal, A: 93, B: 82},
-			{Op: lane.Equal, A: 93, B: 53}, {Op: lane.Or, A: 107, B: 108}, {Op: lane.Or, A: 106, B: 109}, {Op: lane.Or, A: 105, B: 110},
-			{Op: lane.Select, A: 111, C: 104}, {Op: lane.ShiftLeft, A: 15, B: 54}, {Op: lane.ShiftLeft, A: 53, B: 113}, {Op: lane.MinU, A: 14, B: 57},
-			{Op: lane.Equal, A: 58, B: 54}, {Op: lane.Select, A: 116, B: 63, C: 1}, {Op: lane.And, A: 96, B: 116}, {Op: lane.And, A: 95, B: 118},
-			{Op: lane.Select, A: 119, B: 63, C: 1}, {Op: lane.Select, A: 103, B: 117, C: 120}, {Op: lane.Select, A: 111, B: 1, C: 121}, {Op: lane.Equal, A: 58, B: 82},
-			{Op: lane.Select, A: 123, B: 63, C: 2}, {Op: lane.And, A: 96, B: 123}, {Op: lane.And, A: 95, B: 125}, {Op: lane.Select, A: 126, B: 63, C: 2},
-			{Op: lane.Select, A: 103, B: 124, C: 127}, {Op: lane.Select, A: 111, B: 2, C: 128}, {Op: lane.Equal, A: 58, B: 53}, {Op: lane.Select, A: 130, B: 63, C: 3},
-			{Op: lane.And, A: 96, B: 130}, {Op: lane.And, A: 95, B: 132}, {Op: lane.Select, A: 133, B: 63, C: 3}, {Op: lane.Select, A: 103, B: 131, C: 134},
-			{Op: lane.Select, A: 111, B: 3, C: 135}, {Op: lane.Equal, A: 58, B: 91}, {Op: lane.Select, A: 137, B: 63, C: 4}, {Op: lane.And, A: 96, B: 137},
-			{Op: lane.And, A: 95, B: 139}, {Op: lane.Select, A: 140, B: 63, C: 4}, {Op: lane.Select, A: 103, B: 138, C: 141}, {Op: lane.Select, A: 111, B: 4, C: 142},
-			{Op: lane.Equal, A: 58, B: 100}, {Op: lane.Select, A: 144, B: 63, C: 5}, {Op: lane.And, A: 96, B: 144}, {Op: lane.And, A: 95, B: 146},
-			{Op: lane.Select, A: 147, B: 63, C: 5}, {Op: lane.Select, A: 103, B: 145, C: 148}, {Op: lane.Select, A: 111, B: 5, C: 149}, {Op: lane.Equal, A: 58, B: 94},
-			{Op: lane.Select, A: 151, B: 63, C: 6}, {Op: lane.And, A: 96, B: 151}, {Op: lane.And, A: 95, B: 153}, {Op: lane.Select, A: 154, B: 63, C: 6},
-			{Op: lane.Select, A: 103, B: 152, C: 155}, {Op: lane.Select, A: 111, B: 6, C: 156}, {Op: lane.Const, A: 7}, {Op: lane.Equal, A: 58, B: 158},
-			{Op: lane.Select, A: 159, B: 63, C: 7}, {Op: lane.And, A: 96, B: 159}, {Op: lane.And, A: 95, B: 161}, {Op: lane.Select, A: 162, B: 63, C: 7},
-			{Op: lane.Select, A: 103, B: 160, C: 163}, {Op: lane.Select, A: 111, B: 7, C: 164}, {Op: lane.Const, A: 8}, {Op: lane.Equal, A: 58, B: 166},
-			{Op: lane.Select, A: 167, B: 63, C: 8}, {Op: lane.And, A: 96, B: 167}, {Op: lane.And, A: 95, B: 169}, {Op: lane.Select, A: 170, B: 63, C: 8},
-			{Op: lane.Select, A: 103, B: 168, C: 171}, {Op: lane.Select, A: 111, B: 8, C: 172}, {Op: lane.Equal, A: 58, B: 57}, {Op: lane.Select, A: 174, B: 63, C: 9},
-			{Op: lane.And, A: 96, B: 174}, {Op: lane.And, A: 95, B: 176}, {Op: lane.Select, A: 177, B: 63, C: 9}, {Op: lane.Select, A: 103, B: 175, C: 178},
-			{Op: lane.Select, A: 111, B: 9, C: 179}, {Op: lane.List, A: 15, B: 10}, {Op: lane.Pick, A: 115, B: 181}, {Op: lane.AndNot, A: 114, B: 182},
-			{Op: lane.ShiftLeft, A: 16, B: 113}, {Op: lane.Or, A: 183, B: 184}, {Op: lane.Equal, A: 115, B: 64}, {Op: lane.Select, A: 186, B: 185, C: 112},
-			{Op: lane.Select, A: 92, B: 68, C: 50}, {Op: lane.Add, A: 188, B: 67}, {Op: lane.ShiftRightU, A: 189, B: 69}, {Op: lane.Xor, A: 189, B: 190},
-			{Op: lane.Mul, A: 191, B: 72}, {Op: lane.ShiftRightU, A: 192, B: 74}, {Op: lane.Xor, A: 192, B: 193}, {Op: lane.Mul, A: 194, B: 77},
-			{Op: lane.ShiftRightU, A: 195, B: 74}, {Op: lane.Xor, A: 195, B: 196}, {Op: lane.ShiftRightU, A: 197, B: 69}, {Op: lane.ShiftLeft, A: 198, B: 82},
-			{Op: lane.ShiftRightU, A: 199, B: 69}, {Op: lane.ShiftRight, A: 182, B: 113}, {Op: lane.And, A: 201, B: 53}, {Op: lane.List, A: 25, B: 5},
-			{Op: lane.Call, A: 85, B: 203, C: 1}, {Op: lane.Result, A: 204}, {Op: lane.Equal, A: 205, B: 91}, {Op: lane.Select, A: 206, B: 200, C: 205},
-			{Op: lane.Equal, A: 207, B: 94}, {Op: lane.Equal, A: 202, B: 64}, {Op: lane.And, A: 209, B: 186}, {Op: lane.And, A: 208, B: 210},
-			{Op: lane.Select, A: 211, B: 185, C: 112}, {Op: lane.Equal, A: 207, B: 100}, {Op: lane.Equal, A: 16, B: 64}, {Op: lane.And, A: 213, B: 214},
-			{Op: lane.Select, A: 215, B: 187, C: 212}, {Op: lane.Equal, A: 207, B: 64}, {Op: lane.Equal, A: 207, B: 54}, {Op: lane.Equal, A: 207, B: 82},
-			{Op: lane.Equal, A: 207, B: 53}, {Op: lane.Or, A: 219, B: 220}, {Op: lane.Or, A: 218, B: 221}, {Op: lane.Or, A: 217, B: 222},
-			{Op: lane.Select, A: 223, B: 112, C: 216}, {Op: lane.ShiftLeft, A: 19, B: 54}, {Op: lane.ShiftLeft, A: 53, B: 225}, {Op: lane.MinU, A: 18, B: 57},
-			{Op: lane.Equal, A: 115, B: 54}, {Op: lane.Select, A: 228, B: 185, C: 122}, {Op: lane.And, A: 209, B: 228}, {Op: lane.And, A: 208, B: 230},
-			{Op: lane.Select, A: 231, B: 185, C: 122}, {Op: lane.Select, A: 215, B: 229, C: 232}, {Op: lane.Select, A: 223, B: 122, C: 233}, {Op: lane.Equal, A: 115, B: 82},
-			{Op: lane.Select, A: 235, B: 185, C: 129}, {Op: lane.And, A: 209, B: 235}, {Op: lane.And, A: 208, B: 237}, {Op: lane.Select, A: 238, B: 185, C: 129},
-			{Op: lane.Select, A: 215, B: 236, C: 239}, {Op: lane.Select, A: 223, B: 129, C: 240}, {Op: lane.Equal, A: 115, B: 53}, {Op: lane.Select, A: 242, B: 185, C: 136},
-			{Op: lane.And, A: 209, B: 242}, {Op: lane.And, A: 208, B: 244}, {Op: lane.Select, A: 245, B: 185, C: 136}, {Op: lane.Select, A: 215, B: 243, C: 246},
-			{Op: lane.Select, A: 223, B: 136, C: 247}, {Op: lane.Equal, A: 115, B: 91}, {Op: lane.Select, A: 249, B: 185, C: 143}, {Op: lane.And, A: 209, B: 249},
-			{Op: lane.And, A: 208, B: 251}, {Op: lane.Select, A: 252, B: 185, C: 143}, {Op: lane.Select, A: 215, B: 250, C: 253}, {Op: lane.Select, A: 223, B: 143, C: 254},
-			{Op: lane.Equal, A: 115, B: 100}, {Op: lane.Select, A: 256, B: 185, C: 150}, {Op: lane.And, A: 209, B: 256}, {Op: lane.And, A: 208, B: 258},
-			{Op: lane.Select, A: 259, B: 185, C: 150}, {Op: lane.Select, A: 215, B: 257, C: 260}, {Op: lane.Select, A: 223, B: 150, C: 261}, {Op: lane.Equal, A: 115, B: 94},
-			{Op: lane.Select, A: 263, B: 185, C: 157}, {Op: lane.And, A: 209, B: 263}, {Op: lane.And, A: 208, B: 265}, {Op: lane.Select, A: 266, B: 185, C: 157},
-			{Op: lane.Select, A: 215, B: 264, C: 267}, {Op: lane.Select, A: 223, B: 157, C: 268}, {Op: lane.Equal, A: 115, B: 158}, {Op: lane.Select, A: 270, B: 185, C: 165},
-			{Op: lane.And, A: 209, B: 270}, {Op: lane.And, A: 208, B: 272}, {Op: lane.Select, A: 273, B: 185, C: 165}, {Op: lane.Select, A: 215, B: 271, C: 274},
-			{Op: lane.Select, A: 223, B: 165, C: 275}, {Op: lane.Equal, A: 115, B: 166}, {Op: lane.Select, A: 277, B: 185, C: 173}, {Op: lane.And, A: 209, B: 277},
-			{Op: lane.And, A: 208, B: 279}, {Op: lane.Select, A: 280, B: 185, C: 173}, {Op: lane.Select, A: 215, B: 278, C: 281}, {Op: lane.Select, A: 223, B: 173, C: 282},
-			{Op: lane.Equal, A: 115, B: 57}, {Op: lane.Select, A: 284, B: 185, C: 180}, {Op: lane.And, A: 209, B: 284}, {Op: lane.And, A: 208, B: 286},
-			{Op: lane.Select, A: 287, B: 185, C: 180}, {Op: lane.Select, A: 215, B: 285, C: 288}, {Op: lane.Select, A: 223, B: 180, C: 289}, {Op: lane.List, A: 30, B: 10},
-			{Op: lane.Pick, A: 227, B: 291}, {Op: lane.AndNot, A: 226, B: 292}, {Op: lane.ShiftLeft, A: 20, B: 225}, {Op: lane.Or, A: 293, B: 294},
-			{Op: lane.Equal, A: 227, B: 64}, {Op: lane.Select, A: 296, B: 295, C: 224}, {Op: lane.Select, A: 206, B: 189, C: 188}, {Op: lane.Add, A: 298, B: 67},
-			{Op: lane.ShiftRightU, A: 299, B: 69}, {Op: lane.Xor, A: 299, B: 300}, {Op: lane.Mul, A: 301, B: 72}, {Op: lane.ShiftRightU, A: 302, B: 74},
-			{Op: lane.Xor, A: 302, B: 303}, {Op: lane.Mul, A: 304, B: 77}, {Op: lane.ShiftRightU, A: 305, B: 74}, {Op: lane.Xor, A: 305, B: 306},
-			{Op: lane.ShiftRightU, A: 307, B: 69}, {Op: lane.ShiftLeft, A: 308, B: 82}, {Op: lane.ShiftRightU, A: 309, B: 69}, {Op: lane.ShiftRight, A: 292, B: 225},
-			{Op: lane.And, A: 311, B: 53}, {Op: lane.List, A: 40, B: 5}, {Op: lane.Call, A: 85, B: 313, C: 2}, {Op: lane.Result, A: 314},
-			{Op: lane.Equal, A: 315, B: 91}, {Op: lane.Select, A: 316, B: 310, C: 315}, {Op: lane.Equal, A: 317, B: 94}, {Op: lane.Equal, A: 312, B: 64},
-			{Op: lane.And, A: 319, B: 296}, {Op: lane.And, A: 318, B: 320}, {Op: lane.Select, A: 321, B: 295, C: 224}, {Op: lane.Equal, A: 317, B: 100},
-			{Op: lane.Equal, A: 20, B: 64}, {Op: lane.And, A: 323, B: 324}, {Op: lane.Select, A: 325, B: 297, C: 322}, {Op: lane.Equal, A: 317, B: 64},
-			{Op: lane.Equal, A: 317, B: 54}, {Op: lane.Equal, A: 317, B: 82}, {Op: lane.Equal, A: 317, B: 53}, {Op: lane.Or, A: 329, B: 330},
-			{Op: lane.Or, A: 328, B: 331}, {Op: lane.Or, A: 327, B: 332}, {Op: lane.Select, A: 333, B: 224, C: 326}, {Op: lane.ShiftLeft, A: 23, B: 54},
-			{Op: lane.ShiftLeft, A: 53, B: 335}, {Op: lane.MinU, A: 22, B: 57}, {Op: lane.Equal, A: 227, B: 54}, {Op: lane.Select, A: 338, B: 295, C: 234},
-			{Op: lane.And, A: 319, B: 338}, {Op: lane.And, A: 318, B: 340}, {Op: lane.Select, A: 341, B: 295, C: 234}, {Op: lane.Select, A: 325, B: 339, C: 342},
-			{Op: lane.Select, A: 333, B: 234, C: 343}, {Op: lane.Equal, A: 227, B: 82}, {Op: lane.Select, A: 345, B: 295, C: 241}, {Op: lane.And, A: 319, B: 345},
-			{Op: lane.And, A: 318, B: 347}, {Op: lane.Select, A: 348, B: 295, C: 241}, {Op: lane.Select, A: 325, B: 346, C: 349}, {Op: lane.Select, A: 333, B: 241, C: 350},
-			{Op: lane.Equal, A: 227, B: 53}, {Op: lane.Select, A: 352, B: 295, C: 248}, {Op: lane.And, A: 319, B: 352}, {Op: lane.And, A: 318, B: 354},
-			{Op: lane.Select, A: 355, B: 295, C: 248}, {Op: lane.Select, A: 325, B: 353, C: 356}, {Op: lane.Select, A: 333, B: 248, C: 357}, {Op: lane.Equal, A: 227, B: 91},
-			{Op: lane.Select, A: 359, B: 295, C: 255}, {Op: lane.And, A: 319, B: 359}, {Op: lane.And, A: 318, B: 361}, {Op: lane.Select, A: 362, B: 295, C: 255},
-			{Op: lane.Select, A: 325, B: 360, C: 363}, {Op: lane.Select, A: 333, B: 255, C: 364}, {Op: lane.Equal, A: 227, B: 100}, {Op: lane.Select, A: 366, B: 295, C: 262},
-			{Op: lane.And, A: 319, B: 366}, {Op: lane.And, A: 318, B: 368}, {Op: lane.Select, A: 369, B: 295, C: 262}, {Op: lane.Select, A: 325, B: 367, C: 370},
-			{Op: lane.Select, A: 333, B: 262, C: 371}, {Op: lane.Equal, A: 227, B: 94}, {Op: lane.Select, A: 373, B: 295, C: 269}, {Op: lane.And, A: 319, B: 373},
-			{Op: lane.And, A: 318, B: 375}, {Op: lane.Select, A: 376, B: 295, C: 269}, {Op: lane.Select, A: 325, B: 374, C: 377}, {Op: lane.Select, A: 333, B: 269, C: 378},
-			{Op: lane.Equal, A: 227, B: 158}, {Op: lane.Select, A: 380, B: 295, C: 276}, {Op: lane.And, A: 319, B: 380}, {Op: lane.And, A: 318, B: 382},
-			{Op: lane.Select, A: 383, B: 295, C: 276}, {Op: lane.Select, A: 325, B: 381, C: 384}, {Op: lane.Select, A: 333, B: 276, C: 385}, {Op: lane.Equal, A: 227, B: 166},
-			{Op: lane.Select, A: 387, B: 295, C: 283}, {Op: lane.And, A: 319, B: 387}, {Op: lane.And, A: 318, B: 389}, {Op: lane.Select, A: 390, B: 295, C: 283},
-			{Op: lane.Select, A: 325, B: 388, C: 391}, {Op: lane.Select, A: 333, B: 283, C: 392}, {Op: lane.Equal, A: 227, B: 57}, {Op: lane.Select, A: 394, B: 295, C: 290},
-			{Op: lane.And, A: 319, B: 394}, {Op: lane.And, A: 318, B: 396}, {Op: lane.Select, A: 397, B: 295, C: 290}, {Op: lane.Select, A: 325, B: 395, C: 398},
-			{Op: lane.Select, A: 333, B: 290, C: 399}, {Op: lane.List, A: 45, B: 10}, {Op: lane.Pick, A: 337, B: 401}, {Op: lane.AndNot, A: 336, B: 402},
-			{Op: lane.ShiftLeft, A: 24, B: 335}, {Op: lane.Or, A: 403, B: 404}, {Op: lane.Equal, A: 337, B: 64}, {Op: lane.Select, A: 406, B: 405, C: 334},
-			{Op: lane.Select, A: 316, B: 299, C: 298}, {Op: lane.Add, A: 408, B: 67}, {Op: lane.ShiftRightU, A: 409, B: 69}, {Op: lane.Xor, A: 409, B: 410},
-			{Op: lane.Mul, A: 411, B: 72}, {Op: lane.ShiftRightU, A: 412, B: 74}, {Op: lane.Xor, A: 412, B: 413}, {Op: lane.Mul, A: 414, B: 77},
-			{Op: lane.ShiftRightU, A: 415, B: 74}, {Op: lane.Xor, A: 415, B: 416}, {Op: lane.ShiftRightU, A: 417, B: 69}, {Op: lane.ShiftLeft, A: 418, B: 82},
-			{Op: lane.ShiftRightU, A: 419, B: 69}, {Op: lane.ShiftRight, A: 402, B: 335}, {Op: lane.And, A: 421, B: 53}, {Op: lane.List, A: 55, B: 5},
-			{Op: lane.Call, A: 85, B: 423, C: 3}, {Op: lane.Result, A: 424}, {Op: lane.Equal, A: 425, B: 91}, {Op: lane.Select, A: 426, B: 420, C: 425},
-			{Op: lane.Equal, A: 427, B: 94}, {Op: lane.Equal, A: 422, B: 64}, {Op: lane.And, A: 429, B: 406}, {Op: lane.And, A: 428, B: 430},
-			{Op: lane.Select, A: 431, B: 405, C: 334}, {Op: lane.Equal, A: 427, B: 100}, {Op: lane.Equal, A: 24, B: 64}, {Op: lane.And, A: 433, B: 434},
-			{Op: lane.Select, A: 435, B: 407, C: 432}, {Op: lane.Equal, A: 427, B: 64}, {Op: lane.Equal, A: 427, B: 54}, {Op: lane.Equal, A: 427, B: 82},
-			{Op: lane.Equal, A: 427, B: 53}, {Op: lane.Or, A: 439, B: 440}, {Op: lane.Or, A: 438, B: 441}, {Op: lane.Or, A: 437, B: 442},
-			{Op: lane.Select, A: 443, B: 334, C: 436}, {Op: lane.ShiftLeft, A: 27, B: 54}, {Op: lane.ShiftLeft, A: 53, B: 445}, {Op: lane.MinU, A: 26, B: 57},
-			{Op: lane.Equal, A: 337, B: 54}, {Op: lane.Select, A: 448, B: 405, C: 344}, {Op: lane.And, A: 429, B: 448}, {Op: lane.And, A: 428, B: 450},
-			{Op: lane.Select, A: 451, B: 405, C: 344}, {Op: lane.Select, A: 435, B: 449, C: 452}, {Op: lane.Select, A: 443, B: 344, C: 453}, {Op: lane.Equal, A: 337, B: 82},
-			{Op: lane.Select, A: 455, B: 405, C: 351}, {Op: lane.And, A: 429, B: 455}, {Op: lane.And, A: 428, B: 457}, {Op: lane.Select, A: 458, B: 405, C: 351},
-			{Op: lane.Select, A: 435, B: 456, C: 459}, {Op: lane.Select, A: 443, B: 351, C: 460}, {Op: lane.Equal, A: 337, B: 53}, {Op: lane.Select, A: 462, B: 405, C: 358},
-			{Op: lane.And, A: 429, B: 462}, {Op: lane.And, A: 428, B: 464}, {Op: lane.Select, A: 465, B: 405, C: 358}, {Op: lane.Select, A: 435, B: 463, C: 466},
-			{Op: lane.Select, A: 443, B: 358, C: 467}, {Op: lane.Equal, A: 337, B: 91}, {Op: lane.Select, A: 469, B: 405, C: 365}, {Op: lane.And, A: 429, B: 469},
-			{Op: lane.And, A: 428, B: 471}, {Op: lane.Select, A: 472, B: 405, C: 365}, {Op: lane.Select, A: 435, B: 470, C: 473}, {Op: lane.Select, A: 443, B: 365, C: 474},
-			{Op: lane.Equal, A: 337, B: 100}, {Op: lane.Select, A: 476, B: 405, C: 372}, {Op: lane.And, A: 429, B: 476}, {Op: lane.And, A: 428, B: 478},
-			{Op: lane.Select, A: 479, B: 405, C: 372}, {Op: lane.Select, A: 435, B: 477, C: 480}, {Op: lane.Select, A: 443, B: 372, C: 481}, {Op: lane.Equal, A: 337, B: 94},
-			{Op: lane.Select, A: 483, B: 405, C: 379}, {Op: lane.And, A: 429, B: 483}, {Op: lane.And, A: 428, B: 485}, {Op: lane.Select, A: 486, B: 405, C: 379},
-			{Op: lane.Select, A: 435, B: 484, C: 487}, {Op: lane.Select, A: 443, B: 379, C: 488}, {Op: lane.Equal, A: 337, B: 158}, {Op: lane.Select, A: 490, B: 405, C: 386},
-			{Op: lane.And, A: 429, B: 490}, {Op: lane.And, A: 428, B: 492}, {Op: lane.Select, A: 493, B: 405, C: 386}, {Op: lane.Select, A: 435, B: 491, C: 494},
-			{Op: lane.Select, A: 443, B: 386, C: 495}, {Op: lane.Equal, A: 337, B: 166}, {Op: lane.Select, A: 497, B: 405, C: 393}, {Op: lane.And, A: 429, B: 497},
-			{Op: lane.And, A: 428, B: 499}, {Op: lane.Select, A: 500, B: 405, C: 393}, {Op: lane.Select, A: 435, B: 498, C: 501}, {Op: lane.Select, A: 443, B: 393, C: 502},
-			{Op: lane.Equal, A: 337, B: 57}, {Op: lane.Select, A: 504, B: 405, C: 400}, {Op: lane.And, A: 429, B: 504}, {Op: lane.And, A: 428, B: 506},
-			{Op: lane.Select, A: 507, B: 405, C: 400}, {Op: lane.Select, A: 435, B: 505, C: 508}, {Op: lane.Select, A: 443, B: 400, C: 509}, {Op: lane.List, A: 60, B: 10},
-			{Op: lane.Pick, A: 447, B: 511}, {Op: lane.AndNot, A: 446, B: 512}, {Op: lane.ShiftLeft, A: 28, B: 445}, {Op: lane.Or, A: 513, B: 514},
-			{Op: lane.Equal, A: 447, B: 64}, {Op: lane.Select, A: 516, B: 515, C: 444}, {Op: lane.Select, A: 426, B: 409, C: 408}, {Op: lane.Add, A: 518, B: 67},
-			{Op: lane.ShiftRightU, A: 519, B: 69}, {Op: lane.Xor, A: 519, B: 520}, {Op: lane.Mul, A: 521, B: 72}, {Op: lane.ShiftRightU, A: 522, B: 74},
-			{Op: lane.Xor, A: 522, B: 523}, {Op: lane.Mul, A: 524, B: 77}, {Op: lane.ShiftRightU, A: 525, B: 74}, {Op: lane.Xor, A: 525, B: 526},
-			{Op: lane.ShiftRightU, A: 527, B: 69}, {Op: lane.ShiftLeft, A: 528, B: 82}, {Op: lane.ShiftRightU, A: 529, B: 69}, {Op: lane.ShiftRight, A: 512, B: 445},
-			{Op: lane.And, A: 531, B: 53}, {Op: lane.List, A: 70, B: 5}, {Op: lane.Call, A: 85, B: 533, C: 4}, {Op: lane.Result, A: 534},
-			{Op: lane.Equal, A: 535, B: 91}, {Op: lane.Select, A: 536, B: 530, C: 535}, {Op: lane.Equal, A: 537, B: 94}, {Op: lane.Equal, A: 532, B: 64},
-			{Op: lane.And, A: 539, B: 516}, {Op: lane.And, A: 538, B: 540}, {Op: lane.Select, A: 541, B: 515, C: 444}, {Op: lane.Equal, A: 537, B: 100},
-			{Op: lane.Equal, A: 28, B: 64}, {Op: lane.And, A: 543, B: 544}, {Op: lane.Select, A: 545, B: 517, C: 542}, {Op: lane.Equal, A: 537, B: 64},
-			{Op: lane.Equal, A: 537, B: 54}, {Op: lane.Equal, A: 537, B: 82}, {Op: lane.Equal, A: 537, B: 53}, {Op: lane.Or, A: 549, B: 550},
-			{Op: lane.Or, A: 548, B: 551}, {Op: lane.Or, A: 547, B: 552}, {Op: lane.Select, A: 553, B: 444, C: 546}, {Op: lane.ShiftLeft, A: 31, B: 54},
-			{Op: lane.ShiftLeft, A: 53, B: 555}, {Op: lane.MinU, A: 30, B: 57}, {Op: lane.Equal, A: 447, B: 54}, {Op: lane.Select, A: 558, B: 515, C: 454},
-			{Op: lane.And, A: 539, B: 558}, {Op: lane.And, A: 538, B: 560}, {Op: lane.Select, A: 561, B: 515, C: 454}, {Op: lane.Select, A: 545, B: 559, C: 562},
-			{Op: lane.Select, A: 553, B: 454, C: 563}, {Op: lane.Equal, A: 447, B: 82}, {Op: lane.Select, A: 565, B: 515, C: 461}, {Op: lane.And, A: 539, B: 565},
-			{Op: lane.And, A: 538, B: 567}, {Op: lane.Select, A: 568, B: 515, C: 461}, {Op: lane.Select, A: 545, B: 566, C: 569}, {Op: lane.Select, A: 553, B: 461, C: 570},
-			{Op: lane.Equal, A: 447, B: 53}, {Op: lane.Select, A: 572, B: 515, C: 468}, {Op: lane.And, A: 539, B: 572}, {Op: lane.And, A: 538, B: 574},
-			{Op: lane.Select, A: 575, B: 515, C: 468}, {Op: lane.Select, A: 545, B: 573, C: 576}, {Op: lane.Select, A: 553, B: 468, C: 577}, {Op: lane.Equal, A: 447, B: 91},
-			{Op: lane.Select, A: 579, B: 515, C: 475}, {Op: lane.And, A: 539, B: 579}, {Op: lane.And, A: 538, B: 581}, {Op: lane.Select, A: 582, B: 515, C: 475},
-			{Op: lane.Select, A: 545, B: 580, C: 583}, {Op: lane.Select, A: 553, B: 475, C: 584}, {Op: lane.Equal, A: 447, B: 100}, {Op: lane.Select, A: 586, B: 515, C: 482},
-			{Op: lane.And, A: 539, B: 586}, {Op: lane.And, A: 538, B: 588}, {Op: lane.Select, A: 589, B: 515, C: 482}, {Op: lane.Select, A: 545, B: 587, C: 590},
-			{Op: lane.Select, A: 553, B: 482, C: 591}, {Op: lane.Equal, A: 447, B: 94}, {Op: lane.Select, A: 593, B: 515, C: 489}, {Op: lane.And, A: 539, B: 593},
-			{Op: lane.And, A: 538, B: 595}, {Op: lane.Select, A: 596, B: 515, C: 489}, {Op: lane.Select, A: 545, B: 594, C: 597}, {Op: lane.Select, A: 553, B: 489, C: 598},
-			{Op: lane.Equal, A: 447, B: 158}, {Op: lane.Select, A: 600, B: 515, C: 496}, {Op: lane.And, A: 539, B: 600}, {Op: lane.And, A: 538, B: 602},
-			{Op: lane.Select, A: 603, B: 515, C: 496}, {Op: lane.Select, A: 545, B: 601, C: 604}, {Op: lane.Select, A: 553, B: 496, C: 605}, {Op: lane.Equal, A: 447, B: 166},
-			{Op: lane.Select, A: 607, B: 515, C: 503}, {Op: lane.And, A: 539, B: 607}, {Op: lane.And, A: 538, B: 609}, {Op: lane.Select, A: 610, B: 515, C: 503},
-			{Op: lane.Select, A: 545, B: 608, C: 611}, {Op: lane.Select, A: 553, B: 503, C: 612}, {Op: lane.Equal, A: 447, B: 57}, {Op: lane.Select, A: 614, B: 515, C: 510},
-			{Op: lane.And, A: 539, B: 614}, {Op: lane.And, A: 538, B: 616}, {Op: lane.Select, A: 617, B: 515, C: 510}, {Op: lane.Select, A: 545, B: 615, C: 618},
-			{Op: lane.Select, A: 553, B: 510, C: 619}, {Op: lane.List, A: 75, B: 10}, {Op: lane.Pick, A: 557, B: 621}, {Op: lane.AndNot, A: 556, B: 622},
-			{Op: lane.ShiftLeft, A: 32, B: 555}, {Op: lane.Or, A: 623, B: 624}, {Op: lane.Equal, A: 557, B: 64}, {Op: lane.Select, A: 626, B: 625, C: 554},
-			{Op: lane.Select, A: 536, B: 519, C: 518}, {Op: lane.Add, A: 628, B: 67}, {Op: lane.ShiftRightU, A: 629, B: 69}, {Op: lane.Xor, A: 629, B: 630},
-			{Op: lane.Mul, A: 631, B: 72}, {Op: lane.ShiftRightU, A: 632, B: 74}, {Op: lane.Xor, A: 632, B: 633}, {Op: lane.Mul, A: 634, B: 77},
-			{Op: lane.ShiftRightU, A: 635, B: 74}, {Op: lane.Xor, A: 635, B: 636}, {Op: lane.ShiftRightU, A: 637, B: 69}, {Op: lane.ShiftLeft, A: 638, B: 82},
-			{Op: lane.ShiftRightU, A: 639, B: 69}, {Op: lane.ShiftRight, A: 622, B: 555}, {Op: lane.And, A: 641, B: 53}, {Op: lane.List, A: 85, B: 5},
-			{Op: lane.Call, A: 85, B: 643, C: 5}, {Op: lane.Result, A: 644}, {Op: lane.Equal, A: 645, B: 91}, {Op: lane.Select, A: 646, B: 640, C: 645},
-			{Op: lane.Equal, A: 647, B: 94}, {Op: lane.Equal, A: 642, B: 64}, {Op: lane.And, A: 649, B: 626}, {Op: lane.And, A: 648, B: 650},
-			{Op: lane.Select, A: 651, B: 625, C: 554}, {Op: lane.Equal, A: 647, B: 100}, {Op: lane.Equal, A: 32, B: 64}, {Op: lane.And, A: 653, B: 654},
-			{Op: lane.Select, A: 655, B: 627, C: 652}, {Op: lane.Equal, A: 647, B: 64}, {Op: lane.Equal, A: 647, B: 54}, {Op: lane.Equal, A: 647, B: 82},
-			{Op: lane.Equal, A: 647, B: 53}, {Op: lane.Or, A: 659, B: 660}, {Op: lane.Or, A: 658, B: 661}, {Op: lane.Or, A: 657, B: 662},
-			{Op: lane.Select, A: 663, B: 554, C: 656}, {Op: lane.ShiftLeft, A: 35, B: 54}, {Op: lane.ShiftLeft, A: 53, B: 665}, {Op: lane.MinU, A: 34, B: 57},
-			{Op: lane.Equal, A: 557, B: 54}, {Op: lane.Select, A: 668, B: 625, C: 564}, {Op: lane.And, A: 649, B: 668}, {Op: lane.And, A: 648, B: 670},
-			{Op: lane.Select, A: 671, B: 625, C: 564}, {Op: lane.Select, A: 655, B: 669, C: 672}, {Op: lane.Select, A: 663, B: 564, C: 673}, {Op: lane.Equal, A: 557, B: 82},
-			{Op: lane.Select, A: 675, B: 625, C: 571}, {Op: lane.And, A: 649, B: 675}, {Op: lane.And, A: 648, B: 677}, {Op: lane.Select, A: 678, B: 625, C: 571},
-			{Op: lane.Select, A: 655, B: 676, C: 679}, {Op: lane.Select, A: 663, B: 571, C: 680}, {Op: lane.Equal, A: 557, B: 53}, {Op: lane.Select, A: 682, B: 625, C: 578},
-			{Op: lane.And, A: 649, B: 682}, {Op: lane.And, A: 648, B: 684}, {Op: lane.Select, A: 685, B: 625, C: 578}, {Op: lane.Select, A: 655, B: 683, C: 686},
-			{Op: lane.Select, A: 663, B: 578, C: 687}, {Op: lane.Equal, A: 557, B: 91}, {Op: lane.Select, A: 689, B: 625, C: 585}, {Op: lane.And, A: 649, B: 689},
-			{Op: lane.And, A: 648, B: 691}, {Op: lane.Select, A: 692, B: 625, C: 585}, {Op: lane.Select, A: 655, B: 690, C: 693}, {Op: lane.Select, A: 663, B: 585, C: 694},
-			{Op: lane.Equal, A: 557, B: 100}, {Op: lane.Select, A: 696, B: 625, C: 592}, {Op: lane.And, A: 649, B: 696}, {Op: lane.And, A: 648, B: 698},
-			{Op: lane.Select, A: 699, B: 625, C: 592}, {Op: lane.Select, A: 655, B: 697, C: 700}, {Op: lane.Select, A: 663, B: 592, C: 701}, {Op: lane.Equal, A: 557, B: 94},
-			{Op: lane.Select, A: 703, B: 625, C: 599}, {Op: lane.And, A: 649, B: 703}, {Op: lane.And, A: 648, B: 705}, {Op: lane.Select, A: 706, B: 625, C: 599},
-			{Op: lane.Select, A: 655, B: 704, C: 707}, {Op: lane.Select, A: 663, B: 599, C: 708}, {Op: lane.Equal, A: 557, B: 158}, {Op: lane.Select, A: 710, B: 625, C: 606},
-			{Op: lane.And, A: 649, B: 710}, {Op: lane.And, A: 648, B: 712}, {Op: lane.Select, A: 713, B: 625, C: 606}, {Op: lane.Select, A: 655, B: 711, C: 714},
-			{Op: lane.Select, A: 663, B: 606, C: 715}, {Op: lane.Equal, A: 557, B: 166}, {Op: lane.Select, A: 717, B: 625, C: 613}, {Op: lane.And, A: 649, B: 717},
-			{Op: lane.And, A: 648, B: 719}, {Op: lane.Select, A: 720, B: 625, C: 613}, {Op: lane.Select, A: 655, B: 718, C: 721}, {Op: lane.Select, A: 663, B: 613, C: 722},
-			{Op: lane.Equal, A: 557, B: 57}, {Op: lane.Select, A: 724, B: 625, C: 620}, {Op: lane.And, A: 649, B: 724}, {Op: lane.And, A: 648, B: 726},
-			{Op: lane.Select, A: 727, B: 625, C: 620}, {Op: lane.Select, A: 655, B: 725, C: 728}, {Op: lane.Select, A: 663, B: 620, C: 729}, {Op: lane.List, A: 90, B: 10},
-			{Op: lane.Pick, A: 667, B: 731}, {Op: lane.AndNot, A: 666, B: 732}, {Op: lane.ShiftLeft, A: 36, B: 665}, {Op: lane.Or, A: 733, B: 734},
-			{Op: lane.Equal, A: 667, B: 64}, {Op: lane.Select, A: 736, B: 735, C: 664}, {Op: lane.Select, A: 646, B: 629, C: 628}, {Op: lane.Add, A: 738, B: 67},
-			{Op: lane.ShiftRightU, A: 739, B: 69}, {Op: lane.Xor, A: 739, B: 740}, {Op: lane.Mul, A: 741, B: 72}, {Op: lane.ShiftRightU, A: 742, B: 74},
-			{Op: lane.Xor, A: 742, B: 743}, {Op: lane.Mul, A: 744, B: 77}, {Op: lane.ShiftRightU, A: 745, B: 74}, {Op: lane.Xor, A: 745, B: 746},
-			{Op: lane.ShiftRightU, A: 747, B: 69}, {Op: lane.ShiftLeft, A: 748, B: 82}, {Op: lane.ShiftRightU, A: 749, B: 69}, {Op: lane.ShiftRight, A: 732, B: 665},
-			{Op: lane.And, A: 751, B: 53}, {Op: lane.List, A: 100, B: 5}, {Op: lane.Call, A: 85, B: 753, C: 6}, {Op: lane.Result, A: 754},
-			{Op: lane.Equal, A: 755, B: 91}, {Op: lane.Select, A: 756, B: 750, C: 755}, {Op: lane.Equal, A: 757, B: 94}, {Op: lane.Equal, A: 752, B: 64},
-			{Op: lane.And, A: 759, B: 736}, {Op: lane.And, A: 758, B: 760}, {Op: lane.Select, A: 761, B: 735, C: 664}, {Op: lane.Equal, A: 757, B: 100},
-			{Op: lane.Equal, A: 36, B: 64}, {Op: lane.And, A: 763, B: 764}, {Op: lane.Select, A: 765, B: 737, C: 762}, {Op: lane.Equal, A: 757, B: 64},
-			{Op: lane.Equal, A: 757, B: 54}, {Op: lane.Equal, A: 757, B: 82}, {Op: lane.Equal, A: 757, B: 53}, {Op: lane.Or, A: 769, B: 770},
-			{Op: lane.Or, A: 768, B: 771}, {Op: lane.Or, A: 767, B: 772}, {Op: lane.Select, A: 773, B: 664, C: 766}, {Op: lane.ShiftLeft, A: 39, B: 54},
-			{Op: lane.ShiftLeft, A: 53, B: 775}, {Op: lane.MinU, A: 38, B: 57}, {Op: lane.Equal, A: 667, B: 54}, {Op: lane.Select, A: 778, B: 735, C: 674},
-			{Op: lane.And, A: 759, B: 778}, {Op: lane.And, A: 758, B: 780}, {Op: lane.Select, A: 781, B: 735, C: 674}, {Op: lane.Select, A: 765, B: 779, C: 782},
-			{Op: lane.Select, A: 773, B: 674, C: 783}, {Op: lane.Equal, A: 667, B: 82}, {Op: lane.Select, A: 785, B: 735, C: 681}, {Op: lane.And, A: 759, B: 785},
-			{Op: lane.And, A: 758, B: 787}, {Op: lane.Select, A: 788, B: 735, C: 681}, {Op: lane.Select, A: 765, B: 786, C: 789}, {Op: lane.Select, A: 773, B: 681, C: 790},
-			{Op: lane.Equal, A: 667, B: 53}, {Op: lane.Select, A: 792, B: 735, C: 688}, {Op: lane.And, A: 759, B: 792}, {Op: lane.And, A: 758, B: 794},
-			{Op: lane.Select, A: 795, B: 735, C: 688}, {Op: lane.Select, A: 765, B: 793, C: 796}, {Op: lane.Select, A: 773, B: 688, C: 797}, {Op: lane.Equal, A: 667, B: 91},
-			{Op: lane.Select, A: 799, B: 735, C: 695}, {Op: lane.And, A: 759, B: 799}, {Op: lane.And, A: 758, B: 801}, {Op: lane.Select, A: 802, B: 735, C: 695},
-			{Op: lane.Select, A: 765, B: 800, C: 803}, {Op: lane.Select, A: 773, B: 695, C: 804}, {Op: lane.Equal, A: 667, B: 100}, {Op: lane.Select, A: 806, B: 735, C: 702},
-			{Op: lane.And, A: 759, B: 806}, {Op: lane.And, A: 758, B: 808}, {Op: lane.Select, A: 809, B: 735, C: 702}, {Op: lane.Select, A: 765, B: 807, C: 810},
-			{Op: lane.Select, A: 773, B: 702, C: 811}, {Op: lane.Equal, A: 667, B: 94}, {Op: lane.Select, A: 813, B: 735, C: 709}, {Op: lane.And, A: 759, B: 813},
-			{Op: lane.And, A: 758, B: 815}, {Op: lane.Select, A: 816, B: 735, C: 709}, {Op: lane.Select, A: 765, B: 814, C: 817}, {Op: lane.Select, A: 773, B: 709, C: 818},
-			{Op: lane.Equal, A: 667, B: 158}, {Op: lane.Select, A: 820, B: 735, C: 716}, {Op: lane.And, A: 759, B: 820}, {Op: lane.And, A: 758, B: 822},
-			{Op: lane.Select, A: 823, B: 735, C: 716}, {Op: lane.Select, A: 765, B: 821, C: 824}, {Op: lane.Select, A: 773, B: 716, C: 825}, {Op: lane.Equal, A: 667, B: 166},
-			{Op: lane.Select, A: 827, B: 735, C: 723}, {Op: lane.And, A: 759, B: 827}, {Op: lane.And, A: 758, B: 829}, {Op: lane.Select, A: 830, B: 735, C: 723},
-			{Op: lane.Select, A: 765, B: 828, C: 831}, {Op: lane.Select, A: 773, B: 723, C: 832}, {Op: lane.Equal, A: 667, B: 57}, {Op: lane.Select, A: 834, B: 735, C: 730},
-			{Op: lane.And, A: 759, B: 834}, {Op: lane.And, A: 758, B: 836}, {Op: lane.Select, A: 837, B: 735, C: 730}, {Op: lane.Select, A: 765, B: 835, C: 838},
-			{Op: lane.Select, A: 773, B: 730, C: 839}, {Op: lane.List, A: 105, B: 10}, {Op: lane.Pick, A: 777, B: 841}, {Op: lane.AndNot, A: 776, B: 842},
-			{Op: lane.ShiftLeft, A: 40, B: 775}, {Op: lane.Or, A: 843, B: 844}, {Op: lane.Equal, A: 777, B: 64}, {Op: lane.Select, A: 846, B: 845, C: 774},
-			{Op: lane.Select, A: 756, B: 739, C: 738}, {Op: lane.Add, A: 848, B: 67}, {Op: lane.ShiftRightU, A: 849, B: 69}, {Op: lane.Xor, A: 849, B: 850},
-			{Op: lane.Mul, A: 851, B: 72}, {Op: lane.ShiftRightU, A: 852, B: 74}, {Op: lane.Xor, A: 852, B: 853}, {Op: lane.Mul, A: 854, B: 77},
-			{Op: lane.ShiftRightU, A: 855, B: 74}, {Op: lane.Xor, A: 855, B: 856}, {Op: lane.ShiftRightU, A: 857, B: 69}, {Op: lane.ShiftLeft, A: 858, B: 82},
-			{Op: lane.ShiftRightU, A: 859, B: 69}, {Op: lane.ShiftRight, A: 842, B: 775}, {Op: lane.And, A: 861, B: 53}, {Op: lane.List, A: 115, B: 5},
-			{Op: lane.Call, A: 85, B: 863, C: 7}, {Op: lane.Result, A: 864}, {Op: lane.Equal, A: 865, B: 91}, {Op: lane.Select, A: 866, B: 860, C: 865},
-			{Op: lane.Equal, A: 867, B: 94}, {Op: lane.Equal, A: 862, B: 64}, {Op: lane.And, A: 869, B: 846}, {Op: lane.And, A: 868, B: 870},
-			{Op: lane.Select, A: 871, B: 845, C: 774}, {Op: lane.Equal, A: 867, B: 100}, {Op: lane.Equal, A: 40, B: 64}, {Op: lane.And, A: 873, B: 874},
-			{Op: lane.Select, A: 875, B: 847, C: 872}, {Op: lane.Equal, A: 867, B: 64}, {Op: lane.Equal, A: 867, B: 54}, {Op: lane.Equal, A: 867, B: 82},
-			{Op: lane.Equal, A: 867, B: 53}, {Op: lane.Or, A: 879, B: 880}, {Op: lane.Or, A: 878, B: 881}, {Op: lane.Or, A: 877, B: 882},
-			{Op: lane.Select, A: 883, B: 774, C: 876}, {Op: lane.ShiftLeft, A: 43, B: 54}, {Op: lane.ShiftLeft, A: 53, B: 885}, {Op: lane.MinU, A: 42, B: 57},
-			{Op: lane.Equal, A: 777, B: 54}, {Op: lane.Select, A: 888, B: 845, C: 784}, {Op: lane.And, A: 869, B: 888}, {Op: lane.And, A: 868, B: 890},
-			{Op: lane.Select, A: 891, B: 845, C: 784}, {Op: lane.Select, A: 875, B: 889, C: 892}, {Op: lane.Select, A: 883, B: 784, C: 893}, {Op: lane.Equal, A: 777, B: 82},
-			{Op: lane.Select, A: 895, B: 845, C: 791}, {Op: lane.And, A: 869, B: 895}, {Op: lane.And, A: 868, B: 897}, {Op: lane.Select, A: 898, B: 845, C: 791},
-			{Op: lane.Select, A: 875, B: 896, C: 899}, {Op: lane.Select, A: 883, B: 791, C: 900}, {Op: lane.Equal, A: 777, B: 53}, {Op: lane.Select, A: 902, B: 845, C: 798},
-			{Op: lane.And, A: 869, B: 902}, {Op: lane.And, A: 868, B: 904}, {Op: lane.Select, A: 905, B: 845, C: 798}, {Op: lane.Select, A: 875, B: 903, C: 906},
-			{Op: lane.Select, A: 883, B: 798, C: 907}, {Op: lane.Equal, A: 777, B: 91}, {Op: lane.Select, A: 909, B: 845, C: 805}, {Op: lane.And, A: 869, B: 909},
-			{Op: lane.And, A: 868, B: 911}, {Op: lane.Select, A: 912, B: 845, C: 805}, {Op: lane.Select, A: 875, B: 910, C: 913}, {Op: lane.Select, A: 883, B: 805, C: 914},
-			{Op: lane.Equal, A: 777, B: 100}, {Op: lane.Select, A: 916, B: 845, C: 812}, {Op: lane.And, A: 869, B: 916}, {Op: lane.And, A: 868, B: 918},
-			{Op: lane.Select, A: 919, B: 845, C: 812}, {Op: lane.Select, A: 875, B: 917, C: 920}, {Op: lane.Select, A: 883, B: 812, C: 921}, {Op: lane.Equal, A: 777, B: 94},
-			{Op: lane.Select, A: 923, B: 845, C: 819}, {Op: lane.And, A: 869, B: 923}, {Op: lane.And, A: 868, B: 925}, {Op: lane.Select, A: 926, B: 845, C: 819},
-			{Op: lane.Select, A: 875, B: 924, C: 927}, {Op: lane.Select, A: 883, B: 819, C: 928}, {Op: lane.Equal, A: 777, B: 158}, {Op: lane.Select, A: 930, B: 845, C: 826},
-			{Op: lane.And, A: 869, B: 930}, {Op: lane.And, A: 868, B: 932}, {Op: lane.Select, A: 933, B: 845, C: 826}, {Op: lane.Select, A: 875, B: 931, C: 934},
-			{Op: lane.Select, A: 883, B: 826, C: 935}, {Op: lane.Equal, A: 777, B: 166}, {Op: lane.Select, A: 937, B: 845, C: 833}, {Op: lane.And, A: 869, B: 937},
-			{Op: lane.And, A: 868, B: 939}, {Op: lane.Select, A: 940, B: 845, C: 833}, {Op: lane.Select, A: 875, B: 938, C: 941}, {Op: lane.Select, A: 883, B: 833, C: 942},
-			{Op: lane.Equal, A: 777, B: 57}, {Op: lane.Select, A: 944, B: 845, C: 840}, {Op: lane.And, A: 869, B: 944}, {Op: lane.And, A: 868, B: 946},
-			{Op: lane.Select, A: 947, B: 845, C: 840}, {Op: lane.Select, A: 875, B: 945, C: 948}, {Op: lane.Select, A: 883, B: 840, C: 949}, {Op: lane.List, A: 120, B: 10},
-			{Op: lane.Pick, A: 887, B: 951}, {Op: lane.AndNot, A: 886, B: 952}, {Op: lane.ShiftLeft, A: 44, B: 885}, {Op: lane.Or, A: 953, B: 954},
-			{Op: lane.Equal, A: 887, B: 64}, {Op: lane.Select, A: 956, B: 955, C: 884}, {Op: lane.Select, A: 866, B: 849, C: 848}, {Op: lane.Add, A: 958, B: 67},
-			{Op: lane.ShiftRightU, A: 959, B: 69}, {Op: lane.Xor, A: 959, B: 960}, {Op: lane.Mul, A: 961, B: 72}, {Op: lane.ShiftRightU, A: 962, B: 74},
-			{Op: lane.Xor, A: 962, B: 963}, {Op: lane.Mul, A: 964, B: 77}, {Op: lane.ShiftRightU, A: 965, B: 74}, {Op: lane.Xor, A: 965, B: 966},
-			{Op: lane.ShiftRightU, A: 967, B: 69}, {Op: lane.ShiftLeft, A: 968, B: 82}, {Op: lane.ShiftRightU, A: 969, B: 69}, {Op: lane.ShiftRight, A: 952, B: 885},
-			{Op: lane.And, A: 971, B: 53}, {Op: lane.List, A: 130, B: 5}, {Op: lane.Call, A: 85, B: 973, C: 8}, {Op: lane.Result, A: 974},
-			{Op: lane.Equal, A: 975, B: 91}, {Op: lane.Select, A: 976, B: 970, C: 975}, {Op: lane.Equal, A: 977, B: 94}, {Op: lane.Equal, A: 972, B: 64},
-			{Op: lane.And, A: 979, B: 956}, {Op: lane.And, A: 978, B: 980}, {Op: lane.Select, A: 981, B: 955, C: 884}, {Op: lane.Equal, A: 977, B: 100},
-			{Op: lane.Equal, A: 44, B: 64}, {Op: lane.And, A: 983, B: 984}, {Op: lane.Select, A: 985, B: 957, C: 982}, {Op: lane.Equal, A: 977, B: 64},
-			{Op: lane.Equal, A: 977, B: 54}, {Op: lane.Equal, A: 977, B: 82}, {Op: lane.Equal, A: 977, B: 53}, {Op: lane.Or, A: 989, B: 990},
-			{Op: lane.Or, A: 988, B: 991}, {Op: lane.Or, A: 987, B: 992}, {Op: lane.Select, A: 993, B: 884, C: 986}, {Op: lane.ShiftLeft, A: 47, B: 54},
-			{Op: lane.ShiftLeft, A: 53, B: 995}, {Op: lane.MinU, A: 46, B: 57}, {Op: lane.Equal, A: 887, B: 54}, {Op: lane.Select, A: 998, B: 955, C: 894},
-			{Op: lane.And, A: 979, B: 998}, {Op: lane.And, A: 978, B: 1000}, {Op: lane.Select, A: 1001, B: 955, C: 894}, {Op: lane.Select, A: 985, B: 999, C: 1002},
-			{Op: lane.Select, A: 993, B: 894, C: 1003}, {Op: lane.Equal, A: 887, B: 82}, {Op: lane.Select, A: 1005, B: 955, C: 901}, {Op: lane.And, A: 979, B: 1005},
-			{Op: lane.And, A: 978, B: 1007}, {Op: lane.Select, A: 1008, B: 955, C: 901}, {Op: lane.Select, A: 985, B: 1006, C: 1009}, {Op: lane.Select, A: 993, B: 901, C: 1010},
-			{Op: lane.Equal, A: 887, B: 53}, {Op: lane.Select, A: 1012, B: 955, C: 908}, {Op: lane.And, A: 979, B: 1012}, {Op: lane.And, A: 978, B: 1014},
-			{Op: lane.Select, A: 1015, B: 955, C: 908}, {Op: lane.Select, A: 985, B: 1013, C: 1016}, {Op: lane.Select, A: 993, B: 908, C: 1017}, {Op: lane.Equal, A: 887, B: 91},
-			{Op: lane.Select, A: 1019, B: 955, C: 915}, {Op: lane.And, A: 979, B: 1019}, {Op: lane.And, A: 978, B: 1021}, {Op: lane.Select, A: 1022, B: 955, C: 915},
-			{Op: lane.Select, A: 985, B: 1020, C: 1023}, {Op: lane.Select, A: 993, B: 915, C: 1024}, {Op: lane.Equal, A: 887, B: 100}, {Op: lane.Select, A: 1026, B: 955, C: 922},
-			{Op: lane.And, A: 979, B: 1026}, {Op: lane.And, A: 978, B: 1028}, {Op: lane.Select, A: 1029, B: 955, C: 922}, {Op: lane.Select, A: 985, B: 1027, C: 1030},
-			{Op: lane.Select, A: 993, B: 922, C: 1031}, {Op: lane.Equal, A: 887, B: 94}, {Op: lane.Select, A: 1033, B: 955, C: 929}, {Op: lane.And, A: 979, B: 1033},
-			{Op: lane.And, A: 978, B: 1035}, {Op: lane.Select, A: 1036, B: 955, C: 929}, {Op: lane.Select, A: 985, B: 1034, C: 1037}, {Op: lane.Select, A: 993, B: 929, C: 1038},
-			{Op: lane.Equal, A: 887, B: 158}, {Op: lane.Select, A: 1040, B: 955, C: 936}, {Op: lane.And, A: 979, B: 1040}, {Op: lane.And, A: 978, B: 1042},
-			{Op: lane.Select, A: 1043, B: 955, C: 936}, {Op: lane.Select, A: 985, B: 1041, C: 1044}, {Op: lane.Select, A: 993, B: 936, C: 1045}, {Op: lane.Equal, A: 887, B: 166},
-			{Op: lane.Select, A: 1047, B: 955, C: 943}, {Op: lane.And, A: 979, B: 1047}, {Op: lane.And, A: 978, B: 1049}, {Op: lane.Select, A: 1050, B: 955, C: 943},
-			{Op: lane.Select, A: 985, B: 1048, C: 1051}, {Op: lane.Select, A: 993, B: 943, C: 1052}, {Op: lane.Equal, A: 887, B: 57}, {Op: lane.Select, A: 1054, B: 955, C: 950},
-			{Op: lane.And, A: 979, B: 1054}, {Op: lane.And, A: 978, B: 1056}, {Op: lane.Select, A: 1057, B: 955, C: 950}, {Op: lane.Select, A: 985, B: 1055, C: 1058},
-			{Op: lane.Select, A: 993, B: 950, C: 1059}, {Op: lane.List, A: 135, B: 10}, {Op: lane.Pick, A: 997, B: 1061}, {Op: lane.AndNot, A: 996, B: 1062},
-			{Op: lane.ShiftLeft, A: 48, B: 995}, {Op: lane.Or, A: 1063, B: 1064}, {Op: lane.Equal, A: 997, B: 64}, {Op: lane.Select, A: 1066, B: 1065, C: 994},
-			{Op: lane.Select, A: 976, B: 959, C: 958}, {Op: lane.Add, A: 1068, B: 67}, {Op: lane.ShiftRightU, A: 1069, B: 69}, {Op: lane.Xor, A: 1069, B: 1070},
-			{Op: lane.Mul, A: 1071, B: 72}, {Op: lane.ShiftRightU, A: 1072, B: 74}, {Op: lane.Xor, A: 1072, B: 1073}, {Op: lane.Mul, A: 1074, B: 77},
-			{Op: lane.ShiftRightU, A: 1075, B: 74}, {Op: lane.Xor, A: 1075, B: 1076}, {Op: lane.ShiftRightU, A: 1077, B: 69}, {Op: lane.ShiftLeft, A: 1078, B: 82},
-			{Op: lane.ShiftRightU, A: 1079, B: 69}, {Op: lane.ShiftRight, A: 1062, B: 995}, {Op: lane.And, A: 1081, B: 53}, {Op: lane.List, A: 145, B: 5},
-			{Op: lane.Call, A: 85, B: 1083, C: 9}, {Op: lane.Result, A: 1084}, {Op: lane.Equal, A: 1085, B: 91}, {Op: lane.Select, A: 1086, B: 1080, C: 1085},
-			{Op: lane.Equal, A: 1087, B: 94}, {Op: lane.Equal, A: 1082, B: 64}, {Op: lane.And, A: 1089, B: 1066}, {Op: lane.And, A: 1088, B: 1090},
-			{Op: lane.Select, A: 1091, B: 1065, C: 994}, {Op: lane.Equal, A: 1087, B: 100}, {Op: lane.Equal, A: 48, B: 64}, {Op: lane.And, A: 1093, B: 1094},
-			{Op: lane.Select, A: 1095, B: 1067, C: 1092}, {Op: lane.Equal, A: 1087, B: 64}, {Op: lane.Equal, A: 1087, B: 54}, {Op: lane.Equal, A: 1087, B: 82},
-			{Op: lane.Equal, A: 1087, B: 53}, {Op: lane.Or, A: 1099, B: 1100}, {Op: lane.Or, A: 1098, B: 1101}, {Op: lane.Or, A: 1097, B: 1102},
-			{Op: lane.Select, A: 1103, B: 994, C: 1096}, {Op: lane.Equal, A: 997, B: 54}, {Op: lane.Select, A: 1105, B: 1065, C: 1004}, {Op: lane.And, A: 1089, B: 1105},
-			{Op: lane.And, A: 1088, B: 1107}, {Op: lane.Select, A: 1108, B: 1065, C: 1004}, {Op: lane.Select, A: 1095, B: 1106, C: 1109}, {Op: lane.Select, A: 1103, B: 1004, C: 1110},
-			{Op: lane.Equal, A: 997, B: 82}, {Op: lane.Select, A: 1112, B: 1065, C: 1011}, {Op: lane.And, A: 1089, B: 1112}, {Op: lane.And, A: 1088, B: 1114},
-			{Op: lane.Select, A: 1115, B: 1065, C: 1011}, {Op: lane.Select, A: 1095, B: 1113, C: 1116}, {Op: lane.Select, A: 1103, B: 1011, C: 1117}, {Op: lane.Equal, A: 997, B: 53},
-			{Op: lane.Select, A: 1119, B: 1065, C: 1018}, {Op: lane.And, A: 1089, B: 1119}, {Op: lane.And, A: 1088, B: 1121}, {Op: lane.Select, A: 1122, B: 1065, C: 1018},
-			{Op: lane.Select, A: 1095, B: 1120, C: 1123}, {Op: lane.Select, A: 1103, B: 1018, C: 1124}, {Op: lane.Equal, A: 997, B: 91}, {Op: lane.Select, A: 1126, B: 1065, C: 1025},
-			{Op: lane.And, A: 1089, B: 1126}, {Op: lane.And, A: 1088, B: 1128}, {Op: lane.Select, A: 1129, B: 1065, C: 1025}, {Op: lane.Select, A: 1095, B: 1127, C: 1130},
-			{Op: lane.Select, A: 1103, B: 1025, C: 1131}, {Op: lane.Equal, A: 997, B: 100}, {Op: lane.Select, A: 1133, B: 1065, C: 1032}, {Op: lane.And, A: 1089, B: 1133},
-			{Op: lane.And, A: 1088, B: 1135}, {Op: lane.Select, A: 1136, B: 1065, C: 1032}, {Op: lane.Select, A: 1095, B: 1134, C: 1137}, {Op: lane.Select, A: 1103, B: 1032, C: 1138},
-			{Op: lane.Equal, A: 997, B: 94}, {Op: lane.Select, A: 1140, B: 1065, C: 1039}, {Op: lane.And, A: 1089, B: 1140}, {Op: lane.And, A: 1088, B: 1142},
-			{Op: lane.Select, A: 1143, B: 1065, C: 1039}, {Op: lane.Select, A: 1095, B: 1141, C: 1144}, {Op: lane.Select, A: 1103, B: 1039, C: 1145}, {Op: lane.Equal, A: 997, B: 158},
-			{Op: lane.Select, A: 1147, B: 1065, C: 1046}, {Op: lane.And, A: 1089, B: 1147}, {Op: lane.And, A: 1088, B: 1149}, {Op: lane.Select, A: 1150, B: 1065, C: 1046},
-			{Op: lane.Select, A: 1095, B: 1148, C: 1151}, {Op: lane.Select, A: 1103, B: 1046, C: 1152}, {Op: lane.Equal, A: 997, B: 166}, {Op: lane.Select, A: 1154, B: 1065, C: 1053},
-			{Op: lane.And, A: 1089, B: 1154}, {Op: lane.And, A: 1088, B: 1156}, {Op: lane.Select, A: 1157, B: 1065, C: 1053}, {Op: lane.Select, A: 1095, B: 1155, C: 1158},
-			{Op: lane.Select, A: 1103, B: 1053, C: 1159}, {Op: lane.Equal, A: 997, B: 57}, {Op: lane.Select, A: 1161, B: 1065, C: 1060}, {Op: lane.And, A: 1089, B: 1161},
-			{Op: lane.And, A: 1088, B: 1163}, {Op: lane.Select, A: 1164, B: 1065, C: 1060}, {Op: lane.Select, A: 1095, B: 1162, C: 1165}, {Op: lane.Select, A: 1103, B: 1060, C: 1166},
-			{Op: lane.Add, A: 10, B: 54}, {Op: lane.Const, A: -9}, {Op: lane.Add, A: 10, B: 1169}, {Op: lane.Const, A: 10},
-			{Op: lane.Greater, A: 1171, B: 1168}, {Op: lane.Select, A: 1172, B: 1168, C: 1170}, {Op: lane.Add, A: 10, B: 57}, {Op: lane.Add, A: 10, B: 85},
-			{Op: lane.Greater, A: 1171, B: 1174}, {Op: lane.Select, A: 1176, B: 1174, C: 1175}, {Op: lane.AndNot, A: 107, B: 108}, {Op: lane.Select, A: 1178, B: 1177, C: 10},
-			{Op: lane.Select, A: 106, B: 1173, C: 1179}, {Op: lane.Select, A: 105, B: 10, C: 1180}, {Op: lane.Add, A: 11, B: 54}, {Op: lane.Add, A: 11, B: 1169},
-			{Op: lane.Greater, A: 1171, B: 1182}, {Op: lane.Select, A: 1184, B: 1182, C: 1183}, {Op: lane.Add, A: 11, B: 57}, {Op: lane.Add, A: 11, B: 85},
-			{Op: lane.Greater, A: 1171, B: 1186}, {Op: lane.Select, A: 1188, B: 1186, C: 1187}, {Op: lane.AndNot, A: 106, B: 107}, {Op: lane.Select, A: 1190, B: 1189, C: 11},
-			{Op: lane.Select, A: 105, B: 1185, C: 1191}, {Op: lane.And, A: 95, B: 96}, {Op: lane.Or, A: 102, B: 1193}, {Op: lane.Select, A: 1194, B: 87, C: 12},
-			{Op: lane.Select, A: 1193, B: 87, C: 12}, {Op: lane.Select, A: 101, B: 1195, C: 1196}, {Op: lane.Select, A: 111, B: 12, C: 1197}, {Op: lane.Add, A: 14, B: 54},
-			{Op: lane.Add, A: 14, B: 1169}, {Op: lane.Greater, A: 1171, B: 1199}, {Op: lane.Select, A: 1201, B: 1199, C: 1200}, {Op: lane.Add, A: 14, B: 57},
-			{Op: lane.Add, A: 14, B: 85}, {Op: lane.Greater, A: 1171, B: 1203}, {Op: lane.Select, A: 1205, B: 1203, C: 1204}, {Op: lane.AndNot, A: 219, B: 220},
-			{Op: lane.Select, A: 1207, B: 1206, C: 14}, {Op: lane.Select, A: 218, B: 1202, C: 1208}, {Op: lane.Select, A: 217, B: 14, C: 1209}, {Op: lane.Add, A: 15, B: 54},
-			{Op: lane.Add, A: 15, B: 1169}, {Op: lane.Greater, A: 1171, B: 1211}, {Op: lane.Select, A: 1213, B: 1211, C: 1212}, {Op: lane.Add, A: 15, B: 57},
-			{Op: lane.Add, A: 15, B: 85}, {Op: lane.Greater, A: 1171, B: 1215}, {Op: lane.Select, A: 1217, B: 1215, C: 1216}, {Op: lane.AndNot, A: 218, B: 219},
-			{Op: lane.Select, A: 1219, B: 1218, C: 15}, {Op: lane.Select, A: 217, B: 1214, C: 1220}, {Op: lane.And, A: 208, B: 209}, {Op: lane.Or, A: 214, B: 1222},
-			{Op: lane.Select, A: 1223, B: 202, C: 16}, {Op: lane.Select, A: 1222, B: 202, C: 16}, {Op: lane.Select, A: 213, B: 1224, C: 1225}, {Op: lane.Select, A: 223, B: 16, C: 1226},
-			{Op: lane.Add, A: 18, B: 54}, {Op: lane.Add, A: 18, B: 1169}, {Op: lane.Greater, A: 1171, B: 1228}, {Op: lane.Select, A: 1230, B: 1228, C: 1229},
-			{Op: lane.Add, A: 18, B: 57}, {Op: lane.Add, A: 18, B: 85}, {Op: lane.Greater, A: 1171, B: 1232}, {Op: lane.Select, A: 1234, B: 1232, C: 1233},
-			{Op: lane.AndNot, A: 329, B: 330}, {Op: lane.Select, A: 1236, B: 1235, C: 18}, {Op: lane.Select, A: 328, B: 1231, C: 1237}, {Op: lane.Select, A: 327, B: 18, C: 1238},
-			{Op: lane.Add, A: 19, B: 54}, {Op: lane.Add, A: 19, B: 1169}, {Op: lane.Greater, A: 1171, B: 1240}, {Op: lane.Select, A: 1242, B: 1240, C: 1241},
-			{Op: lane.Add, A: 19, B: 57}, {Op: lane.Add, A: 19, B: 85}, {Op: lane.Greater, A: 1171, B: 1244}, {Op: lane.Select, A: 1246, B: 1244, C: 1245},
-			{Op: lane.AndNot, A: 328, B: 329}, {Op: lane.Select, A: 1248, B: 1247, C: 19}, {Op: lane.Select, A: 327, B: 1243, C: 1249}, {Op: lane.And, A: 318, B: 319},
-			{Op: lane.Or, A: 324, B: 1251}, {Op: lane.Select, A: 1252, B: 312, C: 20}, {Op: lane.Select, A: 1251, B: 312, C: 20}, {Op: lane.Select, A: 323, B: 1253, C: 1254},
-			{Op: lane.Select, A: 333, B: 20, C: 1255}, {Op: lane.Add, A: 22, B: 54}, {Op: lane.Add, A: 22, B: 1169}, {Op: lane.Greater, A: 1171, B: 1257},
-			{Op: lane.Select, A: 1259, B: 1257, C: 1258}, {Op: lane.Add, A: 22, B: 57}, {Op: lane.Add, A: 22, B: 85}, {Op: lane.Greater, A: 1171, B: 1261},
-			{Op: lane.Select, A: 1263, B: 1261, C: 1262}, {Op: lane.AndNot, A: 439, B: 440}, {Op: lane.Select, A: 1265, B: 1264, C: 22}, {Op: lane.Select, A: 438, B: 1260, C: 1266},
-			{Op: lane.Select, A: 437, B: 22, C: 1267}, {Op: lane.Add, A: 23, B: 54}, {Op: lane.Add, A: 23, B: 1169}, {Op: lane.Greater, A: 1171, B: 1269},
-			{Op: lane.Select, A: 1271, B: 1269, C: 1270}, {Op: lane.Add, A: 23, B: 57}, {Op: lane.Add, A: 23, B: 85}, {Op: lane.Greater, A: 1171, B: 1273},
-			{Op: lane.Select, A: 1275, B: 1273, C: 1274}, {Op: lane.AndNot, A: 438, B: 439}, {Op: lane.Select, A: 1277, B: 1276, C: 23}, {Op: lane.Select, A: 437, B: 1272, C: 1278},
-			{Op: lane.And, A: 428, B: 429}, {Op: lane.Or, A: 434, B: 1280}, {Op: lane.Select, A: 1281, B: 422, C: 24}, {Op: lane.Select, A: 1280, B: 422, C: 24},
-			{Op: lane.Select, A: 433, B: 1282, C: 1283}, {Op: lane.Select, A: 443, B: 24, C: 1284}, {Op: lane.Add, A: 26, B: 54}, {Op: lane.Add, A: 26, B: 1169},
-			{Op: lane.Greater, A: 1171, B: 1286}, {Op: lane.Select, A: 1288, B: 1286, C: 1287}, {Op: lane.Add, A: 26, B: 57}, {Op: lane.Add, A: 26, B: 85},
-			{Op: lane.Greater, A: 1171, B: 1290}, {Op: lane.Select, A: 1292, B: 1290, C: 1291}, {Op: lane.AndNot, A: 549, B: 550}, {Op: lane.Select, A: 1294, B: 1293, C: 26},
-			{Op: lane.Select, A: 548, B: 1289, C: 1295}, {Op: lane.Select, A: 547, B: 26, C: 1296}, {Op: lane.Add, A: 27, B: 54}, {Op: lane.Add, A: 27, B: 1169},
-			{Op: lane.Greater, A: 1171, B: 1298}, {Op: lane.Select, A: 1300, B: 1298, C: 1299}, {Op: lane.Add, A: 27, B: 57}, {Op: lane.Add, A: 27, B: 85},
-			{Op: lane.Greater, A: 1171, B: 1302}, {Op: lane.Select, A: 1304, B: 1302, C: 1303}, {Op: lane.AndNot, A: 548, B: 549}, {Op: lane.Select, A: 1306, B: 1305, C: 27},
-			{Op: lane.Select, A: 547, B: 1301, C: 1307}, {Op: lane.And, A: 538, B: 539}, {Op: lane.Or, A: 544, B: 1309}, {Op: lane.Select, A: 1310, B: 532, C: 28},
-			{Op: lane.Select, A: 1309, B: 532, C: 28}, {Op: lane.Select, A: 543, B: 1311, C: 1312}, {Op: lane.Select, A: 553, B: 28, C: 1313}, {Op: lane.Add, A: 30, B: 54},
-			{Op: lane.Add, A: 30, B: 1169}, {Op: lane.Greater, A: 1171, B: 1315}, {Op: lane.Select, A: 1317, B: 1315, C: 1316}, {Op: lane.Add, A: 30, B: 57},
-			{Op: lane.Add, A: 30, B: 85}, {Op: lane.Greater, A: 1171, B: 1319}, {Op: lane.Select, A: 1321, B: 1319, C: 1320}, {Op: lane.AndNot, A: 659, B: 660},
-			{Op: lane.Select, A: 1323, B: 1322, C: 30}, {Op: lane.Select, A: 658, B: 1318, C: 1324}, {Op: lane.Select, A: 657, B: 30, C: 1325}, {Op: lane.Add, A: 31, B: 54},
-			{Op: lane.Add, A: 31, B: 1169}, {Op: lane.Greater, A: 1171, B: 1327}, {Op: lane.Select, A: 1329, B: 1327, C: 1328}, {Op: lane.Add, A: 31, B: 57},
-			{Op: lane.Add, A: 31, B: 85}, {Op: lane.Greater, A: 1171, B: 1331}, {Op: lane.Select, A: 1333, B: 1331, C: 1332}, {Op: lane.AndNot, A: 658, B: 659},
-			{Op: lane.Select, A: 1335, B: 1334, C: 31}, {Op: lane.Select, A: 657, B: 1330, C: 1336}, {Op: lane.And, A: 648, B: 649}, {Op: lane.Or, A: 654, B: 1338},
-			{Op: lane.Select, A: 1339, B: 642, C: 32}, {Op: lane.Select, A: 1338, B: 642, C: 32}, {Op: lane.Select, A: 653, B: 1340, C: 1341}, {Op: lane.Select, A: 663, B: 32, C: 1342},
-			{Op: lane.Add, A: 34, B: 54}, {Op: lane.Add, A: 34, B: 1169}, {Op: lane.Greater, A: 1171, B: 1344}, {Op: lane.Select, A: 1346, B: 1344, C: 1345},
-			{Op: lane.Add, A: 34, B: 57}, {Op: lane.Add, A: 34, B: 85}, {Op: lane.Greater, A: 1171, B: 1348}, {Op: lane.Select, A: 1350, B: 1348, C: 1349},
-			{Op: lane.AndNot, A: 769, B: 770}, {Op: lane.Select, A: 1352, B: 1351, C: 34}, {Op: lane.Select, A: 768, B: 1347, C: 1353}, {Op: lane.Select, A: 767, B: 34, C: 1354},
-			{Op: lane.Add, A: 35, B: 54}, {Op: lane.Add, A: 35, B: 1169}, {Op: lane.Greater, A: 1171, B: 1356}, {Op: lane.Select, A: 1358, B: 1356, C: 1357},
-			{Op: lane.Add, A: 35, B: 57}, {Op: lane.Add, A: 35, B: 85}, {Op: lane.Greater, A: 1171, B: 1360}, {Op: lane.Select, A: 1362, B: 1360, C: 1361},
-			{Op: lane.AndNot, A: 768, B: 769}, {Op: lane.Select, A: 1364, B: 1363, C: 35}, {Op: lane.Select, A: 767, B: 1359, C: 1365}, {Op: lane.And, A: 758, B: 759},
-			{Op: lane.Or, A: 764, B: 1367}, {Op: lane.Select, A: 1368, B: 752, C: 36}, {Op: lane.Select, A: 1367, B: 752, C: 36}, {Op: lane.Select, A: 763, B: 1369, C: 1370},
-			{Op: lane.Select, A: 773, B: 36, C: 1371}, {Op: lane.Add, A: 38, B: 54}, {Op: lane.Add, A: 38, B: 1169}, {Op: lane.Greater, A: 1171, B: 1373},
-			{Op: lane.Select, A: 1375, B: 1373, C: 1374}, {Op: lane.Add, A: 38, B: 57}, {Op: lane.Add, A: 38, B: 85}, {Op: lane.Greater, A: 1171, B: 1377},
-			{Op: lane.Select, A: 1379, B: 1377, C: 1378}, {Op: lane.AndNot, A: 879, B: 880}, {Op: lane.Select, A: 1381, B: 1380, C: 38}, {Op: lane.Select, A: 878, B: 1376, C: 1382},
-			{Op: lane.Select, A: 877, B: 38, C: 1383}, {Op: lane.Add, A: 39, B: 54}, {Op: lane.Add, A: 39, B: 1169}, {Op: lane.Greater, A: 1171, B: 1385},
-			{Op: lane.Select, A: 1387, B: 1385, C: 1386}, {Op: lane.Add, A: 39, B: 57}, {Op: lane.Add, A: 39, B: 85}, {Op: lane.Greater, A: 1171, B: 1389},
-			{Op: lane.Select, A: 1391, B: 1389, C: 1390}, {Op: lane.AndNot, A: 878, B: 879}, {Op: lane.Select, A: 1393, B: 1392, C: 39}, {Op: lane.Select, A: 877, B: 1388, C: 1394},
-			{Op: lane.And, A: 868, B: 869}, {Op: lane.Or, A: 874, B: 1396}, {Op: lane.Select, A: 1397, B: 862, C: 40}, {Op: lane.Select, A: 1396, B: 862, C: 40},
-			{Op: lane.Select, A: 873, B: 1398, C: 1399}, {Op: lane.Select, A: 883, B: 40, C: 1400}, {Op: lane.Add, A: 42, B: 54}, {Op: lane.Add, A: 42, B: 1169},
-			{Op: lane.Greater, A: 1171, B: 1402}, {Op: lane.Select, A: 1404, B: 1402, C: 1403}, {Op: lane.Add, A: 42, B: 57}, {Op: lane.Add, A: 42, B: 85},
-			{Op: lane.Greater, A: 1171, B: 1406}, {Op: lane.Select, A: 1408, B: 1406, C: 1407}, {Op: lane.AndNot, A: 989, B: 990}, {Op: lane.Select, A: 1410, B: 1409, C: 42},
-			{Op: lane.Select, A: 988, B: 1405, C: 1411}, {Op: lane.Select, A: 987, B: 42, C: 1412}, {Op: lane.Add, A: 43, B: 54}, {Op: lane.Add, A: 43, B: 1169},
-			{Op: lane.Greater, A: 1171, B: 1414}, {Op: lane.Select, A: 1416, B: 1414, C: 1415}, {Op: lane.Add, A: 43, B: 57}, {Op: lane.Add, A: 43, B: 85},
-			{Op: lane.Greater, A: 1171, B: 1418}, {Op: lane.Select, A: 1420, B: 1418, C: 1419}, {Op: lane.AndNot, A: 988, B: 989}, {Op: lane.Select, A: 1422, B: 1421, C: 43},
-			{Op: lane.Select, A: 987, B: 1417, C: 1423}, {Op: lane.And, A: 978, B: 979}, {Op: lane.Or, A: 984, B: 1425}, {Op: lane.Select, A: 1426, B: 972, C: 44},
-			{Op: lane.Select, A: 1425, B: 972, C: 44}, {Op: lane.Select, A: 983, B: 1427, C: 1428}, {Op: lane.Select, A: 993, B: 44, C: 1429}, {Op: lane.Add, A: 46, B: 54},
-			{Op: lane.Add, A: 46, B: 1169}, {Op: lane.Greater, A: 1171, B: 1431}, {Op: lane.Select, A: 1433, B: 1431, C: 1432}, {Op: lane.Add, A: 46, B: 57},
-			{Op: lane.Add, A: 46, B: 85}, {Op: lane.Greater, A: 1171, B: 1435}, {Op: lane.Select, A: 1437, B: 1435, C: 1436}, {Op: lane.AndNot, A: 1099, B: 1100},
-			{Op: lane.Select, A: 1439, B: 1438, C: 46}, {Op: lane.Select, A: 1098, B: 1434, C: 1440}, {Op: lane.Select, A: 1097, B: 46, C: 1441}, {Op: lane.Add, A: 47, B: 54},
-			{Op: lane.Add, A: 47, B: 1169}, {Op: lane.Greater, A: 1171, B: 1443}, {Op: lane.Select, A: 1445, B: 1443, C: 1444}, {Op: lane.Add, A: 47, B: 57},
-			{Op: lane.Add, A: 47, B: 85}, {Op: lane.Greater, A: 1171, B: 1447}, {Op: lane.Select, A: 1449, B: 1447, C: 1448}, {Op: lane.AndNot, A: 1098, B: 1099},
-			{Op: lane.Select, A: 1451, B: 1450, C: 47}, {Op: lane.Select, A: 1097, B: 1446, C: 1452}, {Op: lane.And, A: 1088, B: 1089}, {Op: lane.Or, A: 1094, B: 1454},
-			{Op: lane.Select, A: 1455, B: 1082, C: 48}, {Op: lane.Select, A: 1454, B: 1082, C: 48}, {Op: lane.Select, A: 1093, B: 1456, C: 1457}, {Op: lane.Select, A: 1103, B: 48, C: 1458},
-			{Op: lane.Select, A: 1086, B: 1069, C: 1068}, {Op: lane.Add, A: 51, B: 54}, {Op: lane.Equal, A: 10, B: 12}, {Op: lane.And, A: 1462, B: 54},
-			{Op: lane.AndNot, A: 102, B: 1463}, {Op: lane.Equal, A: 10, B: 87}, {Op: lane.And, A: 1465, B: 54}, {Op: lane.AndNot, A: 96, B: 1466},
-			{Op: lane.Sub, A: 1464, B: 1467}, {Op: lane.Add, A: 52, B: 1468}, {Op: lane.Select, A: 1194, B: 1469, C: 52}, {Op: lane.Select, A: 1193, B: 1469, C: 52},
-			{Op: lane.Select, A: 101, B: 1470, C: 1471}, {Op: lane.Select, A: 111, B: 52, C: 1472}, {Op: lane.Equal, A: 14, B: 16}, {Op: lane.And, A: 1474, B: 54},
-			{Op: lane.AndNot, A: 214, B: 1475}, {Op: lane.Equal, A: 14, B: 202}, {Op: lane.And, A: 1477, B: 54}, {Op: lane.AndNot, A: 209, B: 1478},
-			{Op: lane.Sub, A: 1476, B: 1479}, {Op: lane.Add, A: 1473, B: 1480}, {Op: lane.Select, A: 1223, B: 1481, C: 1473}, {Op: lane.Select, A: 1222, B: 1481, C: 1473},
-			{Op: lane.Select, A: 213, B: 1482, C: 1483}, {Op: lane.Select, A: 223, B: 1473, C: 1484}, {Op: lane.Equal, A: 18, B: 20}, {Op: lane.And, A: 1486, B: 54},
-			{Op: lane.AndNot, A: 324, B: 1487}, {Op: lane.Equal, A: 18, B: 312}, {Op: lane.And, A: 1489, B: 54}, {Op: lane.AndNot, A: 319, B: 1490},
-			{Op: lane.Sub, A: 1488, B: 1491}, {Op: lane.Add, A: 1485, B: 1492}, {Op: lane.Select, A: 1252, B: 1493, C: 1485}, {Op: lane.Select, A: 1251, B: 1493, C: 1485},
-			{Op: lane.Select, A: 323, B: 1494, C: 1495}, {Op: lane.Select, A: 333, B: 1485, C: 1496}, {Op: lane.Equal, A: 22, B: 24}, {Op: lane.And, A: 1498, B: 54},
-			{Op: lane.AndNot, A: 434, B: 1499}, {Op: lane.Equal, A: 22, B: 422}, {Op: lane.And, A: 1501, B: 54}, {Op: lane.AndNot, A: 429, B: 1502},
-			{Op: lane.Sub, A: 1500, B: 1503}, {Op: lane.Add, A: 1497, B: 1504}, {Op: lane.Select, A: 1281, B: 1505, C: 1497}, {Op: lane.Select, A: 1280, B: 1505, C: 1497},
-			{Op: lane.Select, A: 433, B: 1506, C: 1507}, {Op: lane.Select, A: 443, B: 1497, C: 1508}, {Op: lane.Equal, A: 26, B: 28}, {Op: lane.And, A: 1510, B: 54},
-			{Op: lane.AndNot, A: 544, B: 1511}, {Op: lane.Equal, A: 26, B: 532}, {Op: lane.And, A: 1513, B: 54}, {Op: lane.AndNot, A: 539, B: 1514},
-			{Op: lane.Sub, A: 1512, B: 1515}, {Op: lane.Add, A: 1509, B: 1516}, {Op: lane.Select, A: 1310, B: 1517, C: 1509}, {Op: lane.Select, A: 1309, B: 1517, C: 1509},
-			{Op: lane.Select, A: 543, B: 1518, C: 1519}, {Op: lane.Select, A: 553, B: 1509, C: 1520}, {Op: lane.Equal, A: 30, B: 32}, {Op: lane.And, A: 1522, B: 54},
-			{Op: lane.AndNot, A: 654, B: 1523}, {Op: lane.Equal, A: 30, B: 642}, {Op: lane.And, A: 1525, B: 54}, {Op: lane.AndNot, A: 649, B: 1526},
-			{Op: lane.Sub, A: 1524, B: 1527}, {Op: lane.Add, A: 1521, B: 1528}, {Op: lane.Select, A: 1339, B: 1529, C: 1521}, {Op: lane.Select, A: 1338, B: 1529, C: 1521},
-			{Op: lane.Select, A: 653, B: 1530, C: 1531}, {Op: lane.Select, A: 663, B: 1521, C: 1532}, {Op: lane.Equal, A: 34, B: 36}, {Op: lane.And, A: 1534, B: 54},
-			{Op: lane.AndNot, A: 764, B: 1535}, {Op: lane.Equal, A: 34, B: 752}, {Op: lane.And, A: 1537, B: 54}, {Op: lane.AndNot, A: 759, B: 1538},
-			{Op: lane.Sub, A: 1536, B: 1539}, {Op: lane.Add, A: 1533, B: 1540}, {Op: lane.Select, A: 1368, B: 1541, C: 1533}, {Op: lane.Select, A: 1367, B: 1541, C: 1533},
-			{Op: lane.Select, A: 763, B: 1542, C: 1543}, {Op: lane.Select, A: 773, B: 1533, C: 1544}, {Op: lane.Equal, A: 38, B: 40}, {Op: lane.And, A: 1546, B: 54},
-			{Op: lane.AndNot, A: 874, B: 1547}, {Op: lane.Equal, A: 38, B: 862}, {Op: lane.And, A: 1549, B: 54}, {Op: lane.AndNot, A: 869, B: 1550},
-			{Op: lane.Sub, A: 1548, B: 1551}, {Op: lane.Add, A: 1545, B: 1552}, {Op: lane.Select, A: 1397, B: 1553, C: 1545}, {Op: lane.Select, A: 1396, B: 1553, C: 1545},
-			{Op: lane.Select, A: 873, B: 1554, C: 1555}, {Op: lane.Select, A: 883, B: 1545, C: 1556}, {Op: lane.Equal, A: 42, B: 44}, {Op: lane.And, A: 1558, B: 54},
-			{Op: lane.AndNot, A: 984, B: 1559}, {Op: lane.Equal, A: 42, B: 972}, {Op: lane.And, A: 1561, B: 54}, {Op: lane.AndNot, A: 979, B: 1562},
-			{Op: lane.Sub, A: 1560, B: 1563}, {Op: lane.Add, A: 1557, B: 1564}, {Op: lane.Select, A: 1426, B: 1565, C: 1557}, {Op: lane.Select, A: 1425, B: 1565, C: 1557},
-			{Op: lane.Select, A: 983, B: 1566, C: 1567}, {Op: lane.Select, A: 993, B: 1557, C: 1568}, {Op: lane.Equal, A: 46, B: 48}, {Op: lane.And, A: 1570, B: 54},
-			{Op: lane.AndNot, A: 1094, B: 1571}, {Op: lane.Equal, A: 46, B: 1082}, {Op: lane.And, A: 1573, B: 54}, {Op: lane.AndNot, A: 1089, B: 1574},
-			{Op: lane.Sub, A: 1572, B: 1575}, {Op: lane.Add, A: 1569, B: 1576}, {Op: lane.Select, A: 1455, B: 1577, C: 1569}, {Op: lane.Select, A: 1454, B: 1577, C: 1569},
-			{Op: lane.Select, A: 1093, B: 1578, C: 1579}, {Op: lane.Select, A: 1103, B: 1569, C: 1580}, {Op: lane.Const, A: 299}, {Op: lane.Equal, A: 51, B: 1582},
-			{Op: lane.Const, A: 30}, {Op: lane.Equal, A: 1581, B: 1584}, {Op: lane.Or, A: 1583, B: 1585}, {Op: lane.Equal, A: 10, B: 58},
-			{Op: lane.Xor, A: 1587, B: 85}, {Op: lane.Const, A: 31}, {Op: lane.ShiftRight, A: 55, B: 1589}, {Op: lane.Or, A: 1588, B: 1590},
-			{Op: lane.Result, A: 89, B: 1}, {Op: lane.Or, A: 1591, B: 1592}, {Op: lane.Or, A: 1588, B: 1593}, {Op: lane.Or, A: 1590, B: 1594},
-			{Op: lane.Or, A: 1588, B: 1595}, {Op: lane.Select, A: 1194, B: 1596, C: 1593}, {Op: lane.Select, A: 1193, B: 1596, C: 1593}, {Op: lane.Select, A: 101, B: 1597, C: 1598},
-			{Op: lane.Select, A: 111, B: 1593, C: 1599}, {Op: lane.Equal, A: 14, B: 115}, {Op: lane.Xor, A: 1601, B: 85}, {Op: lane.Or, A: 1600, B: 1602},
-			{Op: lane.ShiftRight, A: 113, B: 1589}, {Op: lane.Or, A: 1603, B: 1604}, {Op: lane.Result, A: 204, B: 1}, {Op: lane.Or, A: 1605, B: 1606},
-			{Op: lane.Or, A: 1602, B: 1607}, {Op: lane.Or, A: 1604, B: 1608}, {Op: lane.Or, A: 1602, B: 1609}, {Op: lane.Select, A: 1223, B: 1610, C: 1607},
-			{Op: lane.Select, A: 1222, B: 1610, C: 1607}, {Op: lane.Select, A: 213, B: 1611, C: 1612}, {Op: lane.Select, A: 223, B: 1607, C: 1613}, {Op: lane.Equal, A: 18, B: 227},
-			{Op: lane.Xor, A: 1615, B: 85}, {Op: lane.Or, A: 1614, B: 1616}, {Op: lane.ShiftRight, A: 225, B: 1589}, {Op: lane.Or, A: 1617, B: 1618},
-			{Op: lane.Result, A: 314, B: 1}, {Op: lane.Or, A: 1619, B: 1620}, {Op: lane.Or, A: 1616, B: 1621}, {Op: lane.Or, A: 1618, B: 1622},
-			{Op: lane.Or, A: 1616, B: 1623}, {Op: lane.Select, A: 1252, B: 1624, C: 1621}, {Op: lane.Select, A: 1251, B: 1624, C: 1621}, {Op: lane.Select, A: 323, B: 1625, C: 1626},
-			{Op: lane.Select, A: 333, B: 1621, C: 1627}, {Op: lane.Equal, A: 22, B: 337}, {Op: lane.Xor, A: 1629, B: 85}, {Op: lane.Or, A: 1628, B: 1630},
-			{Op: lane.ShiftRight, A: 335, B: 1589}, {Op: lane.Or, A: 1631, B: 1632}, {Op: lane.Result, A: 424, B: 1}, {Op: lane.Or, A: 1633, B: 1634},
-			{Op: lane.Or, A: 1630, B: 1635}, {Op: lane.Or, A: 1632, B: 1636}, {Op: lane.Or, A: 1630, B: 1637}, {Op: lane.Select, A: 1281, B: 1638, C: 1635},
-			{Op: lane.Select, A: 1280, B: 1638, C: 1635}, {Op: lane.Select, A: 433, B: 1639, C: 1640}, {Op: lane.Select, A: 443, B: 1635, C: 1641}, {Op: lane.Equal, A: 26, B: 447},
-			{Op: lane.Xor, A: 1643, B: 85}, {Op: lane.Or, A: 1642, B: 1644}, {Op: lane.ShiftRight, A: 445, B: 1589}, {Op: lane.Or, A: 1645, B: 1646},
-			{Op: lane.Result, A: 534, B: 1}, {Op: lane.Or, A: 1647, B: 1648}, {Op: lane.Or, A: 1644, B: 1649}, {Op: lane.Or, A: 1646, B: 1650},
-			{Op: lane.Or, A: 1644, B: 1651}, {Op: lane.Select, A: 1310, B: 1652, C: 1649}, {Op: lane.Select, A: 1309, B: 1652, C: 1649}, {Op: lane.Select, A: 543, B: 1653, C: 1654},
-			{Op: lane.Select, A: 553, B: 1649, C: 1655}, {Op: lane.Equal, A: 30, B: 557}, {Op: lane.Xor, A: 1657, B: 85}, {Op: lane.Or, A: 1656, B: 1658},
-			{Op: lane.ShiftRight, A: 555, B: 1589}, {Op: lane.Or, A: 1659, B: 1660}, {Op: lane.Result, A: 644, B: 1}, {Op: lane.Or, A: 1661, B: 1662},
-			{Op: lane.Or, A: 1658, B: 1663}, {Op: lane.Or, A: 1660, B: 1664}, {Op: lane.Or, A: 1658, B: 1665}, {Op: lane.Select, A: 1339, B: 1666, C: 1663},
-			{Op: lane.Select, A: 1338, B: 1666, C: 1663}, {Op: lane.Select, A: 653, B: 1667, C: 1668}, {Op: lane.Select, A: 663, B: 1663, C: 1669}, {Op: lane.Equal, A: 34, B: 667},
-			{Op: lane.Xor, A: 1671, B: 85}, {Op: lane.Or, A: 1670, B: 1672}, {Op: lane.ShiftRight, A: 665, B: 1589}, {Op: lane.Or, A: 1673, B: 1674},
-			{Op: lane.Result, A: 754, B: 1}, {Op: lane.Or, A: 1675, B: 1676}, {Op: lane.Or, A: 1672, B: 1677}, {Op: lane.Or, A: 1674, B: 1678},
-			{Op: lane.Or, A: 1672, B: 1679}, {Op: lane.Select, A: 1368, B: 1680, C: 1677}, {Op: lane.Select, A: 1367, B: 1680, C: 1677}, {Op: lane.Select, A: 763, B: 1681, C: 1682},
-			{Op: lane.Select, A: 773, B: 1677, C: 1683}, {Op: lane.Equal, A: 38, B: 777}, {Op: lane.Xor, A: 1685, B: 85}, {Op: lane.Or, A: 1684, B: 1686},
-			{Op: lane.ShiftRight, A: 775, B: 1589}, {Op: lane.Or, A: 1687, B: 1688}, {Op: lane.Result, A: 864, B: 1}, {Op: lane.Or, A: 1689, B: 1690},
-			{Op: lane.Or, A: 1686, B: 1691}, {Op: lane.Or, A: 1688, B: 1692}, {Op: lane.Or, A: 1686, B: 1693}, {Op: lane.Select, A: 1397, B: 1694, C: 1691},
-			{Op: lane.Select, A: 1396, B: 1694, C: 1691}, {Op: lane.Select, A: 873, B: 1695, C: 1696}, {Op: lane.Select, A: 883, B: 1691, C: 1697}, {Op: lane.Equal, A: 42, B: 887},
-			{Op: lane.Xor, A: 1699, B: 85}, {Op: lane.Or, A: 1698, B: 1700}, {Op: lane.ShiftRight, A: 885, B: 1589}, {Op: lane.Or, A: 1701, B: 1702},
-			{Op: lane.Result, A: 974, B: 1}, {Op: lane.Or, A: 1703, B: 1704}, {Op: lane.Or, A: 1700, B: 1705}, {Op: lane.Or, A: 1702, B: 1706},
-			{Op: lane.Or, A: 1700, B: 1707}, {Op: lane.Select, A: 1426, B: 1708, C: 1705}, {Op: lane.Select, A: 1425, B: 1708, C: 1705}, {Op: lane.Select, A: 983, B: 1709, C: 1710},
-			{Op: lane.Select, A: 993, B: 1705, C: 1711}, {Op: lane.Equal, A: 46, B: 997}, {Op: lane.Xor, A: 1713, B: 85}, {Op: lane.Or, A: 1712, B: 1714},
-			{Op: lane.ShiftRight, A: 995, B: 1589}, {Op: lane.Or, A: 1715, B: 1716}, {Op: lane.Result, A: 1084, B: 1}, {Op: lane.Or, A: 1717, B: 1718},
-			{Op: lane.Or, A: 1714, B: 1719}, {Op: lane.Or, A: 1716, B: 1720}, {Op: lane.Or, A: 1714, B: 1721}, {Op: lane.Select, A: 1455, B: 1722, C: 1719},
-			{Op: lane.Select, A: 1454, B: 1722, C: 1719}, {Op: lane.Select, A: 1093, B: 1723, C: 1724}, {Op: lane.Select, A: 1103, B: 1719, C: 1725}},
-		Results: []lane.Value{1104, 1111, 1118, 1125, 1132, 1139, 1146, 1153, 1160, 1167, 1181, 1192, 1198, 87, 1210, 1221, 1227, 202, 1239, 1250, 1256, 312, 1268, 1279, 1285, 422, 1297, 1308, 1314, 532, 1326, 1337, 1343, 642, 1355, 1366, 1372, 752, 1384, 1395, 1401, 862, 1413, 1424, 1430, 972, 1442, 1453, 1459, 1082, 1460, 1461, 1581, 1586, 1726, 1171},
-		Lists:   []lane.Value{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 64, 10, 11, 12, 87, 112, 122, 129, 136, 143, 150, 157, 165, 173, 180, 64, 14, 15, 16, 202, 224, 234, 241, 248, 255, 262, 269, 276, 283, 290, 64, 18, 19, 20, 312, 334, 344, 351, 358, 365, 372, 379, 386, 393, 400, 64, 22, 23, 24, 422, 444, 454, 461, 468, 475, 482, 489, 496, 503, 510, 64, 26, 27, 28, 532, 554, 564, 571, 578, 585, 592, 599, 606, 613, 620, 64, 30, 31, 32, 642, 664, 674, 681, 688, 695, 702, 709, 716, 723, 730, 64, 34, 35, 36, 752, 774, 784, 791, 798, 805, 812, 819, 826, 833, 840, 64, 38, 39, 40, 862, 884, 894, 901, 908, 915, 922, 929, 936, 943, 950, 64, 42, 43, 44, 972, 994, 1004, 1011, 1018, 1025, 1032, 1039, 1046, 1053, 1060, 64, 46, 47, 48, 1082},
-	},
-	Unrounded: "",
-}
+var pounceLanes = sync.OnceValue(func() *lane.Module {
+	return &lane.Module{
+		Tables: [][]uint32{},
+		Loops:  []lane.Func{},
+		Words:  []int{1, 1},
+		State:  1,
+		Senses: 4,
+		Primitives: []lane.Primitive{
+			// x
+			{Func: lane.Func{
+				Params:  5,
+				Code:    lane.Decode("Param Param:1 Param:2 Param:3 Param:4"),
+				Results: []lane.Value{1, 0},
+			}},
+			// y
+			{Func: lane.Func{
+				Params:  5,
+				Code:    lane.Decode("Param Param:1 Param:2 Param:3 Param:4"),
+				Results: []lane.Value{2, 0},
+			}},
+			// carrying
+			{Func: lane.Func{
+				Params:  5,
+				Code:    lane.Decode("Param Param:1 Param:2 Param:3 Param:4"),
+				Results: []lane.Value{3, 0},
+			}},
+			// under
+			{Func: lane.Func{
+				Params:  5,
+				Code:    lane.Decode("Param Param:1 Param:2 Param:3 Param:4"),
+				Results: []lane.Value{4, 0},
+			}},
+			// number
+			{Func: lane.Func{
+				Params:  6,
+				Code:    lane.Decode("Param Param:1 Param:2 Param:3 Param:4 Param:5"),
+				Results: []lane.Value{0, 1},
+			}},
+			// if=
+			{Func: lane.Func{
+				Params: 7,
+				Code: lane.Decode(`
+Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Equal:0:1
+List:0:1 Call:7:8:2 Result:9 Const:-1 Xor:7:11 Call:12:8:3 Result:13 Select:7:10:14
+Result:9:1 Result:13:1 Select:7:16:17`),
+				Results: []lane.Value{15, 18},
+				Lists:   []lane.Value{2},
+			}, Lazy: []bool{false, false, true, true}},
+			// if<
+			{Func: lane.Func{
+				Params: 7,
+				Code: lane.Decode(`
+Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Greater:1
+List:0:1 Call:7:8:2 Result:9 Const:-1 Xor:7:11 Call:12:8:3 Result:13 Select:7:10:14
+Result:9:1 Result:13:1 Select:7:16:17`),
+				Results: []lane.Value{15, 18},
+				Lists:   []lane.Value{2},
+			}, Lazy: []bool{false, false, true, true}},
+			// North
+			{Func: lane.Func{
+				Params:  5,
+				Code:    lane.Decode("Param Param:1 Param:2 Param:3 Param:4 Const"),
+				Results: []lane.Value{5, 0},
+			}},
+			// East
+			{Func: lane.Func{
+				Params:  5,
+				Code:    lane.Decode("Param Param:1 Param:2 Param:3 Param:4 Const:1"),
+				Results: []lane.Value{5, 0},
+			}},
+			// South
+			{Func: lane.Func{
+				Params:  5,
+				Code:    lane.Decode("Param Param:1 Param:2 Param:3 Param:4 Const:2"),
+				Results: []lane.Value{5, 0},
+			}},
+			// West
+			{Func: lane.Func{
+				Params:  5,
+				Code:    lane.Decode("Param Param:1 Param:2 Param:3 Param:4 Const:3"),
+				Results: []lane.Value{5, 0},
+			}},
+			// Wander
+			{Func: lane.Func{
+				Params:  5,
+				Code:    lane.Decode("Param Param:1 Param:2 Param:3 Param:4 Const:4"),
+				Results: []lane.Value{5, 0},
+			}},
+			// PickUp
+			{Func: lane.Func{
+				Params:  5,
+				Code:    lane.Decode("Param Param:1 Param:2 Param:3 Param:4 Const:5"),
+				Results: []lane.Value{5, 0},
+			}},
+			// Drop
+			{Func: lane.Func{
+				Params:  5,
+				Code:    lane.Decode("Param Param:1 Param:2 Param:3 Param:4 Const:6"),
+				Results: []lane.Value{5, 0},
+			}},
+		},
+		Step: lane.Func{
+			Params: 53,
+			Code: lane.Decode(`
+Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
+Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14 Param:15
+Param:16 Param:17 Param:18 Param:19 Param:20 Param:21 Param:22 Param:23
+Param:24 Param:25 Param:26 Param:27 Param:28 Param:29 Param:30 Param:31
+Param:32 Param:33 Param:34 Param:35 Param:36 Param:37 Param:38 Param:39
+Param:40 Param:41 Param:42 Param:43 Param:44 Param:45 Param:46 Param:47
+Param:48 Param:49 Param:50 Param:51 Param:52 Const:3 Const:1 ShiftLeft:11:54
+ShiftLeft:53:55 Const:9 MinU:10:57 List:0:10 Pick:58:59 AndNot:56:60 ShiftLeft:12:55 Or:61:62
+Const Equal:58:64 Select:65:63 Const:-1640531527 Add:50:67 Const:16 ShiftRightU:68:69 Xor:68:70
+Const:569420461 Mul:71:72 Const:15 ShiftRightU:73:74 Xor:73:75 Const:1935289751 Mul:76:77 ShiftRightU:78:74
+Xor:78:79 ShiftRightU:80:69 Const:2 ShiftLeft:81:82 ShiftRightU:83:69 Const:-1 ShiftRight:60:55 And:86:53
+List:10:5 Call:85:88 Result:89 Const:4 Equal:90:91 Select:92:84:90 Const:6 Equal:93:94
+Equal:87:64 And:96:65 And:95:97 Select:98:63 Const:5 Equal:93:100 Equal:12:64 And:101:102
+Select:103:66:99 Equal:93:64 Equal:93:54 Equal:93:82 Equal:93:53 Or:107:108 Or:106:109 Or:105:110
+Select:111:0:104 ShiftLeft:15:54 ShiftLeft:53:113 MinU:14:57 Equal:58:54 Select:116:63:1 And:96:116 And:95:118
+Select:119:63:1 Select:103:117:120 Select:111:1:121 Equal:58:82 Select:123:63:2 And:96:123 And:95:125 Select:126:63:2
+Select:103:124:127 Select:111:2:128 Equal:58:53 Select:130:63:3 And:96:130 And:95:132 Select:133:63:3 Select:103:131:134
+Select:111:3:135 Equal:58:91 Select:137:63:4 And:96:137 And:95:139 Select:140:63:4 Select:103:138:141 Select:111:4:142
+Equal:58:100 Select:144:63:5 And:96:144 And:95:146 Select:147:63:5 Select:103:145:148 Select:111:5:149 Equal:58:94
+Select:151:63:6 And:96:151 And:95:153 Select:154:63:6 Select:103:152:155 Select:111:6:156 Const:7 Equal:58:158
+Select:159:63:7 And:96:159 And:95:161 Select:162:63:7 Select:103:160:163 Select:111:7:164 Const:8 Equal:58:166
+Select:167:63:8 And:96:167 And:95:169 Select:170:63:8 Select:103:168:171 Select:111:8:172 Equal:58:57 Select:174:63:9
+And:96:174 And:95:176 Select:177:63:9 Select:103:175:178 Select:111:9:179 List:15:10 Pick:115:181 AndNot:114:182
+ShiftLeft:16:113 Or:183:184 Equal:115:64 Select:186:185:112 Select:92:68:50 Add:188:67 ShiftRightU:189:69 Xor:189:190
+Mul:191:72 ShiftRightU:192:74 Xor:192:193 Mul:194:77 ShiftRightU:195:74 Xor:195:196 ShiftRightU:197:69 ShiftLeft:198:82
+ShiftRightU:199:69 ShiftRight:182:113 And:201:53 List:25:5 Call:85:203:1 Result:204 Equal:205:91 Select:206:200:205
+Equal:207:94 Equal:202:64 And:209:186 And:208:210 Select:211:185:112 Equal:207:100 Equal:16:64 And:213:214
+Select:215:187:212 Equal:207:64 Equal:207:54 Equal:207:82 Equal:207:53 Or:219:220 Or:218:221 Or:217:222
+Select:223:112:216 ShiftLeft:19:54 ShiftLeft:53:225 MinU:18:57 Equal:115:54 Select:228:185:122 And:209:228 And:208:230
+Select:231:185:122 Select:215:229:232 Select:223:122:233 Equal:115:82 Select:235:185:129 And:209:235 And:208:237 Select:238:185:129
+Select:215:236:239 Select:223:129:240 Equal:115:53 Select:242:185:136 And:209:242 And:208:244 Select:245:185:136 Select:215:243:246
+Select:223:136:247 Equal:115:91 Select:249:185:143 And:209:249 And:208:251 Select:252:185:143 Select:215:250:253 Select:223:143:254
+Equal:115:100 Select:256:185:150 And:209:256 And:208:258 Select:259:185:150 Select:215:257:260 Select:223:150:261 Equal:115:94
+Select:263:185:157 And:209:263 And:208:265 Select:266:185:157 Select:215:264:267 Select:223:157:268 Equal:115:158 Select:270:185:165
+And:209:270 And:208:272 Select:273:185:165 Select:215:271:274 Select:223:165:275 Equal:115:166 Select:277:185:173 And:209:277
+And:208:279 Select:280:185:173 Select:215:278:281 Select:223:173:282 Equal:115:57 Select:284:185:180 And:209:284 And:208:286
+Select:287:185:180 Select:215:285:288 Select:223:180:289 List:30:10 Pick:227:291 AndNot:226:292 ShiftLeft:20:225 Or:293:294
+Equal:227:64 Select:296:295:224 Select:206:189:188 Add:298:67 ShiftRightU:299:69 Xor:299:300 Mul:301:72 ShiftRightU:302:74
+Xor:302:303 Mul:304:77 ShiftRightU:305:74 Xor:305:306 ShiftRightU:307:69 ShiftLeft:308:82 ShiftRightU:309:69 ShiftRight:292:225
+And:311:53 List:40:5 Call:85:313:2 Result:314 Equal:315:91 Select:316:310:315 Equal:317:94 Equal:312:64
+And:319:296 And:318:320 Select:321:295:224 Equal:317:100 Equal:20:64 And:323:324 Select:325:297:322 Equal:317:64
+Equal:317:54 Equal:317:82 Equal:317:53 Or:329:330 Or:328:331 Or:327:332 Select:333:224:326 ShiftLeft:23:54
+ShiftLeft:53:335 MinU:22:57 Equal:227:54 Select:338:295:234 And:319:338 And:318:340 Select:341:295:234 Select:325:339:342
+Select:333:234:343 Equal:227:82 Select:345:295:241 And:319:345 And:318:347 Select:348:295:241 Select:325:346:349 Select:333:241:350
+Equal:227:53 Select:352:295:248 And:319:352 And:318:354 Select:355:295:248 Select:325:353:356 Select:333:248:357 Equal:227:91
+Select:359:295:255 And:319:359 And:318:361 Select:362:295:255 Select:325:360:363 Select:333:255:364 Equal:227:100 Select:366:295:262
+And:319:366 And:318:368 Select:369:295:262 Select:325:367:370 Select:333:262:371 Equal:227:94 Select:373:295:269 And:319:373
+And:318:375 Select:376:295:269 Select:325:374:377 Select:333:269:378 Equal:227:158 Select:380:295:276 And:319:380 And:318:382
+Select:383:295:276 Select:325:381:384 Select:333:276:385 Equal:227:166 Select:387:295:283 And:319:387 And:318:389 Select:390:295:283
+Select:325:388:391 Select:333:283:392 Equal:227:57 Select:394:295:290 And:319:394 And:318:396 Select:397:295:290 Select:325:395:398
+Select:333:290:399 List:45:10 Pick:337:401 AndNot:336:402 ShiftLeft:24:335 Or:403:404 Equal:337:64 Select:406:405:334
+Select:316:299:298 Add:408:67 ShiftRightU:409:69 Xor:409:410 Mul:411:72 ShiftRightU:412:74 Xor:412:413 Mul:414:77
+ShiftRightU:415:74 Xor:415:416 ShiftRightU:417:69 ShiftLeft:418:82 ShiftRightU:419:69 ShiftRight:402:335 And:421:53 List:55:5
+Call:85:423:3 Result:424 Equal:425:91 Select:426:420:425 Equal:427:94 Equal:422:64 And:429:406 And:428:430
+Select:431:405:334 Equal:427:100 Equal:24:64 And:433:434 Select:435:407:432 Equal:427:64 Equal:427:54 Equal:427:82
+Equal:427:53 Or:439:440 Or:438:441 Or:437:442 Select:443:334:436 ShiftLeft:27:54 ShiftLeft:53:445 MinU:26:57
+Equal:337:54 Select:448:405:344 And:429:448 And:428:450 Select:451:405:344 Select:435:449:452 Select:443:344:453 Equal:337:82
+Select:455:405:351 And:429:455 And:428:457 Select:458:405:351 Select:435:456:459 Select:443:351:460 Equal:337:53 Select:462:405:358
+And:429:462 And:428:464 Select:465:405:358 Select:435:463:466 Select:443:358:467 Equal:337:91 Select:469:405:365 And:429:469
+And:428:471 Select:472:405:365 Select:435:470:473 Select:443:365:474 Equal:337:100 Select:476:405:372 And:429:476 And:428:478
+Select:479:405:372 Select:435:477:480 Select:443:372:481 Equal:337:94 Select:483:405:379 And:429:483 And:428:485 Select:486:405:379
+Select:435:484:487 Select:443:379:488 Equal:337:158 Select:490:405:386 And:429:490 And:428:492 Select:493:405:386 Select:435:491:494
+Select:443:386:495 Equal:337:166 Select:497:405:393 And:429:497 And:428:499 Select:500:405:393 Select:435:498:501 Select:443:393:502
+Equal:337:57 Select:504:405:400 And:429:504 And:428:506 Select:507:405:400 Select:435:505:508 Select:443:400:509 List:60:10
+Pick:447:511 AndNot:446:512 ShiftLeft:28:445 Or:513:514 Equal:447:64 Select:516:515:444 Select:426:409:408 Add:518:67
+ShiftRightU:519:69 Xor:519:520 Mul:521:72 ShiftRightU:522:74 Xor:522:523 Mul:524:77 ShiftRightU:525:74 Xor:525:526
+ShiftRightU:527:69 ShiftLeft:528:82 ShiftRightU:529:69 ShiftRight:512:445 And:531:53 List:70:5 Call:85:533:4 Result:534
+Equal:535:91 Select:536:530:535 Equal:537:94 Equal:532:64 And:539:516 And:538:540 Select:541:515:444 Equal:537:100
+Equal:28:64 And:543:544 Select:545:517:542 Equal:537:64 Equal:537:54 Equal:537:82 Equal:537:53 Or:549:550
+Or:548:551 Or:547:552 Select:553:444:546 ShiftLeft:31:54 ShiftLeft:53:555 MinU:30:57 Equal:447:54 Select:558:515:454
+And:539:558 And:538:560 Select:561:515:454 Select:545:559:562 Select:553:454:563 Equal:447:82 Select:565:515:461 And:539:565
+And:538:567 Select:568:515:461 Select:545:566:569 Select:553:461:570 Equal:447:53 Select:572:515:468 And:539:572 And:538:574
+Select:575:515:468 Select:545:573:576 Select:553:468:577 Equal:447:91 Select:579:515:475 And:539:579 And:538:581 Select:582:515:475
+Select:545:580:583 Select:553:475:584 Equal:447:100 Select:586:515:482 And:539:586 And:538:588 Select:589:515:482 Select:545:587:590
+Select:553:482:591 Equal:447:94 Select:593:515:489 And:539:593 And:538:595 Select:596:515:489 Select:545:594:597 Select:553:489:598
+Equal:447:158 Select:600:515:496 And:539:600 And:538:602 Select:603:515:496 Select:545:601:604 Select:553:496:605 Equal:447:166
+Select:607:515:503 And:539:607 And:538:609 Select:610:515:503 Select:545:608:611 Select:553:503:612 Equal:447:57 Select:614:515:510
+And:539:614 And:538:616 Select:617:515:510 Select:545:615:618 Select:553:510:619 List:75:10 Pick:557:621 AndNot:556:622
+ShiftLeft:32:555 Or:623:624 Equal:557:64 Select:626:625:554 Select:536:519:518 Add:628:67 ShiftRightU:629:69 Xor:629:630
+Mul:631:72 ShiftRightU:632:74 Xor:632:633 Mul:634:77 ShiftRightU:635:74 Xor:635:636 ShiftRightU:637:69 ShiftLeft:638:82
+ShiftRightU:639:69 ShiftRight:622:555 And:641:53 List:85:5 Call:85:643:5 Result:644 Equal:645:91 Select:646:640:645
+Equal:647:94 Equal:642:64 And:649:626 And:648:650 Select:651:625:554 Equal:647:100 Equal:32:64 And:653:654
+Select:655:627:652 Equal:647:64 Equal:647:54 Equal:647:82 Equal:647:53 Or:659:660 Or:658:661 Or:657:662
+Select:663:554:656 ShiftLeft:35:54 ShiftLeft:53:665 MinU:34:57 Equal:557:54 Select:668:625:564 And:649:668 And:648:670
+Select:671:625:564 Select:655:669:672 Select:663:564:673 Equal:557:82 Select:675:625:571 And:649:675 And:648:677 Select:678:625:571
+Select:655:676:679 Select:663:571:680 Equal:557:53 Select:682:625:578 And:649:682 And:648:684 Select:685:625:578 Select:655:683:686
+Select:663:578:687 Equal:557:91 Select:689:625:585 And:649:689 And:648:691 Select:692:625:585 Select:655:690:693 Select:663:585:694
+Equal:557:100 Select:696:625:592 And:649:696 And:648:698 Select:699:625:592 Select:655:697:700 Select:663:592:701 Equal:557:94
+Select:703:625:599 And:649:703 And:648:705 Select:706:625:599 Select:655:704:707 Select:663:599:708 Equal:557:158 Select:710:625:606
+And:649:710 And:648:712 Select:713:625:606 Select:655:711:714 Select:663:606:715 Equal:557:166 Select:717:625:613 And:649:717
+And:648:719 Select:720:625:613 Select:655:718:721 Select:663:613:722 Equal:557:57 Select:724:625:620 And:649:724 And:648:726
+Select:727:625:620 Select:655:725:728 Select:663:620:729 List:90:10 Pick:667:731 AndNot:666:732 ShiftLeft:36:665 Or:733:734
+Equal:667:64 Select:736:735:664 Select:646:629:628 Add:738:67 ShiftRightU:739:69 Xor:739:740 Mul:741:72 ShiftRightU:742:74
+Xor:742:743 Mul:744:77 ShiftRightU:745:74 Xor:745:746 ShiftRightU:747:69 ShiftLeft:748:82 ShiftRightU:749:69 ShiftRight:732:665
+And:751:53 List:100:5 Call:85:753:6 Result:754 Equal:755:91 Select:756:750:755 Equal:757:94 Equal:752:64
+And:759:736 And:758:760 Select:761:735:664 Equal:757:100 Equal:36:64 And:763:764 Select:765:737:762 Equal:757:64
+Equal:757:54 Equal:757:82 Equal:757:53 Or:769:770 Or:768:771 Or:767:772 Select:773:664:766 ShiftLeft:39:54
+ShiftLeft:53:775 MinU:38:57 Equal:667:54 Select:778:735:674 And:759:778 And:758:780 Select:781:735:674 Select:765:779:782
+Select:773:674:783 Equal:667:82 Select:785:735:681 And:759:785 And:758:787 Select:788:735:681 Select:765:786:789 Select:773:681:790
+Equal:667:53 Select:792:735:688 And:759:792 And:758:794 Select:795:735:688 Select:765:793:796 Select:773:688:797 Equal:667:91
+Select:799:735:695 And:759:799 And:758:801 Select:802:735:695 Select:765:800:803 Select:773:695:804 Equal:667:100 Select:806:735:702
+And:759:806 And:758:808 Select:809:735:702 Select:765:807:810 Select:773:702:811 Equal:667:94 Select:813:735:709 And:759:813
+And:758:815 Select:816:735:709 Select:765:814:817 Select:773:709:818 Equal:667:158 Select:820:735:716 And:759:820 And:758:822
+Select:823:735:716 Select:765:821:824 Select:773:716:825 Equal:667:166 Select:827:735:723 And:759:827 And:758:829 Select:830:735:723
+Select:765:828:831 Select:773:723:832 Equal:667:57 Select:834:735:730 And:759:834 And:758:836 Select:837:735:730 Select:765:835:838
+Select:773:730:839 List:105:10 Pick:777:841 AndNot:776:842 ShiftLeft:40:775 Or:843:844 Equal:777:64 Select:846:845:774
+Select:756:739:738 Add:848:67 ShiftRightU:849:69 Xor:849:850 Mul:851:72 ShiftRightU:852:74 Xor:852:853 Mul:854:77
+ShiftRightU:855:74 Xor:855:856 ShiftRightU:857:69 ShiftLeft:858:82 ShiftRightU:859:69 ShiftRight:842:775 And:861:53 List:115:5
+Call:85:863:7 Result:864 Equal:865:91 Select:866:860:865 Equal:867:94 Equal:862:64 And:869:846 And:868:870
+Select:871:845:774 Equal:867:100 Equal:40:64 And:873:874 Select:875:847:872 Equal:867:64 Equal:867:54 Equal:867:82
+Equal:867:53 Or:879:880 Or:878:881 Or:877:882 Select:883:774:876 ShiftLeft:43:54 ShiftLeft:53:885 MinU:42:57
+Equal:777:54 Select:888:845:784 And:869:888 And:868:890 Select:891:845:784 Select:875:889:892 Select:883:784:893 Equal:777:82
+Select:895:845:791 And:869:895 And:868:897 Select:898:845:791 Select:875:896:899 Select:883:791:900 Equal:777:53 Select:902:845:798
+And:869:902 And:868:904 Select:905:845:798 Select:875:903:906 Select:883:798:907 Equal:777:91 Select:909:845:805 And:869:909
+And:868:911 Select:912:845:805 Select:875:910:913 Select:883:805:914 Equal:777:100 Select:916:845:812 And:869:916 And:868:918
+Select:919:845:812 Select:875:917:920 Select:883:812:921 Equal:777:94 Select:923:845:819 And:869:923 And:868:925 Select:926:845:819
+Select:875:924:927 Select:883:819:928 Equal:777:158 Select:930:845:826 And:869:930 And:868:932 Select:933:845:826 Select:875:931:934
+Select:883:826:935 Equal:777:166 Select:937:845:833 And:869:937 And:868:939 Select:940:845:833 Select:875:938:941 Select:883:833:942
+Equal:777:57 Select:944:845:840 And:869:944 And:868:946 Select:947:845:840 Select:875:945:948 Select:883:840:949 List:120:10
+Pick:887:951 AndNot:886:952 ShiftLeft:44:885 Or:953:954 Equal:887:64 Select:956:955:884 Select:866:849:848 Add:958:67
+ShiftRightU:959:69 Xor:959:960 Mul:961:72 ShiftRightU:962:74 Xor:962:963 Mul:964:77 ShiftRightU:965:74 Xor:965:966
+ShiftRightU:967:69 ShiftLeft:968:82 ShiftRightU:969:69 ShiftRight:952:885 And:971:53 List:130:5 Call:85:973:8 Result:974
+Equal:975:91 Select:976:970:975 Equal:977:94 Equal:972:64 And:979:956 And:978:980 Select:981:955:884 Equal:977:100
+Equal:44:64 And:983:984 Select:985:957:982 Equal:977:64 Equal:977:54 Equal:977:82 Equal:977:53 Or:989:990
+Or:988:991 Or:987:992 Select:993:884:986 ShiftLeft:47:54 ShiftLeft:53:995 MinU:46:57 Equal:887:54 Select:998:955:894
+And:979:998 And:978:1000 Select:1001:955:894 Select:985:999:1002 Select:993:894:1003 Equal:887:82 Select:1005:955:901 And:979:1005
+And:978:1007 Select:1008:955:901 Select:985:1006:1009 Select:993:901:1010 Equal:887:53 Select:1012:955:908 And:979:1012 And:978:1014
+Select:1015:955:908 Select:985:1013:1016 Select:993:908:1017 Equal:887:91 Select:1019:955:915 And:979:1019 And:978:1021 Select:1022:955:915
+Select:985:1020:1023 Select:993:915:1024 Equal:887:100 Select:1026:955:922 And:979:1026 And:978:1028 Select:1029:955:922 Select:985:1027:1030
+Select:993:922:1031 Equal:887:94 Select:1033:955:929 And:979:1033 And:978:1035 Select:1036:955:929 Select:985:1034:1037 Select:993:929:1038
+Equal:887:158 Select:1040:955:936 And:979:1040 And:978:1042 Select:1043:955:936 Select:985:1041:1044 Select:993:936:1045 Equal:887:166
+Select:1047:955:943 And:979:1047 And:978:1049 Select:1050:955:943 Select:985:1048:1051 Select:993:943:1052 Equal:887:57 Select:1054:955:950
+And:979:1054 And:978:1056 Select:1057:955:950 Select:985:1055:1058 Select:993:950:1059 List:135:10 Pick:997:1061 AndNot:996:1062
+ShiftLeft:48:995 Or:1063:1064 Equal:997:64 Select:1066:1065:994 Select:976:959:958 Add:1068:67 ShiftRightU:1069:69 Xor:1069:1070
+Mul:1071:72 ShiftRightU:1072:74 Xor:1072:1073 Mul:1074:77 ShiftRightU:1075:74 Xor:1075:1076 ShiftRightU:1077:69 ShiftLeft:1078:82
+ShiftRightU:1079:69 ShiftRight:1062:995 And:1081:53 List:145:5 Call:85:1083:9 Result:1084 Equal:1085:91 Select:1086:1080:1085
+Equal:1087:94 Equal:1082:64 And:1089:1066 And:1088:1090 Select:1091:1065:994 Equal:1087:100 Equal:48:64 And:1093:1094
+Select:1095:1067:1092 Equal:1087:64 Equal:1087:54 Equal:1087:82 Equal:1087:53 Or:1099:1100 Or:1098:1101 Or:1097:1102
+Select:1103:994:1096 Equal:997:54 Select:1105:1065:1004 And:1089:1105 And:1088:1107 Select:1108:1065:1004 Select:1095:1106:1109 Select:1103:1004:1110
+Equal:997:82 Select:1112:1065:1011 And:1089:1112 And:1088:1114 Select:1115:1065:1011 Select:1095:1113:1116 Select:1103:1011:1117 Equal:997:53
+Select:1119:1065:1018 And:1089:1119 And:1088:1121 Select:1122:1065:1018 Select:1095:1120:1123 Select:1103:1018:1124 Equal:997:91 Select:1126:1065:1025
+And:1089:1126 And:1088:1128 Select:1129:1065:1025 Select:1095:1127:1130 Select:1103:1025:1131 Equal:997:100 Select:1133:1065:1032 And:1089:1133
+And:1088:1135 Select:1136:1065:1032 Select:1095:1134:1137 Select:1103:1032:1138 Equal:997:94 Select:1140:1065:1039 And:1089:1140 And:1088:1142
+Select:1143:1065:1039 Select:1095:1141:1144 Select:1103:1039:1145 Equal:997:158 Select:1147:1065:1046 And:1089:1147 And:1088:1149 Select:1150:1065:1046
+Select:1095:1148:1151 Select:1103:1046:1152 Equal:997:166 Select:1154:1065:1053 And:1089:1154 And:1088:1156 Select:1157:1065:1053 Select:1095:1155:1158
+Select:1103:1053:1159 Equal:997:57 Select:1161:1065:1060 And:1089:1161 And:1088:1163 Select:1164:1065:1060 Select:1095:1162:1165 Select:1103:1060:1166
+Add:10:54 Const:-9 Add:10:1169 Const:10 Greater:1171:1168 Select:1172:1168:1170 Add:10:57 Add:10:85
+Greater:1171:1174 Select:1176:1174:1175 AndNot:107:108 Select:1178:1177:10 Select:106:1173:1179 Select:105:10:1180 Add:11:54 Add:11:1169
+Greater:1171:1182 Select:1184:1182:1183 Add:11:57 Add:11:85 Greater:1171:1186 Select:1188:1186:1187 AndNot:106:107 Select:1190:1189:11
+Select:105:1185:1191 And:95:96 Or:102:1193 Select:1194:87:12 Select:1193:87:12 Select:101:1195:1196 Select:111:12:1197 Add:14:54
+Add:14:1169 Greater:1171:1199 Select:1201:1199:1200 Add:14:57 Add:14:85 Greater:1171:1203 Select:1205:1203:1204 AndNot:219:220
+Select:1207:1206:14 Select:218:1202:1208 Select:217:14:1209 Add:15:54 Add:15:1169 Greater:1171:1211 Select:1213:1211:1212 Add:15:57
+Add:15:85 Greater:1171:1215 Select:1217:1215:1216 AndNot:218:219 Select:1219:1218:15 Select:217:1214:1220 And:208:209 Or:214:1222
+Select:1223:202:16 Select:1222:202:16 Select:213:1224:1225 Select:223:16:1226 Add:18:54 Add:18:1169 Greater:1171:1228 Select:1230:1228:1229
+Add:18:57 Add:18:85 Greater:1171:1232 Select:1234:1232:1233 AndNot:329:330 Select:1236:1235:18 Select:328:1231:1237 Select:327:18:1238
+Add:19:54 Add:19:1169 Greater:1171:1240 Select:1242:1240:1241 Add:19:57 Add:19:85 Greater:1171:1244 Select:1246:1244:1245
+AndNot:328:329 Select:1248:1247:19 Select:327:1243:1249 And:318:319 Or:324:1251 Select:1252:312:20 Select:1251:312:20 Select:323:1253:1254
+Select:333:20:1255 Add:22:54 Add:22:1169 Greater:1171:1257 Select:1259:1257:1258 Add:22:57 Add:22:85 Greater:1171:1261
+Select:1263:1261:1262 AndNot:439:440 Select:1265:1264:22 Select:438:1260:1266 Select:437:22:1267 Add:23:54 Add:23:1169 Greater:1171:1269
+Select:1271:1269:1270 Add:23:57 Add:23:85 Greater:1171:1273 Select:1275:1273:1274 AndNot:438:439 Select:1277:1276:23 Select:437:1272:1278
+And:428:429 Or:434:1280 Select:1281:422:24 Select:1280:422:24 Select:433:1282:1283 Select:443:24:1284 Add:26:54 Add:26:1169
+Greater:1171:1286 Select:1288:1286:1287 Add:26:57 Add:26:85 Greater:1171:1290 Select:1292:1290:1291 AndNot:549:550 Select:1294:1293:26
+Select:548:1289:1295 Select:547:26:1296 Add:27:54 Add:27:1169 Greater:1171:1298 Select:1300:1298:1299 Add:27:57 Add:27:85
+Greater:1171:1302 Select:1304:1302:1303 AndNot:548:549 Select:1306:1305:27 Select:547:1301:1307 And:538:539 Or:544:1309 Select:1310:532:28
+Select:1309:532:28 Select:543:1311:1312 Select:553:28:1313 Add:30:54 Add:30:1169 Greater:1171:1315 Select:1317:1315:1316 Add:30:57
+Add:30:85 Greater:1171:1319 Select:1321:1319:1320 AndNot:659:660 Select:1323:1322:30 Select:658:1318:1324 Select:657:30:1325 Add:31:54
+Add:31:1169 Greater:1171:1327 Select:1329:1327:1328 Add:31:57 Add:31:85 Greater:1171:1331 Select:1333:1331:1332 AndNot:658:659
+Select:1335:1334:31 Select:657:1330:1336 And:648:649 Or:654:1338 Select:1339:642:32 Select:1338:642:32 Select:653:1340:1341 Select:663:32:1342
+Add:34:54 Add:34:1169 Greater:1171:1344 Select:1346:1344:1345 Add:34:57 Add:34:85 Greater:1171:1348 Select:1350:1348:1349
+AndNot:769:770 Select:1352:1351:34 Select:768:1347:1353 Select:767:34:1354 Add:35:54 Add:35:1169 Greater:1171:1356 Select:1358:1356:1357
+Add:35:57 Add:35:85 Greater:1171:1360 Select:1362:1360:1361 AndNot:768:769 Select:1364:1363:35 Select:767:1359:1365 And:758:759
+Or:764:1367 Select:1368:752:36 Select:1367:752:36 Select:763:1369:1370 Select:773:36:1371 Add:38:54 Add:38:1169 Greater:1171:1373
+Select:1375:1373:1374 Add:38:57 Add:38:85 Greater:1171:1377 Select:1379:1377:1378 AndNot:879:880 Select:1381:1380:38 Select:878:1376:1382
+Select:877:38:1383 Add:39:54 Add:39:1169 Greater:1171:1385 Select:1387:1385:1386 Add:39:57 Add:39:85 Greater:1171:1389
+Select:1391:1389:1390 AndNot:878:879 Select:1393:1392:39 Select:877:1388:1394 And:868:869 Or:874:1396 Select:1397:862:40 Select:1396:862:40
+Select:873:1398:1399 Select:883:40:1400 Add:42:54 Add:42:1169 Greater:1171:1402 Select:1404:1402:1403 Add:42:57 Add:42:85
+Greater:1171:1406 Select:1408:1406:1407 AndNot:989:990 Select:1410:1409:42 Select:988:1405:1411 Select:987:42:1412 Add:43:54 Add:43:1169
+Greater:1171:1414 Select:1416:1414:1415 Add:43:57 Add:43:85 Greater:1171:1418 Select:1420:1418:1419 AndNot:988:989 Select:1422:1421:43
+Select:987:1417:1423 And:978:979 Or:984:1425 Select:1426:972:44 Select:1425:972:44 Select:983:1427:1428 Select:993:44:1429 Add:46:54
+Add:46:1169 Greater:1171:1431 Select:1433:1431:1432 Add:46:57 Add:46:85 Greater:1171:1435 Select:1437:1435:1436 AndNot:1099:1100
+Select:1439:1438:46 Select:1098:1434:1440 Select:1097:46:1441 Add:47:54 Add:47:1169 Greater:1171:1443 Select:1445:1443:1444 Add:47:57
+Add:47:85 Greater:1171:1447 Select:1449:1447:1448 AndNot:1098:1099 Select:1451:1450:47 Select:1097:1446:1452 And:1088:1089 Or:1094:1454
+Select:1455:1082:48 Select:1454:1082:48 Select:1093:1456:1457 Select:1103:48:1458 Select:1086:1069:1068 Add:51:54 Equal:10:12 And:1462:54
+AndNot:102:1463 Equal:10:87 And:1465:54 AndNot:96:1466 Sub:1464:1467 Add:52:1468 Select:1194:1469:52 Select:1193:1469:52
+Select:101:1470:1471 Select:111:52:1472 Equal:14:16 And:1474:54 AndNot:214:1475 Equal:14:202 And:1477:54 AndNot:209:1478
+Sub:1476:1479 Add:1473:1480 Select:1223:1481:1473 Select:1222:1481:1473 Select:213:1482:1483 Select:223:1473:1484 Equal:18:20 And:1486:54
+AndNot:324:1487 Equal:18:312 And:1489:54 AndNot:319:1490 Sub:1488:1491 Add:1485:1492 Select:1252:1493:1485 Select:1251:1493:1485
+Select:323:1494:1495 Select:333:1485:1496 Equal:22:24 And:1498:54 AndNot:434:1499 Equal:22:422 And:1501:54 AndNot:429:1502
+Sub:1500:1503 Add:1497:1504 Select:1281:1505:1497 Select:1280:1505:1497 Select:433:1506:1507 Select:443:1497:1508 Equal:26:28 And:1510:54
+AndNot:544:1511 Equal:26:532 And:1513:54 AndNot:539:1514 Sub:1512:1515 Add:1509:1516 Select:1310:1517:1509 Select:1309:1517:1509
+Select:543:1518:1519 Select:553:1509:1520 Equal:30:32 And:1522:54 AndNot:654:1523 Equal:30:642 And:1525:54 AndNot:649:1526
+Sub:1524:1527 Add:1521:1528 Select:1339:1529:1521 Select:1338:1529:1521 Select:653:1530:1531 Select:663:1521:1532 Equal:34:36 And:1534:54
+AndNot:764:1535 Equal:34:752 And:1537:54 AndNot:759:1538 Sub:1536:1539 Add:1533:1540 Select:1368:1541:1533 Select:1367:1541:1533
+Select:763:1542:1543 Select:773:1533:1544 Equal:38:40 And:1546:54 AndNot:874:1547 Equal:38:862 And:1549:54 AndNot:869:1550
+Sub:1548:1551 Add:1545:1552 Select:1397:1553:1545 Select:1396:1553:1545 Select:873:1554:1555 Select:883:1545:1556 Equal:42:44 And:1558:54
+AndNot:984:1559 Equal:42:972 And:1561:54 AndNot:979:1562 Sub:1560:1563 Add:1557:1564 Select:1426:1565:1557 Select:1425:1565:1557
+Select:983:1566:1567 Select:993:1557:1568 Equal:46:48 And:1570:54 AndNot:1094:1571 Equal:46:1082 And:1573:54 AndNot:1089:1574
+Sub:1572:1575 Add:1569:1576 Select:1455:1577:1569 Select:1454:1577:1569 Select:1093:1578:1579 Select:1103:1569:1580 Const:299 Equal:51:1582
+Const:30 Equal:1581:1584 Or:1583:1585 Equal:10:58 Xor:1587:85 Const:31 ShiftRight:55:1589 Or:1588:1590
+Result:89:1 Or:1591:1592 Or:1588:1593 Or:1590:1594 Or:1588:1595 Select:1194:1596:1593 Select:1193:1596:1593 Select:101:1597:1598
+Select:111:1593:1599 Equal:14:115 Xor:1601:85 Or:1600:1602 ShiftRight:113:1589 Or:1603:1604 Result:204:1 Or:1605:1606
+Or:1602:1607 Or:1604:1608 Or:1602:1609 Select:1223:1610:1607 Select:1222:1610:1607 Select:213:1611:1612 Select:223:1607:1613 Equal:18:227
+Xor:1615:85 Or:1614:1616 ShiftRight:225:1589 Or:1617:1618 Result:314:1 Or:1619:1620 Or:1616:1621 Or:1618:1622
+Or:1616:1623 Select:1252:1624:1621 Select:1251:1624:1621 Select:323:1625:1626 Select:333:1621:1627 Equal:22:337 Xor:1629:85 Or:1628:1630
+ShiftRight:335:1589 Or:1631:1632 Result:424:1 Or:1633:1634 Or:1630:1635 Or:1632:1636 Or:1630:1637 Select:1281:1638:1635
+Select:1280:1638:1635 Select:433:1639:1640 Select:443:1635:1641 Equal:26:447 Xor:1643:85 Or:1642:1644 ShiftRight:445:1589 Or:1645:1646
+Result:534:1 Or:1647:1648 Or:1644:1649 Or:1646:1650 Or:1644:1651 Select:1310:1652:1649 Select:1309:1652:1649 Select:543:1653:1654
+Select:553:1649:1655 Equal:30:557 Xor:1657:85 Or:1656:1658 ShiftRight:555:1589 Or:1659:1660 Result:644:1 Or:1661:1662
+Or:1658:1663 Or:1660:1664 Or:1658:1665 Select:1339:1666:1663 Select:1338:1666:1663 Select:653:1667:1668 Select:663:1663:1669 Equal:34:667
+Xor:1671:85 Or:1670:1672 ShiftRight:665:1589 Or:1673:1674 Result:754:1 Or:1675:1676 Or:1672:1677 Or:1674:1678
+Or:1672:1679 Select:1368:1680:1677 Select:1367:1680:1677 Select:763:1681:1682 Select:773:1677:1683 Equal:38:777 Xor:1685:85 Or:1684:1686
+ShiftRight:775:1589 Or:1687:1688 Result:864:1 Or:1689:1690 Or:1686:1691 Or:1688:1692 Or:1686:1693 Select:1397:1694:1691
+Select:1396:1694:1691 Select:873:1695:1696 Select:883:1691:1697 Equal:42:887 Xor:1699:85 Or:1698:1700 ShiftRight:885:1589 Or:1701:1702
+Result:974:1 Or:1703:1704 Or:1700:1705 Or:1702:1706 Or:1700:1707 Select:1426:1708:1705 Select:1425:1708:1705 Select:983:1709:1710
+Select:993:1705:1711 Equal:46:997 Xor:1713:85 Or:1712:1714 ShiftRight:995:1589 Or:1715:1716 Result:1084:1 Or:1717:1718
+Or:1714:1719 Or:1716:1720 Or:1714:1721 Select:1455:1722:1719 Select:1454:1722:1719 Select:1093:1723:1724 Select:1103:1719:1725`),
+			Results: []lane.Value{1104, 1111, 1118, 1125, 1132, 1139, 1146, 1153, 1160, 1167, 1181, 1192, 1198, 87, 1210, 1221, 1227, 202, 1239, 1250, 1256, 312, 1268, 1279, 1285, 422, 1297, 1308, 1314, 532, 1326, 1337, 1343, 642, 1355, 1366, 1372, 752, 1384, 1395, 1401, 862, 1413, 1424, 1430, 972, 1442, 1453, 1459, 1082, 1460, 1461, 1581, 1586, 1726, 1171},
+			Lists:   []lane.Value{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 64, 10, 11, 12, 87, 112, 122, 129, 136, 143, 150, 157, 165, 173, 180, 64, 14, 15, 16, 202, 224, 234, 241, 248, 255, 262, 269, 276, 283, 290, 64, 18, 19, 20, 312, 334, 344, 351, 358, 365, 372, 379, 386, 393, 400, 64, 22, 23, 24, 422, 444, 454, 461, 468, 475, 482, 489, 496, 503, 510, 64, 26, 27, 28, 532, 554, 564, 571, 578, 585, 592, 599, 606, 613, 620, 64, 30, 31, 32, 642, 664, 674, 681, 688, 695, 702, 709, 716, 723, 730, 64, 34, 35, 36, 752, 774, 784, 791, 798, 805, 812, 819, 826, 833, 840, 64, 38, 39, 40, 862, 884, 894, 901, 908, 915, 922, 929, 936, 943, 950, 64, 42, 43, 44, 972, 994, 1004, 1011, 1018, 1025, 1032, 1039, 1046, 1053, 1060, 64, 46, 47, 48, 1082},
+		},
+		Unrounded: "",
+	}
+})

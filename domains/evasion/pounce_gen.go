@@ -11,6 +11,7 @@ import (
 	"github.com/pounce-gp/pounce/codegen/vm"
 	"reflect"
 	"slices"
+	"sync"
 )
 
 // PounceDomain returns the package's primitives and back ends.
@@ -51,7 +52,7 @@ func (*World) PounceDomain() *vm.Domain[World] {
 			return new(pounceMachine)
 		},
 		Source: pounceExcerpt,
-		Lanes:  &pounceLanes,
+		Lanes:  pounceLanes(),
 	}
 }
 
@@ -487,409 +488,292 @@ pounceLoop:
 	}
 }
 
-var pounceLanes = lane.Module{
-	Tables: [][]uint32{
-		{0, 1, 0, 4294967295, 0},
-		{1, 0, 4294967295, 0, 0},
-	},
-	Loops:  []lane.Func{},
-	Words:  []int{1, 1, 1},
-	State:  17,
-	Senses: 2,
-	Primitives: []lane.Primitive{
-		// North
-		{Func: lane.Func{
-			Params: 19,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Param, A: 11},
-				{Op: lane.Param, A: 12}, {Op: lane.Param, A: 13}, {Op: lane.Param, A: 14}, {Op: lane.Param, A: 15},
-				{Op: lane.Param, A: 16}, {Op: lane.Param, A: 17}, {Op: lane.Param, A: 18}, {Op: lane.Const}},
-			Results: []lane.Value{19, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16},
-		}},
-		// East
-		{Func: lane.Func{
-			Params: 19,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Param, A: 11},
-				{Op: lane.Param, A: 12}, {Op: lane.Param, A: 13}, {Op: lane.Param, A: 14}, {Op: lane.Param, A: 15},
-				{Op: lane.Param, A: 16}, {Op: lane.Param, A: 17}, {Op: lane.Param, A: 18}, {Op: lane.Const, A: 1}},
-			Results: []lane.Value{19, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16},
-		}},
-		// South
-		{Func: lane.Func{
-			Params: 19,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Param, A: 11},
-				{Op: lane.Param, A: 12}, {Op: lane.Param, A: 13}, {Op: lane.Param, A: 14}, {Op: lane.Param, A: 15},
-				{Op: lane.Param, A: 16}, {Op: lane.Param, A: 17}, {Op: lane.Param, A: 18}, {Op: lane.Const, A: 2}},
-			Results: []lane.Value{19, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16},
-		}},
-		// West
-		{Func: lane.Func{
-			Params: 19,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Param, A: 11},
-				{Op: lane.Param, A: 12}, {Op: lane.Param, A: 13}, {Op: lane.Param, A: 14}, {Op: lane.Param, A: 15},
-				{Op: lane.Param, A: 16}, {Op: lane.Param, A: 17}, {Op: lane.Param, A: 18}, {Op: lane.Const, A: 3}},
-			Results: []lane.Value{19, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16},
-		}},
-		// Here
-		{Func: lane.Func{
-			Params: 19,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Param, A: 11},
-				{Op: lane.Param, A: 12}, {Op: lane.Param, A: 13}, {Op: lane.Param, A: 14}, {Op: lane.Param, A: 15},
-				{Op: lane.Param, A: 16}, {Op: lane.Param, A: 17}, {Op: lane.Param, A: 18}, {Op: lane.Const, A: 4}},
-			Results: []lane.Value{19, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16},
-		}},
-		// x
-		{Func: lane.Func{
-			Params: 19,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Param, A: 11},
-				{Op: lane.Param, A: 12}, {Op: lane.Param, A: 13}, {Op: lane.Param, A: 14}, {Op: lane.Param, A: 15},
-				{Op: lane.Param, A: 16}, {Op: lane.Param, A: 17}, {Op: lane.Param, A: 18}},
-			Results: []lane.Value{17, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16},
-		}},
-		// y
-		{Func: lane.Func{
-			Params: 19,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Param, A: 11},
-				{Op: lane.Param, A: 12}, {Op: lane.Param, A: 13}, {Op: lane.Param, A: 14}, {Op: lane.Param, A: 15},
-				{Op: lane.Param, A: 16}, {Op: lane.Param, A: 17}, {Op: lane.Param, A: 18}},
-			Results: []lane.Value{18, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16},
-		}},
-		// +
-		{Func: lane.Func{
-			Params: 21,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Param, A: 11},
-				{Op: lane.Param, A: 12}, {Op: lane.Param, A: 13}, {Op: lane.Param, A: 14}, {Op: lane.Param, A: 15},
-				{Op: lane.Param, A: 16}, {Op: lane.Param, A: 17}, {Op: lane.Param, A: 18}, {Op: lane.Param, A: 19},
-				{Op: lane.Param, A: 20}, {Op: lane.Add, B: 1}},
-			Results: []lane.Value{21, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18},
-		}},
-		// -
-		{Func: lane.Func{
-			Params: 21,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Param, A: 11},
-				{Op: lane.Param, A: 12}, {Op: lane.Param, A: 13}, {Op: lane.Param, A: 14}, {Op: lane.Param, A: 15},
-				{Op: lane.Param, A: 16}, {Op: lane.Param, A: 17}, {Op: lane.Param, A: 18}, {Op: lane.Param, A: 19},
-				{Op: lane.Param, A: 20}, {Op: lane.Sub, B: 1}},
-			Results: []lane.Value{21, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18},
-		}},
-		// *
-		{Func: lane.Func{
-			Params: 21,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Param, A: 11},
-				{Op: lane.Param, A: 12}, {Op: lane.Param, A: 13}, {Op: lane.Param, A: 14}, {Op: lane.Param, A: 15},
-				{Op: lane.Param, A: 16}, {Op: lane.Param, A: 17}, {Op: lane.Param, A: 18}, {Op: lane.Param, A: 19},
-				{Op: lane.Param, A: 20}, {Op: lane.Mul, B: 1}},
-			Results: []lane.Value{21, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18},
-		}},
-		// /
-		{Func: lane.Func{
-			Params: 21,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Param, A: 11},
-				{Op: lane.Param, A: 12}, {Op: lane.Param, A: 13}, {Op: lane.Param, A: 14}, {Op: lane.Param, A: 15},
-				{Op: lane.Param, A: 16}, {Op: lane.Param, A: 17}, {Op: lane.Param, A: 18}, {Op: lane.Param, A: 19},
-				{Op: lane.Param, A: 20}, {Op: lane.Const, A: 1}, {Op: lane.Div, B: 1}, {Op: lane.Const},
-				{Op: lane.Equal, A: 1, B: 23}, {Op: lane.Select, A: 24, B: 21, C: 22}, {Op: lane.Or, A: 18, B: 24}, {Op: lane.Select, A: 24, B: 18, C: 26}},
-			Results: []lane.Value{25, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 27},
-		}},
-		// Constant
-		{Func: lane.Func{
-			Params: 20,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Param, A: 11},
-				{Op: lane.Param, A: 12}, {Op: lane.Param, A: 13}, {Op: lane.Param, A: 14}, {Op: lane.Param, A: 15},
-				{Op: lane.Param, A: 16}, {Op: lane.Param, A: 17}, {Op: lane.Param, A: 18}, {Op: lane.Param, A: 19}},
-			Results: []lane.Value{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17},
-		}},
-		// <
-		{Func: lane.Func{
-			Params: 21,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Param, A: 11},
-				{Op: lane.Param, A: 12}, {Op: lane.Param, A: 13}, {Op: lane.Param, A: 14}, {Op: lane.Param, A: 15},
-				{Op: lane.Param, A: 16}, {Op: lane.Param, A: 17}, {Op: lane.Param, A: 18}, {Op: lane.Param, A: 19},
-				{Op: lane.Param, A: 20}, {Op: lane.Greater, A: 1}},
-			Results: []lane.Value{21, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18},
-		}},
-		// >
-		{Func: lane.Func{
-			Params: 21,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Param, A: 11},
-				{Op: lane.Param, A: 12}, {Op: lane.Param, A: 13}, {Op: lane.Param, A: 14}, {Op: lane.Param, A: 15},
-				{Op: lane.Param, A: 16}, {Op: lane.Param, A: 17}, {Op: lane.Param, A: 18}, {Op: lane.Param, A: 19},
-				{Op: lane.Param, A: 20}, {Op: lane.Greater, B: 1}},
-			Results: []lane.Value{21, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18},
-		}},
-		// =.Move
-		{Func: lane.Func{
-			Params: 21,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Param, A: 11},
-				{Op: lane.Param, A: 12}, {Op: lane.Param, A: 13}, {Op: lane.Param, A: 14}, {Op: lane.Param, A: 15},
-				{Op: lane.Param, A: 16}, {Op: lane.Param, A: 17}, {Op: lane.Param, A: 18}, {Op: lane.Param, A: 19},
-				{Op: lane.Param, A: 20}, {Op: lane.Equal, B: 1}},
-			Results: []lane.Value{21, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18},
-		}},
-		// =.int32
-		{Func: lane.Func{
-			Params: 21,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Param, A: 11},
-				{Op: lane.Param, A: 12}, {Op: lane.Param, A: 13}, {Op: lane.Param, A: 14}, {Op: lane.Param, A: 15},
-				{Op: lane.Param, A: 16}, {Op: lane.Param, A: 17}, {Op: lane.Param, A: 18}, {Op: lane.Param, A: 19},
-				{Op: lane.Param, A: 20}, {Op: lane.Equal, B: 1}},
-			Results: []lane.Value{21, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18},
-		}},
-		// =.bool
-		{Func: lane.Func{
-			Params: 21,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Param, A: 11},
-				{Op: lane.Param, A: 12}, {Op: lane.Param, A: 13}, {Op: lane.Param, A: 14}, {Op: lane.Param, A: 15},
-				{Op: lane.Param, A: 16}, {Op: lane.Param, A: 17}, {Op: lane.Param, A: 18}, {Op: lane.Param, A: 19},
-				{Op: lane.Param, A: 20}, {Op: lane.Equal, B: 1}},
-			Results: []lane.Value{21, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18},
-		}},
-		// if.Move
-		{Func: lane.Func{
-			Params: 20,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Param, A: 11},
-				{Op: lane.Param, A: 12}, {Op: lane.Param, A: 13}, {Op: lane.Param, A: 14}, {Op: lane.Param, A: 15},
-				{Op: lane.Param, A: 16}, {Op: lane.Param, A: 17}, {Op: lane.Param, A: 18}, {Op: lane.Param, A: 19},
-				{Op: lane.List, B: 17}, {Op: lane.Call, B: 20, C: 1}, {Op: lane.Result, A: 21}, {Op: lane.Const, A: -1},
-				{Op: lane.Xor, B: 23}, {Op: lane.Call, A: 24, B: 20, C: 2}, {Op: lane.Result, A: 25}, {Op: lane.Select, B: 22, C: 26},
-				{Op: lane.Result, A: 21, B: 1}, {Op: lane.Result, A: 25, B: 1}, {Op: lane.Select, B: 28, C: 29}, {Op: lane.Result, A: 21, B: 2},
-				{Op: lane.Result, A: 25, B: 2}, {Op: lane.Select, B: 31, C: 32}, {Op: lane.Result, A: 21, B: 3}, {Op: lane.Result, A: 25, B: 3},
-				{Op: lane.Select, B: 34, C: 35}, {Op: lane.Result, A: 21, B: 4}, {Op: lane.Result, A: 25, B: 4}, {Op: lane.Select, B: 37, C: 38},
-				{Op: lane.Result, A: 21, B: 5}, {Op: lane.Result, A: 25, B: 5}, {Op: lane.Select, B: 40, C: 41}, {Op: lane.Result, A: 21, B: 6},
-				{Op: lane.Result, A: 25, B: 6}, {Op: lane.Select, B: 43, C: 44}, {Op: lane.Result, A: 21, B: 7}, {Op: lane.Result, A: 25, B: 7},
-				{Op: lane.Select, B: 46, C: 47}, {Op: lane.Result, A: 21, B: 8}, {Op: lane.Result, A: 25, B: 8}, {Op: lane.Select, B: 49, C: 50},
-				{Op: lane.Result, A: 21, B: 9}, {Op: lane.Result, A: 25, B: 9}, {Op: lane.Select, B: 52, C: 53}, {Op: lane.Result, A: 21, B: 10},
-				{Op: lane.Result, A: 25, B: 10}, {Op: lane.Select, B: 55, C: 56}, {Op: lane.Result, A: 21, B: 11}, {Op: lane.Result, A: 25, B: 11},
-				{Op: lane.Select, B: 58, C: 59}, {Op: lane.Result, A: 21, B: 12}, {Op: lane.Result, A: 25, B: 12}, {Op: lane.Select, B: 61, C: 62},
-				{Op: lane.Result, A: 21, B: 13}, {Op: lane.Result, A: 25, B: 13}, {Op: lane.Select, B: 64, C: 65}, {Op: lane.Result, A: 21, B: 14},
-				{Op: lane.Result, A: 25, B: 14}, {Op: lane.Select, B: 67, C: 68}, {Op: lane.Result, A: 21, B: 15}, {Op: lane.Result, A: 25, B: 15},
-				{Op: lane.Select, B: 70, C: 71}, {Op: lane.Result, A: 21, B: 16}, {Op: lane.Result, A: 25, B: 16}, {Op: lane.Select, B: 73, C: 74},
-				{Op: lane.Result, A: 21, B: 17}, {Op: lane.Result, A: 25, B: 17}, {Op: lane.Select, B: 76, C: 77}},
-			Results: []lane.Value{27, 30, 33, 36, 39, 42, 45, 48, 51, 54, 57, 60, 63, 66, 69, 72, 75, 78},
-			Lists:   []lane.Value{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17},
-		}, Lazy: []bool{false, true, true}},
-		// if.int32
-		{Func: lane.Func{
-			Params: 20,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Param, A: 11},
-				{Op: lane.Param, A: 12}, {Op: lane.Param, A: 13}, {Op: lane.Param, A: 14}, {Op: lane.Param, A: 15},
-				{Op: lane.Param, A: 16}, {Op: lane.Param, A: 17}, {Op: lane.Param, A: 18}, {Op: lane.Param, A: 19},
-				{Op: lane.List, B: 17}, {Op: lane.Call, B: 20, C: 1}, {Op: lane.Result, A: 21}, {Op: lane.Const, A: -1},
-				{Op: lane.Xor, B: 23}, {Op: lane.Call, A: 24, B: 20, C: 2}, {Op: lane.Result, A: 25}, {Op: lane.Select, B: 22, C: 26},
-				{Op: lane.Result, A: 21, B: 1}, {Op: lane.Result, A: 25, B: 1}, {Op: lane.Select, B: 28, C: 29}, {Op: lane.Result, A: 21, B: 2},
-				{Op: lane.Result, A: 25, B: 2}, {Op: lane.Select, B: 31, C: 32}, {Op: lane.Result, A: 21, B: 3}, {Op: lane.Result, A: 25, B: 3},
-				{Op: lane.Select, B: 34, C: 35}, {Op: lane.Result, A: 21, B: 4}, {Op: lane.Result, A: 25, B: 4}, {Op: lane.Select, B: 37, C: 38},
-				{Op: lane.Result, A: 21, B: 5}, {Op: lane.Result, A: 25, B: 5}, {Op: lane.Select, B: 40, C: 41}, {Op: lane.Result, A: 21, B: 6},
-				{Op: lane.Result, A: 25, B: 6}, {Op: lane.Select, B: 43, C: 44}, {Op: lane.Result, A: 21, B: 7}, {Op: lane.Result, A: 25, B: 7},
-				{Op: lane.Select, B: 46, C: 47}, {Op: lane.Result, A: 21, B: 8}, {Op: lane.Result, A: 25, B: 8}, {Op: lane.Select, B: 49, C: 50},
-				{Op: lane.Result, A: 21, B: 9}, {Op: lane.Result, A: 25, B: 9}, {Op: lane.Select, B: 52, C: 53}, {Op: lane.Result, A: 21, B: 10},
-				{Op: lane.Result, A: 25, B: 10}, {Op: lane.Select, B: 55, C: 56}, {Op: lane.Result, A: 21, B: 11}, {Op: lane.Result, A: 25, B: 11},
-				{Op: lane.Select, B: 58, C: 59}, {Op: lane.Result, A: 21, B: 12}, {Op: lane.Result, A: 25, B: 12}, {Op: lane.Select, B: 61, C: 62},
-				{Op: lane.Result, A: 21, B: 13}, {Op: lane.Result, A: 25, B: 13}, {Op: lane.Select, B: 64, C: 65}, {Op: lane.Result, A: 21, B: 14},
-				{Op: lane.Result, A: 25, B: 14}, {Op: lane.Select, B: 67, C: 68}, {Op: lane.Result, A: 21, B: 15}, {Op: lane.Result, A: 25, B: 15},
-				{Op: lane.Select, B: 70, C: 71}, {Op: lane.Result, A: 21, B: 16}, {Op: lane.Result, A: 25, B: 16}, {Op: lane.Select, B: 73, C: 74},
-				{Op: lane.Result, A: 21, B: 17}, {Op: lane.Result, A: 25, B: 17}, {Op: lane.Select, B: 76, C: 77}},
-			Results: []lane.Value{27, 30, 33, 36, 39, 42, 45, 48, 51, 54, 57, 60, 63, 66, 69, 72, 75, 78},
-			Lists:   []lane.Value{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17},
-		}, Lazy: []bool{false, true, true}},
-		// if.bool
-		{Func: lane.Func{
-			Params: 20,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Param, A: 11},
-				{Op: lane.Param, A: 12}, {Op: lane.Param, A: 13}, {Op: lane.Param, A: 14}, {Op: lane.Param, A: 15},
-				{Op: lane.Param, A: 16}, {Op: lane.Param, A: 17}, {Op: lane.Param, A: 18}, {Op: lane.Param, A: 19},
-				{Op: lane.List, B: 17}, {Op: lane.Call, B: 20, C: 1}, {Op: lane.Result, A: 21}, {Op: lane.Const, A: -1},
-				{Op: lane.Xor, B: 23}, {Op: lane.Call, A: 24, B: 20, C: 2}, {Op: lane.Result, A: 25}, {Op: lane.Select, B: 22, C: 26},
-				{Op: lane.Result, A: 21, B: 1}, {Op: lane.Result, A: 25, B: 1}, {Op: lane.Select, B: 28, C: 29}, {Op: lane.Result, A: 21, B: 2},
-				{Op: lane.Result, A: 25, B: 2}, {Op: lane.Select, B: 31, C: 32}, {Op: lane.Result, A: 21, B: 3}, {Op: lane.Result, A: 25, B: 3},
-				{Op: lane.Select, B: 34, C: 35}, {Op: lane.Result, A: 21, B: 4}, {Op: lane.Result, A: 25, B: 4}, {Op: lane.Select, B: 37, C: 38},
-				{Op: lane.Result, A: 21, B: 5}, {Op: lane.Result, A: 25, B: 5}, {Op: lane.Select, B: 40, C: 41}, {Op: lane.Result, A: 21, B: 6},
-				{Op: lane.Result, A: 25, B: 6}, {Op: lane.Select, B: 43, C: 44}, {Op: lane.Result, A: 21, B: 7}, {Op: lane.Result, A: 25, B: 7},
-				{Op: lane.Select, B: 46, C: 47}, {Op: lane.Result, A: 21, B: 8}, {Op: lane.Result, A: 25, B: 8}, {Op: lane.Select, B: 49, C: 50},
-				{Op: lane.Result, A: 21, B: 9}, {Op: lane.Result, A: 25, B: 9}, {Op: lane.Select, B: 52, C: 53}, {Op: lane.Result, A: 21, B: 10},
-				{Op: lane.Result, A: 25, B: 10}, {Op: lane.Select, B: 55, C: 56}, {Op: lane.Result, A: 21, B: 11}, {Op: lane.Result, A: 25, B: 11},
-				{Op: lane.Select, B: 58, C: 59}, {Op: lane.Result, A: 21, B: 12}, {Op: lane.Result, A: 25, B: 12}, {Op: lane.Select, B: 61, C: 62},
-				{Op: lane.Result, A: 21, B: 13}, {Op: lane.Result, A: 25, B: 13}, {Op: lane.Select, B: 64, C: 65}, {Op: lane.Result, A: 21, B: 14},
-				{Op: lane.Result, A: 25, B: 14}, {Op: lane.Select, B: 67, C: 68}, {Op: lane.Result, A: 21, B: 15}, {Op: lane.Result, A: 25, B: 15},
-				{Op: lane.Select, B: 70, C: 71}, {Op: lane.Result, A: 21, B: 16}, {Op: lane.Result, A: 25, B: 16}, {Op: lane.Select, B: 73, C: 74},
-				{Op: lane.Result, A: 21, B: 17}, {Op: lane.Result, A: 25, B: 17}, {Op: lane.Select, B: 76, C: 77}},
-			Results: []lane.Value{27, 30, 33, 36, 39, 42, 45, 48, 51, 54, 57, 60, 63, 66, 69, 72, 75, 78},
-			Lists:   []lane.Value{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17},
-		}, Lazy: []bool{false, true, true}},
-		// read
-		{Func: lane.Func{
-			Params: 20,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Param, A: 11},
-				{Op: lane.Param, A: 12}, {Op: lane.Param, A: 13}, {Op: lane.Param, A: 14}, {Op: lane.Param, A: 15},
-				{Op: lane.Param, A: 16}, {Op: lane.Param, A: 17}, {Op: lane.Param, A: 18}, {Op: lane.Param, A: 19},
-				{Op: lane.Const, A: -1073741824}, {Op: lane.Greater, B: 20}, {Op: lane.Const, A: 1073741824}, {Op: lane.Greater, A: 22},
-				{Op: lane.Const, A: 15}, {Op: lane.And, B: 24}, {Op: lane.And, A: 23, B: 25}, {Op: lane.And, A: 21, B: 26},
-				{Op: lane.List, B: 16}, {Op: lane.Pick, A: 27, B: 28}},
-			Results: []lane.Value{29, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17},
-			Lists:   []lane.Value{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16},
-		}},
-		// write
-		{Func: lane.Func{
-			Params: 21,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Param, A: 11},
-				{Op: lane.Param, A: 12}, {Op: lane.Param, A: 13}, {Op: lane.Param, A: 14}, {Op: lane.Param, A: 15},
-				{Op: lane.Param, A: 16}, {Op: lane.Param, A: 17}, {Op: lane.Param, A: 18}, {Op: lane.Param, A: 19},
-				{Op: lane.Param, A: 20}, {Op: lane.Const, A: -1073741824}, {Op: lane.Greater, B: 21}, {Op: lane.Const, A: 1073741824},
-				{Op: lane.Greater, A: 23}, {Op: lane.Const, A: 15}, {Op: lane.And, B: 25}, {Op: lane.And, A: 24, B: 26},
-				{Op: lane.And, A: 22, B: 27}, {Op: lane.List, B: 16}, {Op: lane.Pick, A: 28, B: 29}, {Op: lane.Const},
-				{Op: lane.Equal, A: 28, B: 31}, {Op: lane.Select, A: 32, B: 1, C: 2}, {Op: lane.Const, A: 1}, {Op: lane.Equal, A: 28, B: 34},
-				{Op: lane.Select, A: 35, B: 1, C: 3}, {Op: lane.Const, A: 2}, {Op: lane.Equal, A: 28, B: 37}, {Op: lane.Select, A: 38, B: 1, C: 4},
-				{Op: lane.Const, A: 3}, {Op: lane.Equal, A: 28, B: 40}, {Op: lane.Select, A: 41, B: 1, C: 5}, {Op: lane.Const, A: 4},
-				{Op: lane.Equal, A: 28, B: 43}, {Op: lane.Select, A: 44, B: 1, C: 6}, {Op: lane.Const, A: 5}, {Op: lane.Equal, A: 28, B: 46},
-				{Op: lane.Select, A: 47, B: 1, C: 7}, {Op: lane.Const, A: 6}, {Op: lane.Equal, A: 28, B: 49}, {Op: lane.Select, A: 50, B: 1, C: 8},
-				{Op: lane.Const, A: 7}, {Op: lane.Equal, A: 28, B: 52}, {Op: lane.Select, A: 53, B: 1, C: 9}, {Op: lane.Const, A: 8},
-				{Op: lane.Equal, A: 28, B: 55}, {Op: lane.Select, A: 56, B: 1, C: 10}, {Op: lane.Const, A: 9}, {Op: lane.Equal, A: 28, B: 58},
-				{Op: lane.Select, A: 59, B: 1, C: 11}, {Op: lane.Const, A: 10}, {Op: lane.Equal, A: 28, B: 61}, {Op: lane.Select, A: 62, B: 1, C: 12},
-				{Op: lane.Const, A: 11}, {Op: lane.Equal, A: 28, B: 64}, {Op: lane.Select, A: 65, B: 1, C: 13}, {Op: lane.Const, A: 12},
-				{Op: lane.Equal, A: 28, B: 67}, {Op: lane.Select, A: 68, B: 1, C: 14}, {Op: lane.Const, A: 13}, {Op: lane.Equal, A: 28, B: 70},
-				{Op: lane.Select, A: 71, B: 1, C: 15}, {Op: lane.Const, A: 14}, {Op: lane.Equal, A: 28, B: 73}, {Op: lane.Select, A: 74, B: 1, C: 16},
-				{Op: lane.Equal, A: 28, B: 25}, {Op: lane.Select, A: 76, B: 1, C: 17}},
-			Results: []lane.Value{30, 33, 36, 39, 42, 45, 48, 51, 54, 57, 60, 63, 66, 69, 72, 75, 77, 18},
-			Lists:   []lane.Value{2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17},
-		}},
-	},
-	Step: lane.Func{
-		Params: 64,
-		Code: []lane.Instr{
-			{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-			{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-			{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Param, A: 11},
-			{Op: lane.Param, A: 12}, {Op: lane.Param, A: 13}, {Op: lane.Param, A: 14}, {Op: lane.Param, A: 15},
-			{Op: lane.Param, A: 16}, {Op: lane.Param, A: 17}, {Op: lane.Param, A: 18}, {Op: lane.Param, A: 19},
-			{Op: lane.Param, A: 20}, {Op: lane.Param, A: 21}, {Op: lane.Param, A: 22}, {Op: lane.Param, A: 23},
-			{Op: lane.Param, A: 24}, {Op: lane.Param, A: 25}, {Op: lane.Param, A: 26}, {Op: lane.Param, A: 27},
-			{Op: lane.Param, A: 28}, {Op: lane.Param, A: 29}, {Op: lane.Param, A: 30}, {Op: lane.Param, A: 31},
-			{Op: lane.Param, A: 32}, {Op: lane.Param, A: 33}, {Op: lane.Param, A: 34}, {Op: lane.Param, A: 35},
-			{Op: lane.Param, A: 36}, {Op: lane.Param, A: 37}, {Op: lane.Param, A: 38}, {Op: lane.Param, A: 39},
-			{Op: lane.Param, A: 40}, {Op: lane.Param, A: 41}, {Op: lane.Param, A: 42}, {Op: lane.Param, A: 43},
-			{Op: lane.Param, A: 44}, {Op: lane.Param, A: 45}, {Op: lane.Param, A: 46}, {Op: lane.Param, A: 47},
-			{Op: lane.Param, A: 48}, {Op: lane.Param, A: 49}, {Op: lane.Param, A: 50}, {Op: lane.Param, A: 51},
-			{Op: lane.Param, A: 52}, {Op: lane.Param, A: 53}, {Op: lane.Param, A: 54}, {Op: lane.Param, A: 55},
-			{Op: lane.Param, A: 56}, {Op: lane.Param, A: 57}, {Op: lane.Param, A: 58}, {Op: lane.Param, A: 59},
-			{Op: lane.Param, A: 60}, {Op: lane.Param, A: 61}, {Op: lane.Param, A: 62}, {Op: lane.Param, A: 63},
-			{Op: lane.Const, A: -1}, {Op: lane.Const}, {Op: lane.Const, A: 3}, {Op: lane.And, A: 61, B: 66},
-			{Op: lane.Equal, A: 67, B: 65}, {Op: lane.Sub, A: 2, B: 4}, {Op: lane.Const, A: 8}, {Op: lane.Add, A: 69, B: 70},
-			{Op: lane.Const, A: 15}, {Op: lane.And, A: 71, B: 72}, {Op: lane.Const, A: -8}, {Op: lane.Add, A: 73, B: 74},
-			{Op: lane.Sub, B: 4}, {Op: lane.Add, A: 76, B: 70}, {Op: lane.And, A: 77, B: 72}, {Op: lane.Add, A: 78, B: 74},
-			{Op: lane.Sub, A: 70, B: 78}, {Op: lane.Max, A: 79, B: 80}, {Op: lane.Sub, A: 1, B: 5}, {Op: lane.Add, A: 82, B: 70},
-			{Op: lane.And, A: 83, B: 72}, {Op: lane.Add, A: 84, B: 74}, {Op: lane.Sub, A: 70, B: 84}, {Op: lane.Max, A: 85, B: 86},
-			{Op: lane.Add, A: 81, B: 87}, {Op: lane.Sub, A: 70, B: 73}, {Op: lane.Max, A: 75, B: 89}, {Op: lane.Sub, A: 3, B: 5},
-			{Op: lane.Add, A: 91, B: 70}, {Op: lane.And, A: 92, B: 72}, {Op: lane.Add, A: 93, B: 74}, {Op: lane.Sub, A: 70, B: 93},
-			{Op: lane.Max, A: 94, B: 95}, {Op: lane.Add, A: 90, B: 96}, {Op: lane.Greater, A: 88, B: 97}, {Op: lane.Select, A: 98, B: 75, C: 79},
-			{Op: lane.Select, A: 98, B: 94, C: 85}, {Op: lane.List, B: 19}, {Op: lane.Call, A: 64, B: 101, C: 2}, {Op: lane.Result, A: 102},
-			{Op: lane.Const, A: 4}, {Op: lane.MinU, A: 103, B: 104}, {Op: lane.Lookup, A: 105}, {Op: lane.Add, A: 4, B: 106},
-			{Op: lane.Select, A: 68, B: 4, C: 107}, {Op: lane.Sub, A: 108}, {Op: lane.Add, A: 109, B: 70}, {Op: lane.And, A: 110, B: 72},
-			{Op: lane.Add, A: 111, B: 74}, {Op: lane.And, A: 68, B: 112}, {Op: lane.Select, A: 60, B: 113, C: 112}, {Op: lane.Lookup, A: 105, B: 1},
-			{Op: lane.Add, A: 5, B: 115}, {Op: lane.Select, A: 68, B: 5, C: 116}, {Op: lane.Sub, A: 117, B: 1}, {Op: lane.Add, A: 118, B: 70},
-			{Op: lane.And, A: 119, B: 72}, {Op: lane.Add, A: 120, B: 74}, {Op: lane.And, A: 68, B: 121}, {Op: lane.Select, A: 60, B: 122, C: 121},
-			{Op: lane.List, A: 19, B: 19}, {Op: lane.Call, A: 64, B: 124}, {Op: lane.Result, A: 125}, {Op: lane.MinU, A: 126, B: 104},
-			{Op: lane.Lookup, A: 127}, {Op: lane.Add, B: 128}, {Op: lane.Lookup, A: 127, B: 1}, {Op: lane.Add, A: 1, B: 130},
-			{Op: lane.Sub, A: 108, B: 2}, {Op: lane.Add, A: 132, B: 70}, {Op: lane.And, A: 133, B: 72}, {Op: lane.Add, A: 134, B: 74},
-			{Op: lane.And, A: 68, B: 135}, {Op: lane.Select, A: 60, B: 136, C: 135}, {Op: lane.Sub, A: 117, B: 3}, {Op: lane.Add, A: 138, B: 70},
-			{Op: lane.And, A: 139, B: 72}, {Op: lane.Add, A: 140, B: 74}, {Op: lane.And, A: 68, B: 141}, {Op: lane.Select, A: 60, B: 142, C: 141},
-			{Op: lane.List, A: 38, B: 19}, {Op: lane.Call, A: 64, B: 144, C: 1}, {Op: lane.Result, A: 145}, {Op: lane.MinU, A: 146, B: 104},
-			{Op: lane.Lookup, A: 147}, {Op: lane.Add, A: 2, B: 148}, {Op: lane.Lookup, A: 147, B: 1}, {Op: lane.Add, A: 3, B: 150},
-			{Op: lane.Result, A: 125, B: 1}, {Op: lane.Result, A: 125, B: 2}, {Op: lane.Result, A: 125, B: 3}, {Op: lane.Result, A: 125, B: 4},
-			{Op: lane.Result, A: 125, B: 5}, {Op: lane.Result, A: 125, B: 6}, {Op: lane.Result, A: 125, B: 7}, {Op: lane.Result, A: 125, B: 8},
-			{Op: lane.Result, A: 125, B: 9}, {Op: lane.Result, A: 125, B: 10}, {Op: lane.Result, A: 125, B: 11}, {Op: lane.Result, A: 125, B: 12},
-			{Op: lane.Result, A: 125, B: 13}, {Op: lane.Result, A: 125, B: 14}, {Op: lane.Result, A: 125, B: 15}, {Op: lane.Result, A: 125, B: 16},
-			{Op: lane.Result, A: 145, B: 1}, {Op: lane.Result, A: 145, B: 2}, {Op: lane.Result, A: 145, B: 3}, {Op: lane.Result, A: 145, B: 4},
-			{Op: lane.Result, A: 145, B: 5}, {Op: lane.Result, A: 145, B: 6}, {Op: lane.Result, A: 145, B: 7}, {Op: lane.Result, A: 145, B: 8},
-			{Op: lane.Result, A: 145, B: 9}, {Op: lane.Result, A: 145, B: 10}, {Op: lane.Result, A: 145, B: 11}, {Op: lane.Result, A: 145, B: 12},
-			{Op: lane.Result, A: 145, B: 13}, {Op: lane.Result, A: 145, B: 14}, {Op: lane.Result, A: 145, B: 15}, {Op: lane.Result, A: 145, B: 16},
-			{Op: lane.Result, A: 102, B: 1}, {Op: lane.Result, A: 102, B: 2}, {Op: lane.Result, A: 102, B: 3}, {Op: lane.Result, A: 102, B: 4},
-			{Op: lane.Result, A: 102, B: 5}, {Op: lane.Result, A: 102, B: 6}, {Op: lane.Result, A: 102, B: 7}, {Op: lane.Result, A: 102, B: 8},
-			{Op: lane.Result, A: 102, B: 9}, {Op: lane.Result, A: 102, B: 10}, {Op: lane.Result, A: 102, B: 11}, {Op: lane.Result, A: 102, B: 12},
-			{Op: lane.Result, A: 102, B: 13}, {Op: lane.Result, A: 102, B: 14}, {Op: lane.Result, A: 102, B: 15}, {Op: lane.Result, A: 102, B: 16},
-			{Op: lane.Const, A: 1}, {Op: lane.Add, A: 61, B: 200}, {Op: lane.Sub, A: 149, B: 108}, {Op: lane.Add, A: 202, B: 70},
-			{Op: lane.And, A: 203, B: 72}, {Op: lane.Add, A: 204, B: 74}, {Op: lane.Sub, A: 129, B: 108}, {Op: lane.Add, A: 206, B: 70},
-			{Op: lane.And, A: 207, B: 72}, {Op: lane.Add, A: 208, B: 74}, {Op: lane.Sub, A: 70, B: 208}, {Op: lane.Max, A: 209, B: 210},
-			{Op: lane.Sub, A: 131, B: 117}, {Op: lane.Add, A: 212, B: 70}, {Op: lane.And, A: 213, B: 72}, {Op: lane.Add, A: 214, B: 74},
-			{Op: lane.Sub, A: 70, B: 214}, {Op: lane.Max, A: 215, B: 216}, {Op: lane.Add, A: 211, B: 217}, {Op: lane.Sub, A: 70, B: 204},
-			{Op: lane.Max, A: 205, B: 219}, {Op: lane.Sub, A: 151, B: 117}, {Op: lane.Add, A: 221, B: 70}, {Op: lane.And, A: 222, B: 72},
-			{Op: lane.Add, A: 223, B: 74}, {Op: lane.Sub, A: 70, B: 223}, {Op: lane.Max, A: 224, B: 225}, {Op: lane.Add, A: 220, B: 226},
-			{Op: lane.Greater, A: 218, B: 227}, {Op: lane.Select, A: 228, B: 205, C: 209}, {Op: lane.Sub, A: 65, B: 229}, {Op: lane.Max, A: 229, B: 230},
-			{Op: lane.Select, A: 228, B: 224, C: 215}, {Op: lane.Sub, A: 65, B: 232}, {Op: lane.Max, A: 232, B: 233}, {Op: lane.Add, A: 231, B: 234},
-			{Op: lane.Add, A: 63, B: 235}, {Op: lane.Equal, A: 235, B: 65}, {Op: lane.Const, A: 23}, {Op: lane.Equal, A: 61, B: 238},
-			{Op: lane.Or, A: 237, B: 239}, {Op: lane.Result, A: 102, B: 17}, {Op: lane.Equal, A: 103, B: 105}, {Op: lane.Xor, A: 242, B: 64},
-			{Op: lane.Or, A: 241, B: 243}, {Op: lane.Select, A: 68, B: 241, C: 244}, {Op: lane.Result, A: 125, B: 17}, {Op: lane.Or, A: 245, B: 246},
-			{Op: lane.Equal, A: 126, B: 127}, {Op: lane.Xor, A: 248, B: 64}, {Op: lane.Or, A: 247, B: 249}, {Op: lane.Result, A: 145, B: 17},
-			{Op: lane.Or, A: 250, B: 251}, {Op: lane.Equal, A: 146, B: 147}, {Op: lane.Xor, A: 253, B: 64}, {Op: lane.Or, A: 252, B: 254}},
-		Results: []lane.Value{129, 131, 149, 151, 108, 117, 114, 123, 152, 153, 154, 155, 156, 157, 158, 159, 160, 161, 162, 163, 164, 165, 166, 167, 137, 143, 168, 169, 170, 171, 172, 173, 174, 175, 176, 177, 178, 179, 180, 181, 182, 183, 99, 100, 184, 185, 186, 187, 188, 189, 190, 191, 192, 193, 194, 195, 196, 197, 198, 199, 60, 201, 235, 236, 240, 255, 66},
-		Lists:   []lane.Value{44, 45, 46, 47, 48, 49, 50, 51, 52, 53, 54, 55, 56, 57, 58, 59, 65, 99, 100, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 65, 114, 123, 26, 27, 28, 29, 30, 31, 32, 33, 34, 35, 36, 37, 38, 39, 40, 41, 65, 137, 143},
-	},
-	Unrounded: "",
-}
+var pounceLanes = sync.OnceValue(func() *lane.Module {
+	return &lane.Module{
+		Tables: [][]uint32{
+			{0, 1, 0, 4294967295, 0},
+			{1, 0, 4294967295, 0, 0},
+		},
+		Loops:  []lane.Func{},
+		Words:  []int{1, 1, 1},
+		State:  17,
+		Senses: 2,
+		Primitives: []lane.Primitive{
+			// North
+			{Func: lane.Func{
+				Params: 19,
+				Code: lane.Decode(`
+Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
+Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14 Param:15
+Param:16 Param:17 Param:18 Const`),
+				Results: []lane.Value{19, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16},
+			}},
+			// East
+			{Func: lane.Func{
+				Params: 19,
+				Code: lane.Decode(`
+Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
+Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14 Param:15
+Param:16 Param:17 Param:18 Const:1`),
+				Results: []lane.Value{19, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16},
+			}},
+			// South
+			{Func: lane.Func{
+				Params: 19,
+				Code: lane.Decode(`
+Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
+Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14 Param:15
+Param:16 Param:17 Param:18 Const:2`),
+				Results: []lane.Value{19, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16},
+			}},
+			// West
+			{Func: lane.Func{
+				Params: 19,
+				Code: lane.Decode(`
+Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
+Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14 Param:15
+Param:16 Param:17 Param:18 Const:3`),
+				Results: []lane.Value{19, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16},
+			}},
+			// Here
+			{Func: lane.Func{
+				Params: 19,
+				Code: lane.Decode(`
+Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
+Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14 Param:15
+Param:16 Param:17 Param:18 Const:4`),
+				Results: []lane.Value{19, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16},
+			}},
+			// x
+			{Func: lane.Func{
+				Params: 19,
+				Code: lane.Decode(`
+Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
+Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14 Param:15
+Param:16 Param:17 Param:18`),
+				Results: []lane.Value{17, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16},
+			}},
+			// y
+			{Func: lane.Func{
+				Params: 19,
+				Code: lane.Decode(`
+Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
+Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14 Param:15
+Param:16 Param:17 Param:18`),
+				Results: []lane.Value{18, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16},
+			}},
+			// +
+			{Func: lane.Func{
+				Params: 21,
+				Code: lane.Decode(`
+Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
+Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14 Param:15
+Param:16 Param:17 Param:18 Param:19 Param:20 Add:0:1`),
+				Results: []lane.Value{21, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18},
+			}},
+			// -
+			{Func: lane.Func{
+				Params: 21,
+				Code: lane.Decode(`
+Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
+Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14 Param:15
+Param:16 Param:17 Param:18 Param:19 Param:20 Sub:0:1`),
+				Results: []lane.Value{21, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18},
+			}},
+			// *
+			{Func: lane.Func{
+				Params: 21,
+				Code: lane.Decode(`
+Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
+Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14 Param:15
+Param:16 Param:17 Param:18 Param:19 Param:20 Mul:0:1`),
+				Results: []lane.Value{21, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18},
+			}},
+			// /
+			{Func: lane.Func{
+				Params: 21,
+				Code: lane.Decode(`
+Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
+Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14 Param:15
+Param:16 Param:17 Param:18 Param:19 Param:20 Const:1 Div:0:1 Const
+Equal:1:23 Select:24:21:22 Or:18:24 Select:24:18:26`),
+				Results: []lane.Value{25, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 27},
+			}},
+			// Constant
+			{Func: lane.Func{
+				Params: 20,
+				Code: lane.Decode(`
+Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
+Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14 Param:15
+Param:16 Param:17 Param:18 Param:19`),
+				Results: []lane.Value{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17},
+			}},
+			// <
+			{Func: lane.Func{
+				Params: 21,
+				Code: lane.Decode(`
+Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
+Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14 Param:15
+Param:16 Param:17 Param:18 Param:19 Param:20 Greater:1`),
+				Results: []lane.Value{21, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18},
+			}},
+			// >
+			{Func: lane.Func{
+				Params: 21,
+				Code: lane.Decode(`
+Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
+Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14 Param:15
+Param:16 Param:17 Param:18 Param:19 Param:20 Greater:0:1`),
+				Results: []lane.Value{21, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18},
+			}},
+			// =.Move
+			{Func: lane.Func{
+				Params: 21,
+				Code: lane.Decode(`
+Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
+Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14 Param:15
+Param:16 Param:17 Param:18 Param:19 Param:20 Equal:0:1`),
+				Results: []lane.Value{21, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18},
+			}},
+			// =.int32
+			{Func: lane.Func{
+				Params: 21,
+				Code: lane.Decode(`
+Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
+Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14 Param:15
+Param:16 Param:17 Param:18 Param:19 Param:20 Equal:0:1`),
+				Results: []lane.Value{21, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18},
+			}},
+			// =.bool
+			{Func: lane.Func{
+				Params: 21,
+				Code: lane.Decode(`
+Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
+Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14 Param:15
+Param:16 Param:17 Param:18 Param:19 Param:20 Equal:0:1`),
+				Results: []lane.Value{21, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18},
+			}},
+			// if.Move
+			{Func: lane.Func{
+				Params: 20,
+				Code: lane.Decode(`
+Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
+Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14 Param:15
+Param:16 Param:17 Param:18 Param:19 List:0:17 Call:0:20:1 Result:21 Const:-1
+Xor:0:23 Call:24:20:2 Result:25 Select:0:22:26 Result:21:1 Result:25:1 Select:0:28:29 Result:21:2
+Result:25:2 Select:0:31:32 Result:21:3 Result:25:3 Select:0:34:35 Result:21:4 Result:25:4 Select:0:37:38
+Result:21:5 Result:25:5 Select:0:40:41 Result:21:6 Result:25:6 Select:0:43:44 Result:21:7 Result:25:7
+Select:0:46:47 Result:21:8 Result:25:8 Select:0:49:50 Result:21:9 Result:25:9 Select:0:52:53 Result:21:10
+Result:25:10 Select:0:55:56 Result:21:11 Result:25:11 Select:0:58:59 Result:21:12 Result:25:12 Select:0:61:62
+Result:21:13 Result:25:13 Select:0:64:65 Result:21:14 Result:25:14 Select:0:67:68 Result:21:15 Result:25:15
+Select:0:70:71 Result:21:16 Result:25:16 Select:0:73:74 Result:21:17 Result:25:17 Select:0:76:77`),
+				Results: []lane.Value{27, 30, 33, 36, 39, 42, 45, 48, 51, 54, 57, 60, 63, 66, 69, 72, 75, 78},
+				Lists:   []lane.Value{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17},
+			}, Lazy: []bool{false, true, true}},
+			// if.int32
+			{Func: lane.Func{
+				Params: 20,
+				Code: lane.Decode(`
+Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
+Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14 Param:15
+Param:16 Param:17 Param:18 Param:19 List:0:17 Call:0:20:1 Result:21 Const:-1
+Xor:0:23 Call:24:20:2 Result:25 Select:0:22:26 Result:21:1 Result:25:1 Select:0:28:29 Result:21:2
+Result:25:2 Select:0:31:32 Result:21:3 Result:25:3 Select:0:34:35 Result:21:4 Result:25:4 Select:0:37:38
+Result:21:5 Result:25:5 Select:0:40:41 Result:21:6 Result:25:6 Select:0:43:44 Result:21:7 Result:25:7
+Select:0:46:47 Result:21:8 Result:25:8 Select:0:49:50 Result:21:9 Result:25:9 Select:0:52:53 Result:21:10
+Result:25:10 Select:0:55:56 Result:21:11 Result:25:11 Select:0:58:59 Result:21:12 Result:25:12 Select:0:61:62
+Result:21:13 Result:25:13 Select:0:64:65 Result:21:14 Result:25:14 Select:0:67:68 Result:21:15 Result:25:15
+Select:0:70:71 Result:21:16 Result:25:16 Select:0:73:74 Result:21:17 Result:25:17 Select:0:76:77`),
+				Results: []lane.Value{27, 30, 33, 36, 39, 42, 45, 48, 51, 54, 57, 60, 63, 66, 69, 72, 75, 78},
+				Lists:   []lane.Value{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17},
+			}, Lazy: []bool{false, true, true}},
+			// if.bool
+			{Func: lane.Func{
+				Params: 20,
+				Code: lane.Decode(`
+Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
+Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14 Param:15
+Param:16 Param:17 Param:18 Param:19 List:0:17 Call:0:20:1 Result:21 Const:-1
+Xor:0:23 Call:24:20:2 Result:25 Select:0:22:26 Result:21:1 Result:25:1 Select:0:28:29 Result:21:2
+Result:25:2 Select:0:31:32 Result:21:3 Result:25:3 Select:0:34:35 Result:21:4 Result:25:4 Select:0:37:38
+Result:21:5 Result:25:5 Select:0:40:41 Result:21:6 Result:25:6 Select:0:43:44 Result:21:7 Result:25:7
+Select:0:46:47 Result:21:8 Result:25:8 Select:0:49:50 Result:21:9 Result:25:9 Select:0:52:53 Result:21:10
+Result:25:10 Select:0:55:56 Result:21:11 Result:25:11 Select:0:58:59 Result:21:12 Result:25:12 Select:0:61:62
+Result:21:13 Result:25:13 Select:0:64:65 Result:21:14 Result:25:14 Select:0:67:68 Result:21:15 Result:25:15
+Select:0:70:71 Result:21:16 Result:25:16 Select:0:73:74 Result:21:17 Result:25:17 Select:0:76:77`),
+				Results: []lane.Value{27, 30, 33, 36, 39, 42, 45, 48, 51, 54, 57, 60, 63, 66, 69, 72, 75, 78},
+				Lists:   []lane.Value{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17},
+			}, Lazy: []bool{false, true, true}},
+			// read
+			{Func: lane.Func{
+				Params: 20,
+				Code: lane.Decode(`
+Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
+Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14 Param:15
+Param:16 Param:17 Param:18 Param:19 Const:-1073741824 Greater:0:20 Const:1073741824 Greater:22
+Const:15 And:0:24 And:23:25 And:21:26 List:0:16 Pick:27:28`),
+				Results: []lane.Value{29, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17},
+				Lists:   []lane.Value{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16},
+			}},
+			// write
+			{Func: lane.Func{
+				Params: 21,
+				Code: lane.Decode(`
+Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
+Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14 Param:15
+Param:16 Param:17 Param:18 Param:19 Param:20 Const:-1073741824 Greater:0:21 Const:1073741824
+Greater:23 Const:15 And:0:25 And:24:26 And:22:27 List:0:16 Pick:28:29 Const
+Equal:28:31 Select:32:1:2 Const:1 Equal:28:34 Select:35:1:3 Const:2 Equal:28:37 Select:38:1:4
+Const:3 Equal:28:40 Select:41:1:5 Const:4 Equal:28:43 Select:44:1:6 Const:5 Equal:28:46
+Select:47:1:7 Const:6 Equal:28:49 Select:50:1:8 Const:7 Equal:28:52 Select:53:1:9 Const:8
+Equal:28:55 Select:56:1:10 Const:9 Equal:28:58 Select:59:1:11 Const:10 Equal:28:61 Select:62:1:12
+Const:11 Equal:28:64 Select:65:1:13 Const:12 Equal:28:67 Select:68:1:14 Const:13 Equal:28:70
+Select:71:1:15 Const:14 Equal:28:73 Select:74:1:16 Equal:28:25 Select:76:1:17`),
+				Results: []lane.Value{30, 33, 36, 39, 42, 45, 48, 51, 54, 57, 60, 63, 66, 69, 72, 75, 77, 18},
+				Lists:   []lane.Value{2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17},
+			}},
+		},
+		Step: lane.Func{
+			Params: 64,
+			Code: lane.Decode(`
+Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
+Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14 Param:15
+Param:16 Param:17 Param:18 Param:19 Param:20 Param:21 Param:22 Param:23
+Param:24 Param:25 Param:26 Param:27 Param:28 Param:29 Param:30 Param:31
+Param:32 Param:33 Param:34 Param:35 Param:36 Param:37 Param:38 Param:39
+Param:40 Param:41 Param:42 Param:43 Param:44 Param:45 Param:46 Param:47
+Param:48 Param:49 Param:50 Param:51 Param:52 Param:53 Param:54 Param:55
+Param:56 Param:57 Param:58 Param:59 Param:60 Param:61 Param:62 Param:63
+Const:-1 Const Const:3 And:61:66 Equal:67:65 Sub:2:4 Const:8 Add:69:70
+Const:15 And:71:72 Const:-8 Add:73:74 Sub:0:4 Add:76:70 And:77:72 Add:78:74
+Sub:70:78 Max:79:80 Sub:1:5 Add:82:70 And:83:72 Add:84:74 Sub:70:84 Max:85:86
+Add:81:87 Sub:70:73 Max:75:89 Sub:3:5 Add:91:70 And:92:72 Add:93:74 Sub:70:93
+Max:94:95 Add:90:96 Greater:88:97 Select:98:75:79 Select:98:94:85 List:0:19 Call:64:101:2 Result:102
+Const:4 MinU:103:104 Lookup:105 Add:4:106 Select:68:4:107 Sub:108 Add:109:70 And:110:72
+Add:111:74 And:68:112 Select:60:113:112 Lookup:105:1 Add:5:115 Select:68:5:116 Sub:117:1 Add:118:70
+And:119:72 Add:120:74 And:68:121 Select:60:122:121 List:19:19 Call:64:124 Result:125 MinU:126:104
+Lookup:127 Add:0:128 Lookup:127:1 Add:1:130 Sub:108:2 Add:132:70 And:133:72 Add:134:74
+And:68:135 Select:60:136:135 Sub:117:3 Add:138:70 And:139:72 Add:140:74 And:68:141 Select:60:142:141
+List:38:19 Call:64:144:1 Result:145 MinU:146:104 Lookup:147 Add:2:148 Lookup:147:1 Add:3:150
+Result:125:1 Result:125:2 Result:125:3 Result:125:4 Result:125:5 Result:125:6 Result:125:7 Result:125:8
+Result:125:9 Result:125:10 Result:125:11 Result:125:12 Result:125:13 Result:125:14 Result:125:15 Result:125:16
+Result:145:1 Result:145:2 Result:145:3 Result:145:4 Result:145:5 Result:145:6 Result:145:7 Result:145:8
+Result:145:9 Result:145:10 Result:145:11 Result:145:12 Result:145:13 Result:145:14 Result:145:15 Result:145:16
+Result:102:1 Result:102:2 Result:102:3 Result:102:4 Result:102:5 Result:102:6 Result:102:7 Result:102:8
+Result:102:9 Result:102:10 Result:102:11 Result:102:12 Result:102:13 Result:102:14 Result:102:15 Result:102:16
+Const:1 Add:61:200 Sub:149:108 Add:202:70 And:203:72 Add:204:74 Sub:129:108 Add:206:70
+And:207:72 Add:208:74 Sub:70:208 Max:209:210 Sub:131:117 Add:212:70 And:213:72 Add:214:74
+Sub:70:214 Max:215:216 Add:211:217 Sub:70:204 Max:205:219 Sub:151:117 Add:221:70 And:222:72
+Add:223:74 Sub:70:223 Max:224:225 Add:220:226 Greater:218:227 Select:228:205:209 Sub:65:229 Max:229:230
+Select:228:224:215 Sub:65:232 Max:232:233 Add:231:234 Add:63:235 Equal:235:65 Const:23 Equal:61:238
+Or:237:239 Result:102:17 Equal:103:105 Xor:242:64 Or:241:243 Select:68:241:244 Result:125:17 Or:245:246
+Equal:126:127 Xor:248:64 Or:247:249 Result:145:17 Or:250:251 Equal:146:147 Xor:253:64 Or:252:254`),
+			Results: []lane.Value{129, 131, 149, 151, 108, 117, 114, 123, 152, 153, 154, 155, 156, 157, 158, 159, 160, 161, 162, 163, 164, 165, 166, 167, 137, 143, 168, 169, 170, 171, 172, 173, 174, 175, 176, 177, 178, 179, 180, 181, 182, 183, 99, 100, 184, 185, 186, 187, 188, 189, 190, 191, 192, 193, 194, 195, 196, 197, 198, 199, 60, 201, 235, 236, 240, 255, 66},
+			Lists:   []lane.Value{44, 45, 46, 47, 48, 49, 50, 51, 52, 53, 54, 55, 56, 57, 58, 59, 65, 99, 100, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 65, 114, 123, 26, 27, 28, 29, 30, 31, 32, 33, 34, 35, 36, 37, 38, 39, 40, 41, 65, 137, 143},
+		},
+		Unrounded: "",
+	}
+})
 
 // +
 func pounceAdd1(pounceArg0 int32, pounceArg1 int32) int32 {

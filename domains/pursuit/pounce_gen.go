@@ -9,6 +9,7 @@ import (
 	"github.com/pounce-gp/pounce/codegen/vm"
 	"reflect"
 	"slices"
+	"sync"
 )
 
 // PounceDomain returns the package's primitives and back ends.
@@ -42,7 +43,7 @@ func (*World) PounceDomain() *vm.Domain[World] {
 			return new(pounceMachine)
 		},
 		Source: pounceExcerpt,
-		Lanes:  &pounceLanes,
+		Lanes:  pounceLanes(),
 	}
 }
 
@@ -523,337 +524,245 @@ pounceLoop:
 	}
 }
 
-var pounceLanes = lane.Module{
-	Tables: [][]uint32{
-		{0, 1, 0, 4294967295, 0},
-		{1, 0, 4294967295, 0, 0},
-		{256, 1, 7424, 29, 0},
-	},
-	Loops: []lane.Func{
-		{
-			Params: 12,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Param, A: 11},
-				{Op: lane.Const, A: 1}, {Op: lane.Add, B: 12}, {Op: lane.Equal, A: 1, B: 2}, {Op: lane.Equal, A: 7, B: 2},
-				{Op: lane.Equal, A: 8, B: 1}, {Op: lane.And, A: 15, B: 16}, {Op: lane.Or, A: 14, B: 17}, {Op: lane.Equal, A: 1, B: 3},
-				{Op: lane.Equal, A: 7, B: 3}, {Op: lane.Equal, A: 9, B: 1}, {Op: lane.And, A: 20, B: 21}, {Op: lane.Or, A: 19, B: 22},
-				{Op: lane.Or, A: 18, B: 23}, {Op: lane.Equal, A: 1, B: 4}, {Op: lane.Equal, A: 7, B: 4}, {Op: lane.Equal, A: 10, B: 1},
-				{Op: lane.And, A: 26, B: 27}, {Op: lane.Or, A: 25, B: 28}, {Op: lane.Or, A: 24, B: 29}, {Op: lane.Equal, A: 1, B: 5},
-				{Op: lane.Equal, A: 7, B: 5}, {Op: lane.Const, A: 3855}, {Op: lane.Equal, A: 1, B: 33}, {Op: lane.And, A: 32, B: 34},
-				{Op: lane.Or, A: 31, B: 35}, {Op: lane.Or, A: 30, B: 36}, {Op: lane.Select, A: 37, B: 7, C: 1}, {Op: lane.Equal, A: 2, B: 3},
-				{Op: lane.Equal, A: 8, B: 3}, {Op: lane.Equal, A: 9, B: 2}, {Op: lane.And, A: 40, B: 41}, {Op: lane.Or, A: 39, B: 42},
-				{Op: lane.Or, A: 18, B: 43}, {Op: lane.Equal, A: 2, B: 4}, {Op: lane.Equal, A: 8, B: 4}, {Op: lane.Equal, A: 10, B: 2},
-				{Op: lane.And, A: 46, B: 47}, {Op: lane.Or, A: 45, B: 48}, {Op: lane.Or, A: 44, B: 49}, {Op: lane.Equal, A: 2, B: 5},
-				{Op: lane.Equal, A: 8, B: 5}, {Op: lane.Equal, A: 2, B: 33}, {Op: lane.And, A: 52, B: 53}, {Op: lane.Or, A: 51, B: 54},
-				{Op: lane.Or, A: 50, B: 55}, {Op: lane.Select, A: 56, B: 8, C: 2}, {Op: lane.Equal, A: 38, B: 57}, {Op: lane.Or, A: 23, B: 43},
-				{Op: lane.Equal, A: 3, B: 4}, {Op: lane.Equal, A: 9, B: 4}, {Op: lane.Equal, A: 10, B: 3}, {Op: lane.And, A: 61, B: 62},
-				{Op: lane.Or, A: 60, B: 63}, {Op: lane.Or, A: 59, B: 64}, {Op: lane.Equal, A: 3, B: 5}, {Op: lane.Equal, A: 9, B: 5},
-				{Op: lane.Equal, A: 3, B: 33}, {Op: lane.And, A: 67, B: 68}, {Op: lane.Or, A: 66, B: 69}, {Op: lane.Or, A: 65, B: 70},
-				{Op: lane.Select, A: 71, B: 9, C: 3}, {Op: lane.Equal, A: 38, B: 72}, {Op: lane.Or, A: 29, B: 49}, {Op: lane.Or, A: 74, B: 64},
-				{Op: lane.Equal, A: 4, B: 5}, {Op: lane.Equal, A: 10, B: 5}, {Op: lane.Equal, A: 4, B: 33}, {Op: lane.And, A: 77, B: 78},
-				{Op: lane.Or, A: 76, B: 79}, {Op: lane.Or, A: 75, B: 80}, {Op: lane.Select, A: 81, B: 10, C: 4}, {Op: lane.Equal, A: 38, B: 82},
-				{Op: lane.Or, A: 36, B: 55}, {Op: lane.Or, A: 84, B: 70}, {Op: lane.Or, A: 85, B: 80}, {Op: lane.Select, A: 86, B: 33, C: 5},
-				{Op: lane.Equal, A: 38, B: 87}, {Op: lane.Equal, A: 57, B: 72}, {Op: lane.Equal, A: 57, B: 82}, {Op: lane.Equal, A: 57, B: 87},
-				{Op: lane.Equal, A: 72, B: 82}, {Op: lane.Equal, A: 72, B: 87}, {Op: lane.Equal, A: 82, B: 87}, {Op: lane.Or, A: 93, B: 94},
-				{Op: lane.Or, A: 92, B: 95}, {Op: lane.Or, A: 91, B: 96}, {Op: lane.Or, A: 90, B: 97}, {Op: lane.Or, A: 89, B: 98},
-				{Op: lane.Or, A: 88, B: 99}, {Op: lane.Or, A: 83, B: 100}, {Op: lane.Or, A: 73, B: 101}, {Op: lane.Or, A: 58, B: 102},
-				{Op: lane.Const, A: 1024}, {Op: lane.Greater, A: 104}, {Op: lane.And, A: 11, B: 105}, {Op: lane.And, A: 103, B: 106},
-				{Op: lane.AndNot, A: 6, B: 107}, {Op: lane.Select, A: 108, B: 38, C: 1}, {Op: lane.Select, A: 108, B: 57, C: 2}, {Op: lane.Select, A: 108, B: 72, C: 3},
-				{Op: lane.Select, A: 108, B: 82, C: 4}, {Op: lane.Select, A: 108, B: 87, C: 5}, {Op: lane.Or, A: 6, B: 103}},
-			Results: []lane.Value{13, 109, 110, 111, 112, 113, 114, 38, 57, 72, 82, 87, 108},
-			Loops:   true,
-			Carried: 6,
+var pounceLanes = sync.OnceValue(func() *lane.Module {
+	return &lane.Module{
+		Tables: [][]uint32{
+			{0, 1, 0, 4294967295, 0},
+			{1, 0, 4294967295, 0, 0},
+			{256, 1, 7424, 29, 0},
 		},
-	},
-	Words:  []int{1, 1, 3, 2},
-	State:  1,
-	Senses: 7,
-	Primitives: []lane.Primitive{
-		// North
-		{Func: lane.Func{
-			Params: 8,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-				{Op: lane.Const}},
-			Results: []lane.Value{8, 0},
-		}},
-		// East
-		{Func: lane.Func{
-			Params: 8,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-				{Op: lane.Const, A: 1}},
-			Results: []lane.Value{8, 0},
-		}},
-		// South
-		{Func: lane.Func{
-			Params: 8,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-				{Op: lane.Const, A: 2}},
-			Results: []lane.Value{8, 0},
-		}},
-		// West
-		{Func: lane.Func{
-			Params: 8,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-				{Op: lane.Const, A: 3}},
-			Results: []lane.Value{8, 0},
-		}},
-		// Here
-		{Func: lane.Func{
-			Params: 8,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-				{Op: lane.Const, A: 4}},
-			Results: []lane.Value{8, 0},
-		}},
-		// id0
-		{Func: lane.Func{
-			Params: 8,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-				{Op: lane.Const}},
-			Results: []lane.Value{8, 0},
-		}},
-		// id1
-		{Func: lane.Func{
-			Params: 8,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-				{Op: lane.Const, A: 1}},
-			Results: []lane.Value{8, 0},
-		}},
-		// id2
-		{Func: lane.Func{
-			Params: 8,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-				{Op: lane.Const, A: 2}},
-			Results: []lane.Value{8, 0},
-		}},
-		// id3
-		{Func: lane.Func{
-			Params: 8,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-				{Op: lane.Const, A: 3}},
-			Results: []lane.Value{8, 0},
-		}},
-		// Me
-		{Func: lane.Func{
-			Params: 8,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7}},
-			Results: []lane.Value{1, 2, 3, 0},
-		}},
-		// Agent4
-		{Func: lane.Func{
-			Params: 8,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-				{Op: lane.Const, A: 4}, {Op: lane.Const, A: 15}},
-			Results: []lane.Value{8, 9, 9, 0},
-		}},
-		// CellYofX
-		{Func: lane.Func{
-			Params: 12,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Param, A: 11},
-				{Op: lane.Const, A: 4}, {Op: lane.MinU, A: 3, B: 12}, {Op: lane.Lookup, A: 13}, {Op: lane.Add, A: 1, B: 14},
-				{Op: lane.Lookup, A: 13, B: 1}, {Op: lane.Add, A: 2, B: 16}, {Op: lane.Equal, A: 3, B: 13}, {Op: lane.Const, A: -1},
-				{Op: lane.Xor, A: 18, B: 19}, {Op: lane.Or, A: 4, B: 20}},
-			Results: []lane.Value{15, 17, 21},
-		}},
-		// IfNorth
-		{Func: lane.Func{
-			Params: 12,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Param, A: 11},
-				{Op: lane.Const, A: -1073725441}, {Op: lane.Sub, A: 1, B: 3}, {Op: lane.Const, A: 17}, {Op: lane.Add, A: 13, B: 14},
-				{Op: lane.ShiftLeft, A: 12, B: 15}, {Op: lane.Const, A: 31}, {Op: lane.ShiftRight, A: 16, B: 17}, {Op: lane.List, B: 1},
-				{Op: lane.Call, A: 18, B: 19, C: 2}, {Op: lane.Result, A: 20}, {Op: lane.Const, A: -1}, {Op: lane.Xor, A: 18, B: 22},
-				{Op: lane.Call, A: 23, B: 19, C: 3}, {Op: lane.Result, A: 24}, {Op: lane.Select, A: 18, B: 21, C: 25}, {Op: lane.Result, A: 20, B: 1},
-				{Op: lane.Result, A: 24, B: 1}, {Op: lane.Select, A: 18, B: 27, C: 28}},
-			Results: []lane.Value{26, 29},
-			Lists:   []lane.Value{4},
-		}, Lazy: []bool{false, false, true, true}},
-		// IfEast
-		{Func: lane.Func{
-			Params: 12,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Param, A: 11},
-				{Op: lane.Const, A: -1073725441}, {Op: lane.Sub, B: 2}, {Op: lane.Const, A: 17}, {Op: lane.Add, A: 13, B: 14},
-				{Op: lane.ShiftLeft, A: 12, B: 15}, {Op: lane.Const, A: 31}, {Op: lane.ShiftRight, A: 16, B: 17}, {Op: lane.List, B: 1},
-				{Op: lane.Call, A: 18, B: 19, C: 2}, {Op: lane.Result, A: 20}, {Op: lane.Const, A: -1}, {Op: lane.Xor, A: 18, B: 22},
-				{Op: lane.Call, A: 23, B: 19, C: 3}, {Op: lane.Result, A: 24}, {Op: lane.Select, A: 18, B: 21, C: 25}, {Op: lane.Result, A: 20, B: 1},
-				{Op: lane.Result, A: 24, B: 1}, {Op: lane.Select, A: 18, B: 27, C: 28}},
-			Results: []lane.Value{26, 29},
-			Lists:   []lane.Value{4},
-		}, Lazy: []bool{false, false, true, true}},
-		// IfCellsEqual
-		{Func: lane.Func{
-			Params: 12,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Param, A: 11},
-				{Op: lane.Equal, B: 2}, {Op: lane.Equal, A: 1, B: 3}, {Op: lane.And, A: 12, B: 13}, {Op: lane.List, B: 1},
-				{Op: lane.Call, A: 14, B: 15, C: 2}, {Op: lane.Result, A: 16}, {Op: lane.Const, A: -1}, {Op: lane.Xor, A: 14, B: 18},
-				{Op: lane.Call, A: 19, B: 15, C: 3}, {Op: lane.Result, A: 20}, {Op: lane.Select, A: 14, B: 17, C: 21}, {Op: lane.Result, A: 16, B: 1},
-				{Op: lane.Result, A: 20, B: 1}, {Op: lane.Select, A: 14, B: 23, C: 24}},
-			Results: []lane.Value{22, 25},
-			Lists:   []lane.Value{4},
-		}, Lazy: []bool{false, false, true, true}},
-		// IfCellOccupied
-		{Func: lane.Func{
-			Params: 10,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Const, A: -30}, {Op: lane.Add, B: 10},
-				{Op: lane.Const, A: 30}, {Op: lane.Add, B: 12}, {Op: lane.MinU, B: 13}, {Op: lane.MinU, A: 11, B: 14},
-				{Op: lane.Add, A: 1, B: 10}, {Op: lane.Add, A: 1, B: 12}, {Op: lane.MinU, A: 1, B: 17}, {Op: lane.MinU, A: 16, B: 18},
-				{Op: lane.Const, A: 8}, {Op: lane.ShiftLeft, A: 19, B: 20}, {Op: lane.Or, A: 15, B: 21}, {Op: lane.Equal, A: 6, B: 22},
-				{Op: lane.Equal, A: 7, B: 22}, {Op: lane.Equal, A: 8, B: 22}, {Op: lane.Equal, A: 9, B: 22}, {Op: lane.Const, A: 3855},
-				{Op: lane.Equal, A: 22, B: 27}, {Op: lane.Or, A: 26, B: 28}, {Op: lane.Or, A: 25, B: 29}, {Op: lane.Or, A: 24, B: 30},
-				{Op: lane.Or, A: 23, B: 31}, {Op: lane.List, B: 1}, {Op: lane.Call, A: 32, B: 33, C: 1}, {Op: lane.Result, A: 34},
-				{Op: lane.Const, A: -1}, {Op: lane.Xor, A: 32, B: 36}, {Op: lane.Call, A: 37, B: 33, C: 2}, {Op: lane.Result, A: 38},
-				{Op: lane.Select, A: 32, B: 35, C: 39}, {Op: lane.Result, A: 34, B: 1}, {Op: lane.Result, A: 38, B: 1}, {Op: lane.Select, A: 32, B: 41, C: 42}},
-			Results: []lane.Value{40, 43},
-			Lists:   []lane.Value{2},
-		}, Lazy: []bool{false, true, true}},
-		// IfAgentIdEquals
-		{Func: lane.Func{
-			Params: 12,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Param, A: 11},
-				{Op: lane.Equal, B: 3}, {Op: lane.List, B: 1}, {Op: lane.Call, A: 12, B: 13, C: 2}, {Op: lane.Result, A: 14},
-				{Op: lane.Const, A: -1}, {Op: lane.Xor, A: 12, B: 16}, {Op: lane.Call, A: 17, B: 13, C: 3}, {Op: lane.Result, A: 18},
-				{Op: lane.Select, A: 12, B: 15, C: 19}, {Op: lane.Result, A: 14, B: 1}, {Op: lane.Result, A: 18, B: 1}, {Op: lane.Select, A: 12, B: 21, C: 22}},
-			Results: []lane.Value{20, 23},
-			Lists:   []lane.Value{4},
-		}, Lazy: []bool{false, false, true, true}},
-	},
-	Step: lane.Func{
-		Params: 59,
-		Code: []lane.Instr{
-			{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-			{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-			{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Param, A: 11},
-			{Op: lane.Param, A: 12}, {Op: lane.Param, A: 13}, {Op: lane.Param, A: 14}, {Op: lane.Param, A: 15},
-			{Op: lane.Param, A: 16}, {Op: lane.Param, A: 17}, {Op: lane.Param, A: 18}, {Op: lane.Param, A: 19},
-			{Op: lane.Param, A: 20}, {Op: lane.Param, A: 21}, {Op: lane.Param, A: 22}, {Op: lane.Param, A: 23},
-			{Op: lane.Param, A: 24}, {Op: lane.Param, A: 25}, {Op: lane.Param, A: 26}, {Op: lane.Param, A: 27},
-			{Op: lane.Param, A: 28}, {Op: lane.Param, A: 29}, {Op: lane.Param, A: 30}, {Op: lane.Param, A: 31},
-			{Op: lane.Param, A: 32}, {Op: lane.Param, A: 33}, {Op: lane.Param, A: 34}, {Op: lane.Param, A: 35},
-			{Op: lane.Param, A: 36}, {Op: lane.Param, A: 37}, {Op: lane.Param, A: 38}, {Op: lane.Param, A: 39},
-			{Op: lane.Param, A: 40}, {Op: lane.Param, A: 41}, {Op: lane.Param, A: 42}, {Op: lane.Param, A: 43},
-			{Op: lane.Param, A: 44}, {Op: lane.Param, A: 45}, {Op: lane.Param, A: 46}, {Op: lane.Param, A: 47},
-			{Op: lane.Param, A: 48}, {Op: lane.Param, A: 49}, {Op: lane.Param, A: 50}, {Op: lane.Param, A: 51},
-			{Op: lane.Param, A: 52}, {Op: lane.Param, A: 53}, {Op: lane.Param, A: 54}, {Op: lane.Param, A: 55},
-			{Op: lane.Param, A: 56}, {Op: lane.Param, A: 57}, {Op: lane.Param, A: 58}, {Op: lane.Const, A: -1},
-			{Op: lane.Const}, {Op: lane.Const, A: 255}, {Op: lane.And, B: 61}, {Op: lane.Const, A: 8},
-			{Op: lane.ShiftRight, B: 63}, {Op: lane.List, B: 8}, {Op: lane.Call, A: 59, B: 65}, {Op: lane.Result, A: 66},
-			{Op: lane.Const, A: 4}, {Op: lane.MinU, A: 67, B: 68}, {Op: lane.Lookup, A: 69, B: 2}, {Op: lane.Add, B: 70},
-			{Op: lane.Const, A: 514}, {Op: lane.Add, A: 71, B: 72}, {Op: lane.Const, A: 8224}, {Op: lane.And, A: 73, B: 74},
-			{Op: lane.Sub, A: 71, B: 75}, {Op: lane.ShiftRight, A: 75, B: 68}, {Op: lane.Add, A: 76, B: 77}, {Op: lane.Const, A: 1},
-			{Op: lane.And, A: 1, B: 61}, {Op: lane.ShiftRight, A: 1, B: 63}, {Op: lane.List, A: 8, B: 8}, {Op: lane.Call, A: 59, B: 82, C: 1},
-			{Op: lane.Result, A: 83}, {Op: lane.MinU, A: 84, B: 68}, {Op: lane.Lookup, A: 85, B: 2}, {Op: lane.Add, A: 1, B: 86},
-			{Op: lane.Add, A: 87, B: 72}, {Op: lane.And, A: 88, B: 74}, {Op: lane.Sub, A: 87, B: 89}, {Op: lane.ShiftRight, A: 89, B: 68},
-			{Op: lane.Add, A: 90, B: 91}, {Op: lane.Equal, A: 78, B: 92}, {Op: lane.Equal, B: 92}, {Op: lane.Equal, A: 1, B: 78},
-			{Op: lane.And, A: 94, B: 95}, {Op: lane.Or, A: 93, B: 96}, {Op: lane.Const, A: 2}, {Op: lane.And, A: 2, B: 61},
-			{Op: lane.ShiftRight, A: 2, B: 63}, {Op: lane.List, A: 16, B: 8}, {Op: lane.Call, A: 59, B: 101, C: 2}, {Op: lane.Result, A: 102},
-			{Op: lane.MinU, A: 103, B: 68}, {Op: lane.Lookup, A: 104, B: 2}, {Op: lane.Add, A: 2, B: 105}, {Op: lane.Add, A: 106, B: 72},
-			{Op: lane.And, A: 107, B: 74}, {Op: lane.Sub, A: 106, B: 108}, {Op: lane.ShiftRight, A: 108, B: 68}, {Op: lane.Add, A: 109, B: 110},
-			{Op: lane.Equal, A: 78, B: 111}, {Op: lane.Equal, B: 111}, {Op: lane.Equal, A: 2, B: 78}, {Op: lane.And, A: 113, B: 114},
-			{Op: lane.Or, A: 112, B: 115}, {Op: lane.Or, A: 97, B: 116}, {Op: lane.Const, A: 3}, {Op: lane.And, A: 3, B: 61},
-			{Op: lane.ShiftRight, A: 3, B: 63}, {Op: lane.List, A: 24, B: 8}, {Op: lane.Call, A: 59, B: 121, C: 3}, {Op: lane.Result, A: 122},
-			{Op: lane.MinU, A: 123, B: 68}, {Op: lane.Lookup, A: 124, B: 2}, {Op: lane.Add, A: 3, B: 125}, {Op: lane.Add, A: 126, B: 72},
-			{Op: lane.And, A: 127, B: 74}, {Op: lane.Sub, A: 126, B: 128}, {Op: lane.ShiftRight, A: 128, B: 68}, {Op: lane.Add, A: 129, B: 130},
-			{Op: lane.Equal, A: 78, B: 131}, {Op: lane.Equal, B: 131}, {Op: lane.Equal, A: 3, B: 78}, {Op: lane.And, A: 133, B: 134},
-			{Op: lane.Or, A: 132, B: 135}, {Op: lane.Or, A: 117, B: 136}, {Op: lane.Const, A: 49}, {Op: lane.MinU, A: 54, B: 138},
-			{Op: lane.List, A: 32, B: 50}, {Op: lane.Pick, A: 139, B: 140}, {Op: lane.MinU, A: 141, B: 68}, {Op: lane.Lookup, A: 142, B: 2},
-			{Op: lane.Const, A: 4369}, {Op: lane.Add, A: 143, B: 144}, {Op: lane.And, A: 145, B: 74}, {Op: lane.Sub, A: 143, B: 146},
-			{Op: lane.Const, A: 3855}, {Op: lane.Add, A: 147, B: 148}, {Op: lane.ShiftRight, A: 146, B: 68}, {Op: lane.Add, A: 149, B: 150},
-			{Op: lane.Equal, A: 78, B: 151}, {Op: lane.Equal, B: 151}, {Op: lane.Equal, A: 78, B: 148}, {Op: lane.And, A: 153, B: 154},
-			{Op: lane.Or, A: 152, B: 155}, {Op: lane.Or, A: 137, B: 156}, {Op: lane.Select, A: 157, C: 78}, {Op: lane.Equal, A: 92, B: 111},
-			{Op: lane.Equal, A: 1, B: 111}, {Op: lane.Equal, A: 2, B: 92}, {Op: lane.And, A: 160, B: 161}, {Op: lane.Or, A: 159, B: 162},
-			{Op: lane.Or, A: 97, B: 163}, {Op: lane.Equal, A: 92, B: 131}, {Op: lane.Equal, A: 1, B: 131}, {Op: lane.Equal, A: 3, B: 92},
-			{Op: lane.And, A: 166, B: 167}, {Op: lane.Or, A: 165, B: 168}, {Op: lane.Or, A: 164, B: 169}, {Op: lane.Equal, A: 92, B: 151},
-			{Op: lane.Equal, A: 1, B: 151}, {Op: lane.Equal, A: 92, B: 148}, {Op: lane.And, A: 172, B: 173}, {Op: lane.Or, A: 171, B: 174},
-			{Op: lane.Or, A: 170, B: 175}, {Op: lane.Select, A: 176, B: 1, C: 92}, {Op: lane.Equal, A: 158, B: 177}, {Op: lane.Or, A: 116, B: 163},
-			{Op: lane.Equal, A: 111, B: 131}, {Op: lane.Equal, A: 2, B: 131}, {Op: lane.Equal, A: 3, B: 111}, {Op: lane.And, A: 181, B: 182},
-			{Op: lane.Or, A: 180, B: 183}, {Op: lane.Or, A: 179, B: 184}, {Op: lane.Equal, A: 111, B: 151}, {Op: lane.Equal, A: 2, B: 151},
-			{Op: lane.Equal, A: 111, B: 148}, {Op: lane.And, A: 187, B: 188}, {Op: lane.Or, A: 186, B: 189}, {Op: lane.Or, A: 185, B: 190},
-			{Op: lane.Select, A: 191, B: 2, C: 111}, {Op: lane.Equal, A: 158, B: 192}, {Op: lane.Or, A: 136, B: 169}, {Op: lane.Or, A: 194, B: 184},
-			{Op: lane.Equal, A: 131, B: 151}, {Op: lane.Equal, A: 3, B: 151}, {Op: lane.Equal, A: 131, B: 148}, {Op: lane.And, A: 197, B: 198},
-			{Op: lane.Or, A: 196, B: 199}, {Op: lane.Or, A: 195, B: 200}, {Op: lane.Select, A: 201, B: 3, C: 131}, {Op: lane.Equal, A: 158, B: 202},
-			{Op: lane.Or, A: 156, B: 175}, {Op: lane.Or, A: 204, B: 190}, {Op: lane.Or, A: 205, B: 200}, {Op: lane.Select, A: 206, B: 148, C: 151},
-			{Op: lane.Equal, A: 158, B: 207}, {Op: lane.Equal, A: 177, B: 192}, {Op: lane.Equal, A: 177, B: 202}, {Op: lane.Equal, A: 177, B: 207},
-			{Op: lane.Equal, A: 192, B: 202}, {Op: lane.Equal, A: 192, B: 207}, {Op: lane.Equal, A: 202, B: 207}, {Op: lane.Or, A: 213, B: 214},
-			{Op: lane.Or, A: 212, B: 215}, {Op: lane.Or, A: 211, B: 216}, {Op: lane.Or, A: 210, B: 217}, {Op: lane.Or, A: 209, B: 218},
-			{Op: lane.Or, A: 208, B: 219}, {Op: lane.Or, A: 203, B: 220}, {Op: lane.Or, A: 193, B: 221}, {Op: lane.Or, A: 178, B: 222},
-			{Op: lane.Result, A: 66, B: 1}, {Op: lane.Equal, A: 67, B: 69}, {Op: lane.Xor, A: 225, B: 59}, {Op: lane.Or, A: 224, B: 226},
-			{Op: lane.Result, A: 83, B: 1}, {Op: lane.Or, A: 227, B: 228}, {Op: lane.Equal, A: 84, B: 85}, {Op: lane.Xor, A: 230, B: 59},
-			{Op: lane.Or, A: 229, B: 231}, {Op: lane.Result, A: 102, B: 1}, {Op: lane.Or, A: 232, B: 233}, {Op: lane.Equal, A: 103, B: 104},
-			{Op: lane.Xor, A: 235, B: 59}, {Op: lane.Or, A: 234, B: 236}, {Op: lane.Result, A: 122, B: 1}, {Op: lane.Or, A: 237, B: 238},
-			{Op: lane.Equal, A: 123, B: 124}, {Op: lane.Xor, A: 240, B: 59}, {Op: lane.Or, A: 239, B: 241}, {Op: lane.Equal, A: 54, B: 139},
-			{Op: lane.Xor, A: 243, B: 59}, {Op: lane.Or, A: 242, B: 244}, {Op: lane.Equal, A: 141, B: 142}, {Op: lane.Xor, A: 246, B: 59},
-			{Op: lane.Or, A: 245, B: 247}, {Op: lane.List, A: 82, B: 12}, {Op: lane.Loop, A: 223, B: 249}, {Op: lane.Result, A: 250, B: 1},
-			{Op: lane.Select, A: 223, B: 251, C: 158}, {Op: lane.Const, A: 11565}, {Op: lane.Result, A: 250, B: 5}, {Op: lane.Select, A: 223, B: 254, C: 207},
-			{Op: lane.Sub, A: 253, B: 255}, {Op: lane.Const, A: 12079}, {Op: lane.Sub, A: 257, B: 255}, {Op: lane.And, A: 258, B: 74},
-			{Op: lane.Sub, A: 256, B: 259}, {Op: lane.ShiftRight, A: 259, B: 68}, {Op: lane.Add, A: 260, B: 261}, {Op: lane.Add, A: 252, B: 262},
-			{Op: lane.Add, A: 263, B: 72}, {Op: lane.And, A: 264, B: 74}, {Op: lane.Sub, A: 263, B: 265}, {Op: lane.ShiftRight, A: 265, B: 68},
-			{Op: lane.Add, A: 266, B: 267}, {Op: lane.Result, A: 250, B: 2}, {Op: lane.Select, A: 223, B: 269, C: 177}, {Op: lane.Add, A: 270, B: 262},
-			{Op: lane.Add, A: 271, B: 72}, {Op: lane.And, A: 272, B: 74}, {Op: lane.Sub, A: 271, B: 273}, {Op: lane.ShiftRight, A: 273, B: 68},
-			{Op: lane.Add, A: 274, B: 275}, {Op: lane.Result, A: 250, B: 3}, {Op: lane.Select, A: 223, B: 277, C: 192}, {Op: lane.Add, A: 278, B: 262},
-			{Op: lane.Add, A: 279, B: 72}, {Op: lane.And, A: 280, B: 74}, {Op: lane.Sub, A: 279, B: 281}, {Op: lane.ShiftRight, A: 281, B: 68},
-			{Op: lane.Add, A: 282, B: 283}, {Op: lane.Result, A: 250, B: 4}, {Op: lane.Select, A: 223, B: 285, C: 202}, {Op: lane.Add, A: 286, B: 262},
-			{Op: lane.Add, A: 287, B: 72}, {Op: lane.And, A: 288, B: 74}, {Op: lane.Sub, A: 287, B: 289}, {Op: lane.ShiftRight, A: 289, B: 68},
-			{Op: lane.Add, A: 290, B: 291}, {Op: lane.Add, A: 54, B: 79}, {Op: lane.Const, A: 1106247680}, {Op: lane.And, A: 268, B: 61},
-			{Op: lane.Const, A: 30}, {Op: lane.Sub, A: 296, B: 295}, {Op: lane.Max, A: 295, B: 297}, {Op: lane.ShiftRight, A: 268, B: 63},
-			{Op: lane.Sub, A: 296, B: 299}, {Op: lane.Max, A: 299, B: 300}, {Op: lane.Add, A: 298, B: 301}, {Op: lane.Const, A: -30},
-			{Op: lane.Add, A: 302, B: 303}, {Op: lane.ToFloat, A: 304}, {Op: lane.FDiv, A: 294, B: 305}, {Op: lane.ToInt, A: 306},
-			{Op: lane.Add, A: 55, B: 307}, {Op: lane.And, A: 276, B: 61}, {Op: lane.Sub, A: 296, B: 309}, {Op: lane.Max, A: 309, B: 310},
-			{Op: lane.ShiftRight, A: 276, B: 63}, {Op: lane.Sub, A: 296, B: 312}, {Op: lane.Max, A: 312, B: 313}, {Op: lane.Add, A: 311, B: 314},
-			{Op: lane.Add, A: 315, B: 303}, {Op: lane.ToFloat, A: 316}, {Op: lane.FDiv, A: 294, B: 317}, {Op: lane.ToInt, A: 318},
-			{Op: lane.Add, A: 308, B: 319}, {Op: lane.And, A: 284, B: 61}, {Op: lane.Sub, A: 296, B: 321}, {Op: lane.Max, A: 321, B: 322},
-			{Op: lane.ShiftRight, A: 284, B: 63}, {Op: lane.Sub, A: 296, B: 324}, {Op: lane.Max, A: 324, B: 325}, {Op: lane.Add, A: 323, B: 326},
-			{Op: lane.Add, A: 327, B: 303}, {Op: lane.ToFloat, A: 328}, {Op: lane.FDiv, A: 294, B: 329}, {Op: lane.ToInt, A: 330},
-			{Op: lane.Add, A: 320, B: 331}, {Op: lane.And, A: 292, B: 61}, {Op: lane.Sub, A: 296, B: 333}, {Op: lane.Max, A: 333, B: 334},
-			{Op: lane.ShiftRight, A: 292, B: 63}, {Op: lane.Sub, A: 296, B: 336}, {Op: lane.Max, A: 336, B: 337}, {Op: lane.Add, A: 335, B: 338},
-			{Op: lane.Add, A: 339, B: 303}, {Op: lane.ToFloat, A: 340}, {Op: lane.FDiv, A: 294, B: 341}, {Op: lane.ToInt, A: 342},
-			{Op: lane.Add, A: 332, B: 343}, {Op: lane.Const, A: 31}, {Op: lane.Equal, A: 302, B: 345}, {Op: lane.And, A: 346, B: 79},
-			{Op: lane.Equal, A: 315, B: 345}, {Op: lane.Sub, A: 347, B: 348}, {Op: lane.Equal, A: 327, B: 345}, {Op: lane.Sub, A: 349, B: 350},
-			{Op: lane.Equal, A: 339, B: 345}, {Op: lane.Sub, A: 351, B: 352}, {Op: lane.Greater, A: 68, B: 353}, {Op: lane.Select, A: 354, B: 293, C: 57},
-			{Op: lane.Add, A: 58, B: 255}, {Op: lane.Equal, A: 54, B: 138}, {Op: lane.Result, A: 250}, {Op: lane.Select, A: 223, B: 358, C: 248},
-			{Op: lane.Equal, A: 302, B: 296}, {Op: lane.Or, A: 359, B: 360}, {Op: lane.Equal, A: 315, B: 296}, {Op: lane.Or, A: 361, B: 362},
-			{Op: lane.Equal, A: 327, B: 296}, {Op: lane.Or, A: 363, B: 364}, {Op: lane.Equal, A: 339, B: 296}, {Op: lane.Or, A: 365, B: 366}},
-		Results: []lane.Value{268, 276, 284, 292, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31, 32, 33, 34, 35, 36, 37, 38, 39, 40, 41, 42, 43, 44, 45, 46, 47, 48, 49, 50, 51, 52, 53, 293, 344, 353, 355, 356, 357, 367, 68},
-		Lists:   []lane.Value{60, 60, 62, 64, 0, 1, 2, 3, 60, 79, 80, 81, 0, 1, 2, 3, 60, 98, 99, 100, 0, 1, 2, 3, 60, 118, 119, 120, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31, 32, 33, 34, 35, 36, 37, 38, 39, 40, 41, 42, 43, 44, 45, 46, 47, 48, 49, 50, 51, 52, 53, 60, 158, 177, 192, 202, 207, 248, 0, 1, 2, 3, 223},
-	},
-	Unrounded: "",
-}
+		Loops: []lane.Func{
+			{
+				Params: 12,
+				Code: lane.Decode(`
+Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
+Param:8 Param:9 Param:10 Param:11 Const:1 Add:0:12 Equal:1:2 Equal:7:2
+Equal:8:1 And:15:16 Or:14:17 Equal:1:3 Equal:7:3 Equal:9:1 And:20:21 Or:19:22
+Or:18:23 Equal:1:4 Equal:7:4 Equal:10:1 And:26:27 Or:25:28 Or:24:29 Equal:1:5
+Equal:7:5 Const:3855 Equal:1:33 And:32:34 Or:31:35 Or:30:36 Select:37:7:1 Equal:2:3
+Equal:8:3 Equal:9:2 And:40:41 Or:39:42 Or:18:43 Equal:2:4 Equal:8:4 Equal:10:2
+And:46:47 Or:45:48 Or:44:49 Equal:2:5 Equal:8:5 Equal:2:33 And:52:53 Or:51:54
+Or:50:55 Select:56:8:2 Equal:38:57 Or:23:43 Equal:3:4 Equal:9:4 Equal:10:3 And:61:62
+Or:60:63 Or:59:64 Equal:3:5 Equal:9:5 Equal:3:33 And:67:68 Or:66:69 Or:65:70
+Select:71:9:3 Equal:38:72 Or:29:49 Or:74:64 Equal:4:5 Equal:10:5 Equal:4:33 And:77:78
+Or:76:79 Or:75:80 Select:81:10:4 Equal:38:82 Or:36:55 Or:84:70 Or:85:80 Select:86:33:5
+Equal:38:87 Equal:57:72 Equal:57:82 Equal:57:87 Equal:72:82 Equal:72:87 Equal:82:87 Or:93:94
+Or:92:95 Or:91:96 Or:90:97 Or:89:98 Or:88:99 Or:83:100 Or:73:101 Or:58:102
+Const:1024 Greater:104 And:11:105 And:103:106 AndNot:6:107 Select:108:38:1 Select:108:57:2 Select:108:72:3
+Select:108:82:4 Select:108:87:5 Or:6:103`),
+				Results: []lane.Value{13, 109, 110, 111, 112, 113, 114, 38, 57, 72, 82, 87, 108},
+				Loops:   true,
+				Carried: 6,
+			},
+		},
+		Words:  []int{1, 1, 3, 2},
+		State:  1,
+		Senses: 7,
+		Primitives: []lane.Primitive{
+			// North
+			{Func: lane.Func{
+				Params: 8,
+				Code: lane.Decode(`
+Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
+Const`),
+				Results: []lane.Value{8, 0},
+			}},
+			// East
+			{Func: lane.Func{
+				Params: 8,
+				Code: lane.Decode(`
+Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
+Const:1`),
+				Results: []lane.Value{8, 0},
+			}},
+			// South
+			{Func: lane.Func{
+				Params: 8,
+				Code: lane.Decode(`
+Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
+Const:2`),
+				Results: []lane.Value{8, 0},
+			}},
+			// West
+			{Func: lane.Func{
+				Params: 8,
+				Code: lane.Decode(`
+Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
+Const:3`),
+				Results: []lane.Value{8, 0},
+			}},
+			// Here
+			{Func: lane.Func{
+				Params: 8,
+				Code: lane.Decode(`
+Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
+Const:4`),
+				Results: []lane.Value{8, 0},
+			}},
+			// id0
+			{Func: lane.Func{
+				Params: 8,
+				Code: lane.Decode(`
+Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
+Const`),
+				Results: []lane.Value{8, 0},
+			}},
+			// id1
+			{Func: lane.Func{
+				Params: 8,
+				Code: lane.Decode(`
+Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
+Const:1`),
+				Results: []lane.Value{8, 0},
+			}},
+			// id2
+			{Func: lane.Func{
+				Params: 8,
+				Code: lane.Decode(`
+Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
+Const:2`),
+				Results: []lane.Value{8, 0},
+			}},
+			// id3
+			{Func: lane.Func{
+				Params: 8,
+				Code: lane.Decode(`
+Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
+Const:3`),
+				Results: []lane.Value{8, 0},
+			}},
+			// Me
+			{Func: lane.Func{
+				Params:  8,
+				Code:    lane.Decode("Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7"),
+				Results: []lane.Value{1, 2, 3, 0},
+			}},
+			// Agent4
+			{Func: lane.Func{
+				Params: 8,
+				Code: lane.Decode(`
+Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
+Const:4 Const:15`),
+				Results: []lane.Value{8, 9, 9, 0},
+			}},
+			// CellYofX
+			{Func: lane.Func{
+				Params: 12,
+				Code: lane.Decode(`
+Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
+Param:8 Param:9 Param:10 Param:11 Const:4 MinU:3:12 Lookup:13 Add:1:14
+Lookup:13:1 Add:2:16 Equal:3:13 Const:-1 Xor:18:19 Or:4:20`),
+				Results: []lane.Value{15, 17, 21},
+			}},
+			// IfNorth
+			{Func: lane.Func{
+				Params: 12,
+				Code: lane.Decode(`
+Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
+Param:8 Param:9 Param:10 Param:11 Const:-1073725441 Sub:1:3 Const:17 Add:13:14
+ShiftLeft:12:15 Const:31 ShiftRight:16:17 List:0:1 Call:18:19:2 Result:20 Const:-1 Xor:18:22
+Call:23:19:3 Result:24 Select:18:21:25 Result:20:1 Result:24:1 Select:18:27:28`),
+				Results: []lane.Value{26, 29},
+				Lists:   []lane.Value{4},
+			}, Lazy: []bool{false, false, true, true}},
+			// IfEast
+			{Func: lane.Func{
+				Params: 12,
+				Code: lane.Decode(`
+Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
+Param:8 Param:9 Param:10 Param:11 Const:-1073725441 Sub:0:2 Const:17 Add:13:14
+ShiftLeft:12:15 Const:31 ShiftRight:16:17 List:0:1 Call:18:19:2 Result:20 Const:-1 Xor:18:22
+Call:23:19:3 Result:24 Select:18:21:25 Result:20:1 Result:24:1 Select:18:27:28`),
+				Results: []lane.Value{26, 29},
+				Lists:   []lane.Value{4},
+			}, Lazy: []bool{false, false, true, true}},
+			// IfCellsEqual
+			{Func: lane.Func{
+				Params: 12,
+				Code: lane.Decode(`
+Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
+Param:8 Param:9 Param:10 Param:11 Equal:0:2 Equal:1:3 And:12:13 List:0:1
+Call:14:15:2 Result:16 Const:-1 Xor:14:18 Call:19:15:3 Result:20 Select:14:17:21 Result:16:1
+Result:20:1 Select:14:23:24`),
+				Results: []lane.Value{22, 25},
+				Lists:   []lane.Value{4},
+			}, Lazy: []bool{false, false, true, true}},
+			// IfCellOccupied
+			{Func: lane.Func{
+				Params: 10,
+				Code: lane.Decode(`
+Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
+Param:8 Param:9 Const:-30 Add:0:10 Const:30 Add:0:12 MinU:0:13 MinU:11:14
+Add:1:10 Add:1:12 MinU:1:17 MinU:16:18 Const:8 ShiftLeft:19:20 Or:15:21 Equal:6:22
+Equal:7:22 Equal:8:22 Equal:9:22 Const:3855 Equal:22:27 Or:26:28 Or:25:29 Or:24:30
+Or:23:31 List:0:1 Call:32:33:1 Result:34 Const:-1 Xor:32:36 Call:37:33:2 Result:38
+Select:32:35:39 Result:34:1 Result:38:1 Select:32:41:42`),
+				Results: []lane.Value{40, 43},
+				Lists:   []lane.Value{2},
+			}, Lazy: []bool{false, true, true}},
+			// IfAgentIdEquals
+			{Func: lane.Func{
+				Params: 12,
+				Code: lane.Decode(`
+Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
+Param:8 Param:9 Param:10 Param:11 Equal:0:3 List:0:1 Call:12:13:2 Result:14
+Const:-1 Xor:12:16 Call:17:13:3 Result:18 Select:12:15:19 Result:14:1 Result:18:1 Select:12:21:22`),
+				Results: []lane.Value{20, 23},
+				Lists:   []lane.Value{4},
+			}, Lazy: []bool{false, false, true, true}},
+		},
+		Step: lane.Func{
+			Params: 59,
+			Code: lane.Decode(`
+Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
+Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14 Param:15
+Param:16 Param:17 Param:18 Param:19 Param:20 Param:21 Param:22 Param:23
+Param:24 Param:25 Param:26 Param:27 Param:28 Param:29 Param:30 Param:31
+Param:32 Param:33 Param:34 Param:35 Param:36 Param:37 Param:38 Param:39
+Param:40 Param:41 Param:42 Param:43 Param:44 Param:45 Param:46 Param:47
+Param:48 Param:49 Param:50 Param:51 Param:52 Param:53 Param:54 Param:55
+Param:56 Param:57 Param:58 Const:-1 Const Const:255 And:0:61 Const:8
+ShiftRight:0:63 List:0:8 Call:59:65 Result:66 Const:4 MinU:67:68 Lookup:69:2 Add:0:70
+Const:514 Add:71:72 Const:8224 And:73:74 Sub:71:75 ShiftRight:75:68 Add:76:77 Const:1
+And:1:61 ShiftRight:1:63 List:8:8 Call:59:82:1 Result:83 MinU:84:68 Lookup:85:2 Add:1:86
+Add:87:72 And:88:74 Sub:87:89 ShiftRight:89:68 Add:90:91 Equal:78:92 Equal:0:92 Equal:1:78
+And:94:95 Or:93:96 Const:2 And:2:61 ShiftRight:2:63 List:16:8 Call:59:101:2 Result:102
+MinU:103:68 Lookup:104:2 Add:2:105 Add:106:72 And:107:74 Sub:106:108 ShiftRight:108:68 Add:109:110
+Equal:78:111 Equal:0:111 Equal:2:78 And:113:114 Or:112:115 Or:97:116 Const:3 And:3:61
+ShiftRight:3:63 List:24:8 Call:59:121:3 Result:122 MinU:123:68 Lookup:124:2 Add:3:125 Add:126:72
+And:127:74 Sub:126:128 ShiftRight:128:68 Add:129:130 Equal:78:131 Equal:0:131 Equal:3:78 And:133:134
+Or:132:135 Or:117:136 Const:49 MinU:54:138 List:32:50 Pick:139:140 MinU:141:68 Lookup:142:2
+Const:4369 Add:143:144 And:145:74 Sub:143:146 Const:3855 Add:147:148 ShiftRight:146:68 Add:149:150
+Equal:78:151 Equal:0:151 Equal:78:148 And:153:154 Or:152:155 Or:137:156 Select:157:0:78 Equal:92:111
+Equal:1:111 Equal:2:92 And:160:161 Or:159:162 Or:97:163 Equal:92:131 Equal:1:131 Equal:3:92
+And:166:167 Or:165:168 Or:164:169 Equal:92:151 Equal:1:151 Equal:92:148 And:172:173 Or:171:174
+Or:170:175 Select:176:1:92 Equal:158:177 Or:116:163 Equal:111:131 Equal:2:131 Equal:3:111 And:181:182
+Or:180:183 Or:179:184 Equal:111:151 Equal:2:151 Equal:111:148 And:187:188 Or:186:189 Or:185:190
+Select:191:2:111 Equal:158:192 Or:136:169 Or:194:184 Equal:131:151 Equal:3:151 Equal:131:148 And:197:198
+Or:196:199 Or:195:200 Select:201:3:131 Equal:158:202 Or:156:175 Or:204:190 Or:205:200 Select:206:148:151
+Equal:158:207 Equal:177:192 Equal:177:202 Equal:177:207 Equal:192:202 Equal:192:207 Equal:202:207 Or:213:214
+Or:212:215 Or:211:216 Or:210:217 Or:209:218 Or:208:219 Or:203:220 Or:193:221 Or:178:222
+Result:66:1 Equal:67:69 Xor:225:59 Or:224:226 Result:83:1 Or:227:228 Equal:84:85 Xor:230:59
+Or:229:231 Result:102:1 Or:232:233 Equal:103:104 Xor:235:59 Or:234:236 Result:122:1 Or:237:238
+Equal:123:124 Xor:240:59 Or:239:241 Equal:54:139 Xor:243:59 Or:242:244 Equal:141:142 Xor:246:59
+Or:245:247 List:82:12 Loop:223:249 Result:250:1 Select:223:251:158 Const:11565 Result:250:5 Select:223:254:207
+Sub:253:255 Const:12079 Sub:257:255 And:258:74 Sub:256:259 ShiftRight:259:68 Add:260:261 Add:252:262
+Add:263:72 And:264:74 Sub:263:265 ShiftRight:265:68 Add:266:267 Result:250:2 Select:223:269:177 Add:270:262
+Add:271:72 And:272:74 Sub:271:273 ShiftRight:273:68 Add:274:275 Result:250:3 Select:223:277:192 Add:278:262
+Add:279:72 And:280:74 Sub:279:281 ShiftRight:281:68 Add:282:283 Result:250:4 Select:223:285:202 Add:286:262
+Add:287:72 And:288:74 Sub:287:289 ShiftRight:289:68 Add:290:291 Add:54:79 Const:1106247680 And:268:61
+Const:30 Sub:296:295 Max:295:297 ShiftRight:268:63 Sub:296:299 Max:299:300 Add:298:301 Const:-30
+Add:302:303 ToFloat:304 FDiv:294:305 ToInt:306 Add:55:307 And:276:61 Sub:296:309 Max:309:310
+ShiftRight:276:63 Sub:296:312 Max:312:313 Add:311:314 Add:315:303 ToFloat:316 FDiv:294:317 ToInt:318
+Add:308:319 And:284:61 Sub:296:321 Max:321:322 ShiftRight:284:63 Sub:296:324 Max:324:325 Add:323:326
+Add:327:303 ToFloat:328 FDiv:294:329 ToInt:330 Add:320:331 And:292:61 Sub:296:333 Max:333:334
+ShiftRight:292:63 Sub:296:336 Max:336:337 Add:335:338 Add:339:303 ToFloat:340 FDiv:294:341 ToInt:342
+Add:332:343 Const:31 Equal:302:345 And:346:79 Equal:315:345 Sub:347:348 Equal:327:345 Sub:349:350
+Equal:339:345 Sub:351:352 Greater:68:353 Select:354:293:57 Add:58:255 Equal:54:138 Result:250 Select:223:358:248
+Equal:302:296 Or:359:360 Equal:315:296 Or:361:362 Equal:327:296 Or:363:364 Equal:339:296 Or:365:366`),
+			Results: []lane.Value{268, 276, 284, 292, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31, 32, 33, 34, 35, 36, 37, 38, 39, 40, 41, 42, 43, 44, 45, 46, 47, 48, 49, 50, 51, 52, 53, 293, 344, 353, 355, 356, 357, 367, 68},
+			Lists:   []lane.Value{60, 60, 62, 64, 0, 1, 2, 3, 60, 79, 80, 81, 0, 1, 2, 3, 60, 98, 99, 100, 0, 1, 2, 3, 60, 118, 119, 120, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31, 32, 33, 34, 35, 36, 37, 38, 39, 40, 41, 42, 43, 44, 45, 46, 47, 48, 49, 50, 51, 52, 53, 60, 158, 177, 192, 202, 207, 248, 0, 1, 2, 3, 223},
+		},
+		Unrounded: "",
+	}
+})

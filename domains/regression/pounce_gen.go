@@ -319,9 +319,8 @@ var pounceTable = vm.Table[float32]{
 			Results: 1,
 			Run:     pounceKernel0,
 			Lanes: &lane.Func{
-				Params: 2,
-				Code: []lane.Instr{
-					{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.FAdd, B: 1}},
+				Params:  2,
+				Code:    lane.Decode("Param Param:1 FAdd:0:1"),
 				Results: []lane.Value{2},
 			},
 		},
@@ -332,9 +331,8 @@ var pounceTable = vm.Table[float32]{
 			Results: 1,
 			Run:     pounceKernel1,
 			Lanes: &lane.Func{
-				Params: 2,
-				Code: []lane.Instr{
-					{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.FSub, B: 1}},
+				Params:  2,
+				Code:    lane.Decode("Param Param:1 FSub:0:1"),
 				Results: []lane.Value{2},
 			},
 		},
@@ -345,9 +343,8 @@ var pounceTable = vm.Table[float32]{
 			Results: 1,
 			Run:     pounceKernel2,
 			Lanes: &lane.Func{
-				Params: 2,
-				Code: []lane.Instr{
-					{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.FMul, B: 1}},
+				Params:  2,
+				Code:    lane.Decode("Param Param:1 FMul:0:1"),
 				Results: []lane.Value{2},
 			},
 		},
@@ -358,9 +355,8 @@ var pounceTable = vm.Table[float32]{
 			Results: 1,
 			Run:     pounceKernel3,
 			Lanes: &lane.Func{
-				Params: 2,
-				Code: []lane.Instr{
-					{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.FDiv, B: 1}},
+				Params:  2,
+				Code:    lane.Decode("Param Param:1 FDiv:0:1"),
 				Results: []lane.Value{2},
 			},
 		},
@@ -371,9 +367,8 @@ var pounceTable = vm.Table[float32]{
 			Results: 1,
 			Run:     pounceKernel4,
 			Lanes: &lane.Func{
-				Params: 1,
-				Code: []lane.Instr{
-					{Op: lane.Param}, {Op: lane.Const, A: -2147483648}, {Op: lane.Xor, B: 1}},
+				Params:  1,
+				Code:    lane.Decode("Param Const:-2147483648 Xor:0:1"),
 				Results: []lane.Value{2},
 			},
 		},
@@ -384,9 +379,8 @@ var pounceTable = vm.Table[float32]{
 			Results: 1,
 			Run:     pounceKernel5,
 			Lanes: &lane.Func{
-				Params: 1,
-				Code: []lane.Instr{
-					{Op: lane.Param}, {Op: lane.Const, A: -2147483648}, {Op: lane.AndNot, A: 1}},
+				Params:  1,
+				Code:    lane.Decode("Param Const:-2147483648 AndNot:1"),
 				Results: []lane.Value{2},
 			},
 		},
@@ -397,9 +391,8 @@ var pounceTable = vm.Table[float32]{
 			Results: 1,
 			Run:     pounceKernel6,
 			Lanes: &lane.Func{
-				Params: 1,
-				Code: []lane.Instr{
-					{Op: lane.Param}, {Op: lane.FMul}},
+				Params:  1,
+				Code:    lane.Decode("Param FMul"),
 				Results: []lane.Value{1},
 			},
 		},
@@ -410,9 +403,8 @@ var pounceTable = vm.Table[float32]{
 			Results: 1,
 			Run:     pounceKernel7,
 			Lanes: &lane.Func{
-				Params: 1,
-				Code: []lane.Instr{
-					{Op: lane.Param}, {Op: lane.Sqrt}},
+				Params:  1,
+				Code:    lane.Decode("Param Sqrt"),
 				Results: []lane.Value{1},
 			},
 		},
@@ -424,17 +416,12 @@ var pounceTable = vm.Table[float32]{
 			Run:     pounceKernel8,
 			Lanes: &lane.Func{
 				Params: 1,
-				Code: []lane.Instr{
-					{Op: lane.Param}, {Op: lane.Const, A: -1028740017}, {Op: lane.FLess, B: 1}, {Op: lane.Const, A: 1069066811},
-					{Op: lane.FMul, B: 3}, {Op: lane.Const, A: 1262485504}, {Op: lane.FAdd, A: 4, B: 5}, {Op: lane.FSub, A: 6, B: 5},
-					{Op: lane.Const, A: -1087275008}, {Op: lane.FMul, A: 7, B: 8}, {Op: lane.FAdd, B: 9}, {Op: lane.Const, A: 962494595},
-					{Op: lane.FMul, A: 7, B: 11}, {Op: lane.FAdd, A: 10, B: 12}, {Op: lane.Const, A: 1007170021}, {Op: lane.FMul, A: 13, B: 14},
-					{Op: lane.Const, A: 1026266495}, {Op: lane.FAdd, A: 15, B: 16}, {Op: lane.FMul, A: 13, B: 17}, {Op: lane.Const, A: 1042983895},
-					{Op: lane.FAdd, A: 18, B: 19}, {Op: lane.FMul, A: 13, B: 20}, {Op: lane.Const, A: 1056964349}, {Op: lane.FAdd, A: 21, B: 22},
-					{Op: lane.FMul, A: 13, B: 23}, {Op: lane.Const, A: 1065353216}, {Op: lane.FAdd, A: 24, B: 25}, {Op: lane.FMul, A: 13, B: 26},
-					{Op: lane.FAdd, A: 27, B: 25}, {Op: lane.Const, A: 23}, {Op: lane.ShiftLeft, A: 6, B: 29}, {Op: lane.Add, A: 28, B: 30},
-					{Op: lane.Const, A: 2139095040}, {Op: lane.FAdd, B: 32}, {Op: lane.Const, A: 1118925335}, {Op: lane.FLessEqual, B: 34},
-					{Op: lane.Select, A: 35, B: 31, C: 33}, {Op: lane.AndNot, A: 2, B: 36}},
+				Code: lane.Decode(`
+Param Const:-1028740017 FLess:0:1 Const:1069066811 FMul:0:3 Const:1262485504 FAdd:4:5 FSub:6:5
+Const:-1087275008 FMul:7:8 FAdd:0:9 Const:962494595 FMul:7:11 FAdd:10:12 Const:1007170021 FMul:13:14
+Const:1026266495 FAdd:15:16 FMul:13:17 Const:1042983895 FAdd:18:19 FMul:13:20 Const:1056964349 FAdd:21:22
+FMul:13:23 Const:1065353216 FAdd:24:25 FMul:13:26 FAdd:27:25 Const:23 ShiftLeft:6:29 Add:28:30
+Const:2139095040 FAdd:0:32 Const:1118925335 FLessEqual:0:34 Select:35:31:33 AndNot:2:36`),
 				Results: []lane.Value{37},
 			},
 		},
@@ -446,16 +433,12 @@ var pounceTable = vm.Table[float32]{
 			Run:     pounceKernel9,
 			Lanes: &lane.Func{
 				Params: 1,
-				Code: []lane.Instr{
-					{Op: lane.Param}, {Op: lane.Const, A: 2143289344}, {Op: lane.Const, A: -8388608}, {Op: lane.Const, A: -1060439283},
-					{Op: lane.Add, B: 3}, {Op: lane.Const, A: 23}, {Op: lane.ShiftRight, A: 4, B: 5}, {Op: lane.ShiftLeft, A: 6, B: 5},
-					{Op: lane.Sub, B: 7}, {Op: lane.Const, A: 1065353216}, {Op: lane.FSub, A: 8, B: 9}, {Op: lane.FAdd, A: 8, B: 9},
-					{Op: lane.FDiv, A: 10, B: 11}, {Op: lane.FMul, A: 12, B: 12}, {Op: lane.Const, A: 1054044407}, {Op: lane.FMul, A: 13, B: 14},
-					{Op: lane.Const, A: 1059758384}, {Op: lane.FAdd, A: 15, B: 16}, {Op: lane.FMul, A: 13, B: 17}, {Op: lane.Const, A: 1073741825},
-					{Op: lane.FAdd, A: 18, B: 19}, {Op: lane.FMul, A: 12, B: 20}, {Op: lane.ToFloat, A: 6}, {Op: lane.Const, A: 1060205080},
-					{Op: lane.FMul, A: 22, B: 23}, {Op: lane.FAdd, A: 21, B: 24}, {Op: lane.Const, A: 2139095039}, {Op: lane.FLessEqual, B: 26},
-					{Op: lane.Select, A: 27, B: 25}, {Op: lane.Const, A: 8388608}, {Op: lane.FLess, B: 29}, {Op: lane.Select, A: 30, B: 2, C: 28},
-					{Op: lane.Const}, {Op: lane.FLess, B: 32}, {Op: lane.Select, A: 33, B: 1, C: 31}},
+				Code: lane.Decode(`
+Param Const:2143289344 Const:-8388608 Const:-1060439283 Add:0:3 Const:23 ShiftRight:4:5 ShiftLeft:6:5
+Sub:0:7 Const:1065353216 FSub:8:9 FAdd:8:9 FDiv:10:11 FMul:12:12 Const:1054044407 FMul:13:14
+Const:1059758384 FAdd:15:16 FMul:13:17 Const:1073741825 FAdd:18:19 FMul:12:20 ToFloat:6 Const:1060205080
+FMul:22:23 FAdd:21:24 Const:2139095039 FLessEqual:0:26 Select:27:25 Const:8388608 FLess:0:29 Select:30:2:28
+Const FLess:0:32 Select:33:1:31`),
 				Results: []lane.Value{34},
 			},
 		},
@@ -467,18 +450,13 @@ var pounceTable = vm.Table[float32]{
 			Run:     pounceKernel10,
 			Lanes: &lane.Func{
 				Params: 1,
-				Code: []lane.Instr{
-					{Op: lane.Param}, {Op: lane.Const, A: 1050868099}, {Op: lane.FMul, B: 1}, {Op: lane.Const, A: 1262485504},
-					{Op: lane.FAdd, A: 2, B: 3}, {Op: lane.FSub, A: 4, B: 3}, {Op: lane.Const, A: 1078525952}, {Op: lane.FMul, A: 5, B: 6},
-					{Op: lane.FSub, B: 7}, {Op: lane.Const, A: 981311488}, {Op: lane.FMul, A: 5, B: 9}, {Op: lane.FSub, A: 8, B: 10},
-					{Op: lane.Const, A: 874652009}, {Op: lane.FMul, A: 5, B: 12}, {Op: lane.FSub, A: 11, B: 13}, {Op: lane.FMul, A: 14, B: 14},
-					{Op: lane.Const, A: 909041448}, {Op: lane.FMul, A: 15, B: 16}, {Op: lane.Const, A: -1185957844}, {Op: lane.FAdd, A: 17, B: 18},
-					{Op: lane.FMul, A: 15, B: 19}, {Op: lane.Const, A: 1007191916}, {Op: lane.FAdd, A: 20, B: 21}, {Op: lane.FMul, A: 15, B: 22},
-					{Op: lane.Const, A: -1104500058}, {Op: lane.FAdd, A: 23, B: 24}, {Op: lane.FMul, A: 15, B: 25}, {Op: lane.Const, A: 1065353216},
-					{Op: lane.FAdd, A: 26, B: 27}, {Op: lane.FMul, A: 14, B: 28}, {Op: lane.Min, A: 29, B: 27}, {Op: lane.Const, A: -1082130432},
-					{Op: lane.MinU, A: 30, B: 31}, {Op: lane.Const, A: 31}, {Op: lane.ShiftLeft, A: 4, B: 33}, {Op: lane.Xor, A: 32, B: 34},
-					{Op: lane.Const, A: 2143289344}, {Op: lane.Const, A: -2147483648}, {Op: lane.AndNot, A: 37}, {Op: lane.Const, A: 1233125376},
-					{Op: lane.FLessEqual, A: 38, B: 39}, {Op: lane.Select, A: 40, B: 35, C: 36}},
+				Code: lane.Decode(`
+Param Const:1050868099 FMul:0:1 Const:1262485504 FAdd:2:3 FSub:4:3 Const:1078525952 FMul:5:6
+FSub:0:7 Const:981311488 FMul:5:9 FSub:8:10 Const:874652009 FMul:5:12 FSub:11:13 FMul:14:14
+Const:909041448 FMul:15:16 Const:-1185957844 FAdd:17:18 FMul:15:19 Const:1007191916 FAdd:20:21 FMul:15:22
+Const:-1104500058 FAdd:23:24 FMul:15:25 Const:1065353216 FAdd:26:27 FMul:14:28 Min:29:27 Const:-1082130432
+MinU:30:31 Const:31 ShiftLeft:4:33 Xor:32:34 Const:2143289344 Const:-2147483648 AndNot:37 Const:1233125376
+FLessEqual:38:39 Select:40:35:36`),
 				Results: []lane.Value{41},
 			},
 		},
@@ -490,19 +468,13 @@ var pounceTable = vm.Table[float32]{
 			Run:     pounceKernel11,
 			Lanes: &lane.Func{
 				Params: 1,
-				Code: []lane.Instr{
-					{Op: lane.Param}, {Op: lane.Const, A: 1050868099}, {Op: lane.FMul, B: 1}, {Op: lane.Const, A: 1056964608},
-					{Op: lane.FAdd, A: 2, B: 3}, {Op: lane.Const, A: 1262485504}, {Op: lane.FAdd, A: 4, B: 5}, {Op: lane.FSub, A: 6, B: 5},
-					{Op: lane.FSub, A: 7, B: 3}, {Op: lane.Const, A: 1078525952}, {Op: lane.FMul, A: 8, B: 9}, {Op: lane.FSub, B: 10},
-					{Op: lane.Const, A: 981311488}, {Op: lane.FMul, A: 8, B: 12}, {Op: lane.FSub, A: 11, B: 13}, {Op: lane.Const, A: 874652009},
-					{Op: lane.FMul, A: 8, B: 15}, {Op: lane.FSub, A: 14, B: 16}, {Op: lane.FMul, A: 17, B: 17}, {Op: lane.Const, A: 909041448},
-					{Op: lane.FMul, A: 18, B: 19}, {Op: lane.Const, A: -1185957844}, {Op: lane.FAdd, A: 20, B: 21}, {Op: lane.FMul, A: 18, B: 22},
-					{Op: lane.Const, A: 1007191916}, {Op: lane.FAdd, A: 23, B: 24}, {Op: lane.FMul, A: 18, B: 25}, {Op: lane.Const, A: -1104500058},
-					{Op: lane.FAdd, A: 26, B: 27}, {Op: lane.FMul, A: 18, B: 28}, {Op: lane.Const, A: 1065353216}, {Op: lane.FAdd, A: 29, B: 30},
-					{Op: lane.FMul, A: 17, B: 31}, {Op: lane.Min, A: 32, B: 30}, {Op: lane.Const, A: -1082130432}, {Op: lane.MinU, A: 33, B: 34},
-					{Op: lane.Const, A: 31}, {Op: lane.ShiftLeft, A: 6, B: 36}, {Op: lane.Xor, A: 35, B: 37}, {Op: lane.Const, A: 2143289344},
-					{Op: lane.Const, A: -2147483648}, {Op: lane.AndNot, A: 40}, {Op: lane.Const, A: 1233125376}, {Op: lane.FLessEqual, A: 41, B: 42},
-					{Op: lane.Select, A: 43, B: 38, C: 39}},
+				Code: lane.Decode(`
+Param Const:1050868099 FMul:0:1 Const:1056964608 FAdd:2:3 Const:1262485504 FAdd:4:5 FSub:6:5
+FSub:7:3 Const:1078525952 FMul:8:9 FSub:0:10 Const:981311488 FMul:8:12 FSub:11:13 Const:874652009
+FMul:8:15 FSub:14:16 FMul:17:17 Const:909041448 FMul:18:19 Const:-1185957844 FAdd:20:21 FMul:18:22
+Const:1007191916 FAdd:23:24 FMul:18:25 Const:-1104500058 FAdd:26:27 FMul:18:28 Const:1065353216 FAdd:29:30
+FMul:17:31 Min:32:30 Const:-1082130432 MinU:33:34 Const:31 ShiftLeft:6:36 Xor:35:37 Const:2143289344
+Const:-2147483648 AndNot:40 Const:1233125376 FLessEqual:41:42 Select:43:38:39`),
 				Results: []lane.Value{44},
 			},
 		},
@@ -514,17 +486,12 @@ var pounceTable = vm.Table[float32]{
 			Run:     pounceKernel12,
 			Lanes: &lane.Func{
 				Params: 1,
-				Code: []lane.Instr{
-					{Op: lane.Param}, {Op: lane.Const, A: 1092616192}, {Op: lane.Const, A: -2147483648}, {Op: lane.AndNot, A: 2},
-					{Op: lane.FLess, A: 1, B: 3}, {Op: lane.Select, A: 4, B: 1, C: 3}, {Op: lane.FAdd, A: 5, B: 5}, {Op: lane.Const, A: 1069066811},
-					{Op: lane.FMul, A: 6, B: 7}, {Op: lane.Const, A: 1262485504}, {Op: lane.FAdd, A: 8, B: 9}, {Op: lane.Const, A: 23},
-					{Op: lane.ShiftLeft, A: 10, B: 11}, {Op: lane.Const, A: 1065353216}, {Op: lane.Add, A: 12, B: 13}, {Op: lane.FSub, A: 14, B: 13},
-					{Op: lane.FSub, A: 10, B: 9}, {Op: lane.Const, A: -1087278568}, {Op: lane.FMul, A: 16, B: 17}, {Op: lane.FAdd, A: 6, B: 18},
-					{Op: lane.Const, A: 1007170021}, {Op: lane.FMul, A: 19, B: 20}, {Op: lane.Const, A: 1026266495}, {Op: lane.FAdd, A: 21, B: 22},
-					{Op: lane.FMul, A: 19, B: 23}, {Op: lane.Const, A: 1042983895}, {Op: lane.FAdd, A: 24, B: 25}, {Op: lane.FMul, A: 19, B: 26},
-					{Op: lane.Const, A: 1056964349}, {Op: lane.FAdd, A: 27, B: 28}, {Op: lane.FMul, A: 19, B: 29}, {Op: lane.FAdd, A: 30, B: 13},
-					{Op: lane.FMul, A: 19, B: 31}, {Op: lane.FMul, A: 14, B: 32}, {Op: lane.FAdd, A: 15, B: 33}, {Op: lane.Const, A: 1073741824},
-					{Op: lane.FAdd, A: 34, B: 35}, {Op: lane.FDiv, A: 34, B: 36}, {Op: lane.And, B: 2}, {Op: lane.Xor, A: 37, B: 38}},
+				Code: lane.Decode(`
+Param Const:1092616192 Const:-2147483648 AndNot:2 FLess:1:3 Select:4:1:3 FAdd:5:5 Const:1069066811
+FMul:6:7 Const:1262485504 FAdd:8:9 Const:23 ShiftLeft:10:11 Const:1065353216 Add:12:13 FSub:14:13
+FSub:10:9 Const:-1087278568 FMul:16:17 FAdd:6:18 Const:1007170021 FMul:19:20 Const:1026266495 FAdd:21:22
+FMul:19:23 Const:1042983895 FAdd:24:25 FMul:19:26 Const:1056964349 FAdd:27:28 FMul:19:29 FAdd:30:13
+FMul:19:31 FMul:14:32 FAdd:15:33 Const:1073741824 FAdd:34:35 FDiv:34:36 And:0:2 Xor:37:38`),
 				Results: []lane.Value{39},
 			},
 		},
@@ -536,32 +503,20 @@ var pounceTable = vm.Table[float32]{
 			Run:     pounceKernel13,
 			Lanes: &lane.Func{
 				Params: 2,
-				Code: []lane.Instr{
-					{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Const, A: 2143289344}, {Op: lane.Const, A: 1065353216},
-					{Op: lane.Const, A: -2147483648}, {Op: lane.AndNot, A: 4}, {Op: lane.Const, A: -1060439283}, {Op: lane.Add, A: 5, B: 6},
-					{Op: lane.Const, A: 23}, {Op: lane.ShiftRight, A: 7, B: 8}, {Op: lane.ToFloat, A: 9}, {Op: lane.Const, A: -8388608},
-					{Op: lane.ShiftLeft, A: 9, B: 8}, {Op: lane.Sub, A: 5, B: 12}, {Op: lane.FSub, A: 13, B: 3}, {Op: lane.FAdd, A: 13, B: 3},
-					{Op: lane.FDiv, A: 14, B: 15}, {Op: lane.FMul, A: 16, B: 16}, {Op: lane.Const, A: 1054044407}, {Op: lane.FMul, A: 17, B: 18},
-					{Op: lane.Const, A: 1059758384}, {Op: lane.FAdd, A: 19, B: 20}, {Op: lane.FMul, A: 17, B: 21}, {Op: lane.Const, A: 1073741825},
-					{Op: lane.FAdd, A: 22, B: 23}, {Op: lane.FMul, A: 16, B: 24}, {Op: lane.Const, A: 8388608}, {Op: lane.FLess, A: 5, B: 26},
-					{Op: lane.Select, A: 27, B: 11, C: 25}, {Op: lane.Const, A: 2139095039}, {Op: lane.FLess, A: 29, B: 5}, {Op: lane.Select, A: 30, B: 5, C: 28},
-					{Op: lane.Const, A: 1069066811}, {Op: lane.FMul, A: 31, B: 32}, {Op: lane.FAdd, A: 10, B: 33}, {Op: lane.FMul, A: 1, B: 34},
-					{Op: lane.Const, A: -1023672320}, {Op: lane.FLess, A: 35, B: 36}, {Op: lane.Const, A: 2139095040}, {Op: lane.FMul, A: 1, B: 31},
-					{Op: lane.Const, A: 1262485504}, {Op: lane.FAdd, A: 35, B: 40}, {Op: lane.FSub, A: 40, B: 41}, {Op: lane.Const, A: -4096},
-					{Op: lane.And, A: 1, B: 43}, {Op: lane.FMul, A: 10, B: 44}, {Op: lane.FAdd, A: 42, B: 45}, {Op: lane.FSub, A: 1, B: 44},
-					{Op: lane.FMul, A: 10, B: 47}, {Op: lane.FAdd, A: 46, B: 48}, {Op: lane.Const, A: 1060205080}, {Op: lane.FMul, A: 49, B: 50},
-					{Op: lane.FAdd, A: 39, B: 51}, {Op: lane.Const, A: 1007170021}, {Op: lane.FMul, A: 52, B: 53}, {Op: lane.Const, A: 1026266495},
-					{Op: lane.FAdd, A: 54, B: 55}, {Op: lane.FMul, A: 52, B: 56}, {Op: lane.Const, A: 1042983895}, {Op: lane.FAdd, A: 57, B: 58},
-					{Op: lane.FMul, A: 52, B: 59}, {Op: lane.Const, A: 1056964349}, {Op: lane.FAdd, A: 60, B: 61}, {Op: lane.FMul, A: 52, B: 62},
-					{Op: lane.FAdd, A: 63, B: 3}, {Op: lane.FMul, A: 52, B: 64}, {Op: lane.FAdd, A: 65, B: 3}, {Op: lane.ShiftLeft, A: 41, B: 8},
-					{Op: lane.Add, A: 66, B: 67}, {Op: lane.MaxU, A: 68, B: 26}, {Op: lane.MinU, A: 69, B: 38}, {Op: lane.Const, A: 1124139008},
-					{Op: lane.FLess, A: 71, B: 35}, {Op: lane.Select, A: 72, B: 38, C: 70}, {Op: lane.AndNot, A: 37, B: 73}, {Op: lane.FEqual, A: 5, B: 3},
-					{Op: lane.Const}, {Op: lane.FEqual, A: 1, B: 76}, {Op: lane.Or, A: 75, B: 77}, {Op: lane.Select, A: 78, B: 3, C: 74},
-					{Op: lane.And, B: 4}, {Op: lane.Xor, A: 79, B: 80}, {Op: lane.Const, A: 1056964608}, {Op: lane.FMul, A: 1, B: 82},
-					{Op: lane.Round, A: 83}, {Op: lane.FEqual, A: 83, B: 84}, {Op: lane.Round, A: 1}, {Op: lane.FEqual, A: 1, B: 86},
-					{Op: lane.AndNot, A: 85, B: 87}, {Op: lane.Select, A: 88, B: 81, C: 79}, {Op: lane.FEqual}, {Op: lane.Const, A: -1},
-					{Op: lane.Xor, A: 90, B: 91}, {Op: lane.FEqual, A: 1, B: 1}, {Op: lane.Xor, A: 93, B: 91}, {Op: lane.FLess, B: 76},
-					{Op: lane.AndNot, A: 87, B: 95}, {Op: lane.Or, A: 94, B: 96}, {Op: lane.Or, A: 92, B: 97}, {Op: lane.Select, A: 98, B: 2, C: 89}},
+				Code: lane.Decode(`
+Param Param:1 Const:2143289344 Const:1065353216 Const:-2147483648 AndNot:4 Const:-1060439283 Add:5:6
+Const:23 ShiftRight:7:8 ToFloat:9 Const:-8388608 ShiftLeft:9:8 Sub:5:12 FSub:13:3 FAdd:13:3
+FDiv:14:15 FMul:16:16 Const:1054044407 FMul:17:18 Const:1059758384 FAdd:19:20 FMul:17:21 Const:1073741825
+FAdd:22:23 FMul:16:24 Const:8388608 FLess:5:26 Select:27:11:25 Const:2139095039 FLess:29:5 Select:30:5:28
+Const:1069066811 FMul:31:32 FAdd:10:33 FMul:1:34 Const:-1023672320 FLess:35:36 Const:2139095040 FMul:1:31
+Const:1262485504 FAdd:35:40 FSub:40:41 Const:-4096 And:1:43 FMul:10:44 FAdd:42:45 FSub:1:44
+FMul:10:47 FAdd:46:48 Const:1060205080 FMul:49:50 FAdd:39:51 Const:1007170021 FMul:52:53 Const:1026266495
+FAdd:54:55 FMul:52:56 Const:1042983895 FAdd:57:58 FMul:52:59 Const:1056964349 FAdd:60:61 FMul:52:62
+FAdd:63:3 FMul:52:64 FAdd:65:3 ShiftLeft:41:8 Add:66:67 MaxU:68:26 MinU:69:38 Const:1124139008
+FLess:71:35 Select:72:38:70 AndNot:37:73 FEqual:5:3 Const FEqual:1:76 Or:75:77 Select:78:3:74
+And:0:4 Xor:79:80 Const:1056964608 FMul:1:82 Round:83 FEqual:83:84 Round:1 FEqual:1:86
+AndNot:85:87 Select:88:81:79 FEqual Const:-1 Xor:90:91 FEqual:1:1 Xor:93:91 FLess:0:76
+AndNot:87:95 Or:94:96 Or:92:97 Select:98:2:89`),
 				Results: []lane.Value{99},
 			},
 		},
@@ -572,10 +527,8 @@ var pounceTable = vm.Table[float32]{
 			Results: 1,
 			Run:     pounceKernel14,
 			Lanes: &lane.Func{
-				Params: 2,
-				Code: []lane.Instr{
-					{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.FLess, B: 1}, {Op: lane.FEqual},
-					{Op: lane.AndNot, A: 2, B: 3}, {Op: lane.Select, A: 4, B: 1}},
+				Params:  2,
+				Code:    lane.Decode("Param Param:1 FLess:0:1 FEqual AndNot:2:3 Select:4:1"),
 				Results: []lane.Value{5},
 			},
 		},
@@ -586,10 +539,8 @@ var pounceTable = vm.Table[float32]{
 			Results: 1,
 			Run:     pounceKernel15,
 			Lanes: &lane.Func{
-				Params: 2,
-				Code: []lane.Instr{
-					{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.FLess, A: 1}, {Op: lane.FEqual},
-					{Op: lane.AndNot, A: 2, B: 3}, {Op: lane.Select, A: 4, B: 1}},
+				Params:  2,
+				Code:    lane.Decode("Param Param:1 FLess:1 FEqual AndNot:2:3 Select:4:1"),
 				Results: []lane.Value{5},
 			},
 		},
@@ -604,10 +555,9 @@ var pounceTable = vm.Table[float32]{
 			Run:     pounceKernel17,
 			Lanes: &lane.Func{
 				Params: 6,
-				Code: []lane.Instr{
-					{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-					{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.FSub, B: 2}, {Op: lane.FAdd, A: 3, B: 6},
-					{Op: lane.FMul, A: 6, B: 6}, {Op: lane.FAdd, A: 4, B: 8}, {Op: lane.FMul, A: 1, B: 6}, {Op: lane.FAdd, A: 5, B: 10}},
+				Code: lane.Decode(`
+Param Param:1 Param:2 Param:3 Param:4 Param:5 FSub:0:2 FAdd:3:6
+FMul:6:6 FAdd:4:8 FMul:1:6 FAdd:5:10`),
 				Results: []lane.Value{7, 9, 11},
 			},
 		},

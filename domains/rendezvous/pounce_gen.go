@@ -9,6 +9,7 @@ import (
 	"github.com/pounce-gp/pounce/codegen/vm"
 	"reflect"
 	"slices"
+	"sync"
 )
 
 // PounceDomain returns the package's primitives and back ends.
@@ -44,7 +45,7 @@ func (*World) PounceDomain() *vm.Domain[World] {
 			return new(pounceMachine)
 		},
 		Source: pounceExcerpt,
-		Lanes:  &pounceLanes,
+		Lanes:  pounceLanes(),
 	}
 }
 
@@ -327,207 +328,163 @@ pounceLoop:
 	}
 }
 
-var pounceLanes = lane.Module{
-	Tables: [][]uint32{
-		{0, 1, 1, 1, 0, 4294967295, 4294967295, 4294967295},
-		{1, 1, 0, 4294967295, 4294967295, 4294967295, 0, 1},
-	},
-	Loops:  []lane.Func{},
-	Words:  []int{1, 1, 1},
-	State:  3,
-	Senses: 4,
-	Primitives: []lane.Primitive{
-		// GetX
-		{Func: lane.Func{
-			Params: 7,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}},
-			Results: []lane.Value{3, 0, 1, 2},
-		}},
-		// GetY
-		{Func: lane.Func{
-			Params: 7,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}},
-			Results: []lane.Value{4, 0, 1, 2},
-		}},
-		// RecvA
-		{Func: lane.Func{
-			Params: 7,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}},
-			Results: []lane.Value{5, 0, 1, 2},
-		}},
-		// RecvB
-		{Func: lane.Func{
-			Params: 7,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}},
-			Results: []lane.Value{6, 0, 1, 2},
-		}},
-		// SendA
-		{Func: lane.Func{
-			Params: 8,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7}},
-			Results: []lane.Value{0, 0, 2, 3},
-		}},
-		// SendB
-		{Func: lane.Func{
-			Params: 8,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7}},
-			Results: []lane.Value{0, 1, 0, 3},
-		}},
-		// Add
-		{Func: lane.Func{
-			Params: 9,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-				{Op: lane.Param, A: 8}, {Op: lane.Add, B: 1}},
-			Results: []lane.Value{9, 2, 3, 4},
-		}},
-		// Sub
-		{Func: lane.Func{
-			Params: 9,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-				{Op: lane.Param, A: 8}, {Op: lane.Sub, B: 1}},
-			Results: []lane.Value{9, 2, 3, 4},
-		}},
-		// GE
-		{Func: lane.Func{
-			Params: 9,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-				{Op: lane.Param, A: 8}, {Op: lane.Greater, A: 1}, {Op: lane.Const, A: -1}, {Op: lane.Xor, A: 9, B: 10}},
-			Results: []lane.Value{11, 2, 3, 4},
-		}},
-		// LT
-		{Func: lane.Func{
-			Params: 9,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-				{Op: lane.Param, A: 8}, {Op: lane.Greater, A: 1}},
-			Results: []lane.Value{9, 2, 3, 4},
-		}},
-		// If
-		{Func: lane.Func{
-			Params: 8,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-				{Op: lane.List, B: 3}, {Op: lane.Call, B: 8, C: 1}, {Op: lane.Result, A: 9}, {Op: lane.Const, A: -1},
-				{Op: lane.Xor, B: 11}, {Op: lane.Call, A: 12, B: 8, C: 2}, {Op: lane.Result, A: 13}, {Op: lane.Select, B: 10, C: 14},
-				{Op: lane.Result, A: 9, B: 1}, {Op: lane.Result, A: 13, B: 1}, {Op: lane.Select, B: 16, C: 17}, {Op: lane.Result, A: 9, B: 2},
-				{Op: lane.Result, A: 13, B: 2}, {Op: lane.Select, B: 19, C: 20}, {Op: lane.Result, A: 9, B: 3}, {Op: lane.Result, A: 13, B: 3},
-				{Op: lane.Select, B: 22, C: 23}},
-			Results: []lane.Value{15, 18, 21, 24},
-			Lists:   []lane.Value{1, 2, 3},
-		}, Lazy: []bool{false, true, true}},
-		// North
-		{Func: lane.Func{
-			Params: 7,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Const}},
-			Results: []lane.Value{7, 0, 1, 2},
-		}},
-		// NorthEast
-		{Func: lane.Func{
-			Params: 7,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Const, A: 1}},
-			Results: []lane.Value{7, 0, 1, 2},
-		}},
-		// East
-		{Func: lane.Func{
-			Params: 7,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Const, A: 2}},
-			Results: []lane.Value{7, 0, 1, 2},
-		}},
-		// SouthEast
-		{Func: lane.Func{
-			Params: 7,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Const, A: 3}},
-			Results: []lane.Value{7, 0, 1, 2},
-		}},
-		// South
-		{Func: lane.Func{
-			Params: 7,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Const, A: 4}},
-			Results: []lane.Value{7, 0, 1, 2},
-		}},
-		// SouthWest
-		{Func: lane.Func{
-			Params: 7,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Const, A: 5}},
-			Results: []lane.Value{7, 0, 1, 2},
-		}},
-		// West
-		{Func: lane.Func{
-			Params: 7,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Const, A: 6}},
-			Results: []lane.Value{7, 0, 1, 2},
-		}},
-		// NorthWest
-		{Func: lane.Func{
-			Params: 7,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Const, A: 7}},
-			Results: []lane.Value{7, 0, 1, 2},
-		}},
-	},
-	Step: lane.Func{
-		Params: 13,
-		Code: []lane.Instr{
-			{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-			{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-			{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Param, A: 11},
-			{Op: lane.Param, A: 12}, {Op: lane.Equal, B: 6}, {Op: lane.Equal, A: 1, B: 7}, {Op: lane.And, A: 13, B: 14},
-			{Op: lane.Const, A: -1}, {Op: lane.Xor, A: 15, B: 16}, {Op: lane.Const}, {Op: lane.List, B: 7},
-			{Op: lane.Call, A: 17, B: 19}, {Op: lane.Result, A: 20}, {Op: lane.Const, A: 7}, {Op: lane.MinU, A: 21, B: 22},
-			{Op: lane.Lookup, A: 23}, {Op: lane.Add, B: 24}, {Op: lane.Equal, A: 6, B: 25}, {Op: lane.Lookup, A: 23, B: 1},
-			{Op: lane.Add, A: 1, B: 27}, {Op: lane.Equal, A: 7, B: 28}, {Op: lane.And, A: 26, B: 29}, {Op: lane.And, A: 15, B: 30},
-			{Op: lane.Select, A: 31, C: 25}, {Op: lane.Select, A: 15, C: 32}, {Op: lane.Select, A: 31, B: 1, C: 28}, {Op: lane.Select, A: 15, B: 1, C: 34},
-			{Op: lane.Select, A: 31, B: 2, C: 10}, {Op: lane.Select, A: 15, B: 2, C: 36}, {Op: lane.Select, A: 31, B: 3, C: 11}, {Op: lane.Select, A: 15, B: 3, C: 38},
-			{Op: lane.Result, A: 20, B: 1}, {Op: lane.Select, A: 31, B: 4, C: 40}, {Op: lane.Select, A: 15, B: 4, C: 41}, {Op: lane.Result, A: 20, B: 2},
-			{Op: lane.Select, A: 31, B: 5, C: 43}, {Op: lane.Select, A: 15, B: 5, C: 44}, {Op: lane.Or, A: 15, B: 30}, {Op: lane.Xor, A: 46, B: 16},
-			{Op: lane.List, A: 7, B: 7}, {Op: lane.Call, A: 47, B: 48, C: 1}, {Op: lane.Result, A: 49}, {Op: lane.MinU, A: 50, B: 22},
-			{Op: lane.Lookup, A: 51}, {Op: lane.Add, A: 6, B: 52}, {Op: lane.Select, A: 46, B: 6, C: 53}, {Op: lane.Lookup, A: 51, B: 1},
-			{Op: lane.Add, A: 7, B: 55}, {Op: lane.Select, A: 46, B: 7, C: 56}, {Op: lane.Select, A: 46, B: 8, C: 40}, {Op: lane.Select, A: 46, B: 9, C: 43},
-			{Op: lane.Result, A: 49, B: 1}, {Op: lane.Select, A: 46, B: 10, C: 60}, {Op: lane.Result, A: 49, B: 2}, {Op: lane.Select, A: 46, B: 11, C: 62},
-			{Op: lane.Add, A: 12, B: 16}, {Op: lane.Select, A: 15, B: 12, C: 64}, {Op: lane.Const, A: -2}, {Op: lane.Add, A: 12, B: 66},
-			{Op: lane.Select, A: 46, B: 65, C: 67}, {Op: lane.Const, A: 2}, {Op: lane.Equal, A: 12, B: 69}, {Op: lane.Equal, A: 25, B: 53},
-			{Op: lane.Equal, A: 28, B: 56}, {Op: lane.And, A: 71, B: 72}, {Op: lane.Or, A: 70, B: 73}, {Op: lane.Or, A: 30, B: 74},
-			{Op: lane.Or, A: 15, B: 75}, {Op: lane.Result, A: 20, B: 3}, {Op: lane.Equal, A: 21, B: 23}, {Op: lane.Xor, A: 78, B: 16},
-			{Op: lane.Or, A: 77, B: 79}, {Op: lane.AndNot, A: 15, B: 80}, {Op: lane.Result, A: 49, B: 3}, {Op: lane.Or, A: 80, B: 82},
-			{Op: lane.Equal, A: 50, B: 51}, {Op: lane.Xor, A: 84, B: 16}, {Op: lane.Or, A: 83, B: 85}, {Op: lane.Select, A: 46, B: 81, C: 86},
-			{Op: lane.Const, A: 1}, {Op: lane.AndNot, A: 15, B: 88}, {Op: lane.Select, A: 46, B: 89, C: 69}},
-		Results: []lane.Value{33, 35, 37, 39, 42, 45, 54, 57, 58, 59, 61, 63, 68, 76, 87, 90},
-		Lists:   []lane.Value{4, 5, 18, 0, 1, 10, 11, 10, 11, 18, 6, 7, 40, 43},
-	},
-	Unrounded: "",
-}
+var pounceLanes = sync.OnceValue(func() *lane.Module {
+	return &lane.Module{
+		Tables: [][]uint32{
+			{0, 1, 1, 1, 0, 4294967295, 4294967295, 4294967295},
+			{1, 1, 0, 4294967295, 4294967295, 4294967295, 0, 1},
+		},
+		Loops:  []lane.Func{},
+		Words:  []int{1, 1, 1},
+		State:  3,
+		Senses: 4,
+		Primitives: []lane.Primitive{
+			// GetX
+			{Func: lane.Func{
+				Params:  7,
+				Code:    lane.Decode("Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6"),
+				Results: []lane.Value{3, 0, 1, 2},
+			}},
+			// GetY
+			{Func: lane.Func{
+				Params:  7,
+				Code:    lane.Decode("Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6"),
+				Results: []lane.Value{4, 0, 1, 2},
+			}},
+			// RecvA
+			{Func: lane.Func{
+				Params:  7,
+				Code:    lane.Decode("Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6"),
+				Results: []lane.Value{5, 0, 1, 2},
+			}},
+			// RecvB
+			{Func: lane.Func{
+				Params:  7,
+				Code:    lane.Decode("Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6"),
+				Results: []lane.Value{6, 0, 1, 2},
+			}},
+			// SendA
+			{Func: lane.Func{
+				Params:  8,
+				Code:    lane.Decode("Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7"),
+				Results: []lane.Value{0, 0, 2, 3},
+			}},
+			// SendB
+			{Func: lane.Func{
+				Params:  8,
+				Code:    lane.Decode("Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7"),
+				Results: []lane.Value{0, 1, 0, 3},
+			}},
+			// Add
+			{Func: lane.Func{
+				Params: 9,
+				Code: lane.Decode(`
+Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
+Param:8 Add:0:1`),
+				Results: []lane.Value{9, 2, 3, 4},
+			}},
+			// Sub
+			{Func: lane.Func{
+				Params: 9,
+				Code: lane.Decode(`
+Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
+Param:8 Sub:0:1`),
+				Results: []lane.Value{9, 2, 3, 4},
+			}},
+			// GE
+			{Func: lane.Func{
+				Params: 9,
+				Code: lane.Decode(`
+Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
+Param:8 Greater:1 Const:-1 Xor:9:10`),
+				Results: []lane.Value{11, 2, 3, 4},
+			}},
+			// LT
+			{Func: lane.Func{
+				Params: 9,
+				Code: lane.Decode(`
+Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
+Param:8 Greater:1`),
+				Results: []lane.Value{9, 2, 3, 4},
+			}},
+			// If
+			{Func: lane.Func{
+				Params: 8,
+				Code: lane.Decode(`
+Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
+List:0:3 Call:0:8:1 Result:9 Const:-1 Xor:0:11 Call:12:8:2 Result:13 Select:0:10:14
+Result:9:1 Result:13:1 Select:0:16:17 Result:9:2 Result:13:2 Select:0:19:20 Result:9:3 Result:13:3
+Select:0:22:23`),
+				Results: []lane.Value{15, 18, 21, 24},
+				Lists:   []lane.Value{1, 2, 3},
+			}, Lazy: []bool{false, true, true}},
+			// North
+			{Func: lane.Func{
+				Params:  7,
+				Code:    lane.Decode("Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Const"),
+				Results: []lane.Value{7, 0, 1, 2},
+			}},
+			// NorthEast
+			{Func: lane.Func{
+				Params:  7,
+				Code:    lane.Decode("Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Const:1"),
+				Results: []lane.Value{7, 0, 1, 2},
+			}},
+			// East
+			{Func: lane.Func{
+				Params:  7,
+				Code:    lane.Decode("Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Const:2"),
+				Results: []lane.Value{7, 0, 1, 2},
+			}},
+			// SouthEast
+			{Func: lane.Func{
+				Params:  7,
+				Code:    lane.Decode("Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Const:3"),
+				Results: []lane.Value{7, 0, 1, 2},
+			}},
+			// South
+			{Func: lane.Func{
+				Params:  7,
+				Code:    lane.Decode("Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Const:4"),
+				Results: []lane.Value{7, 0, 1, 2},
+			}},
+			// SouthWest
+			{Func: lane.Func{
+				Params:  7,
+				Code:    lane.Decode("Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Const:5"),
+				Results: []lane.Value{7, 0, 1, 2},
+			}},
+			// West
+			{Func: lane.Func{
+				Params:  7,
+				Code:    lane.Decode("Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Const:6"),
+				Results: []lane.Value{7, 0, 1, 2},
+			}},
+			// NorthWest
+			{Func: lane.Func{
+				Params:  7,
+				Code:    lane.Decode("Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Const:7"),
+				Results: []lane.Value{7, 0, 1, 2},
+			}},
+		},
+		Step: lane.Func{
+			Params: 13,
+			Code: lane.Decode(`
+Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
+Param:8 Param:9 Param:10 Param:11 Param:12 Equal:0:6 Equal:1:7 And:13:14
+Const:-1 Xor:15:16 Const List:0:7 Call:17:19 Result:20 Const:7 MinU:21:22
+Lookup:23 Add:0:24 Equal:6:25 Lookup:23:1 Add:1:27 Equal:7:28 And:26:29 And:15:30
+Select:31:0:25 Select:15:0:32 Select:31:1:28 Select:15:1:34 Select:31:2:10 Select:15:2:36 Select:31:3:11 Select:15:3:38
+Result:20:1 Select:31:4:40 Select:15:4:41 Result:20:2 Select:31:5:43 Select:15:5:44 Or:15:30 Xor:46:16
+List:7:7 Call:47:48:1 Result:49 MinU:50:22 Lookup:51 Add:6:52 Select:46:6:53 Lookup:51:1
+Add:7:55 Select:46:7:56 Select:46:8:40 Select:46:9:43 Result:49:1 Select:46:10:60 Result:49:2 Select:46:11:62
+Add:12:16 Select:15:12:64 Const:-2 Add:12:66 Select:46:65:67 Const:2 Equal:12:69 Equal:25:53
+Equal:28:56 And:71:72 Or:70:73 Or:30:74 Or:15:75 Result:20:3 Equal:21:23 Xor:78:16
+Or:77:79 AndNot:15:80 Result:49:3 Or:80:82 Equal:50:51 Xor:84:16 Or:83:85 Select:46:81:86
+Const:1 AndNot:15:88 Select:46:89:69`),
+			Results: []lane.Value{33, 35, 37, 39, 42, 45, 54, 57, 58, 59, 61, 63, 68, 76, 87, 90},
+			Lists:   []lane.Value{4, 5, 18, 0, 1, 10, 11, 10, 11, 18, 6, 7, 40, 43},
+		},
+		Unrounded: "",
+	}
+})

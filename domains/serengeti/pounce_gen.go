@@ -8,6 +8,7 @@ import (
 	"github.com/pounce-gp/pounce/codegen/lane"
 	"github.com/pounce-gp/pounce/codegen/vm"
 	"slices"
+	"sync"
 )
 
 // PounceDomain returns the package's primitives and back ends.
@@ -44,7 +45,7 @@ func (*World) PounceDomain() *vm.Domain[World] {
 			return new(pounceMachine)
 		},
 		Source: pounceExcerpt,
-		Lanes:  &pounceLanes,
+		Lanes:  pounceLanes(),
 	}
 }
 
@@ -548,596 +549,395 @@ pounceLoop:
 	}
 }
 
-var pounceLanes = lane.Module{
-	Tables: [][]uint32{},
-	Loops: []lane.Func{
-		{
-			Params: 3,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Const, A: 1},
-				{Op: lane.Add, B: 3}, {Op: lane.Const, A: -1640531527}, {Op: lane.Add, A: 1, B: 5}, {Op: lane.Const, A: 1065353216},
-				{Op: lane.Const, A: 16}, {Op: lane.ShiftRightU, A: 6, B: 8}, {Op: lane.Xor, A: 6, B: 9}, {Op: lane.Const, A: 569420461},
-				{Op: lane.Mul, A: 10, B: 11}, {Op: lane.Const, A: 15}, {Op: lane.ShiftRightU, A: 12, B: 13}, {Op: lane.Xor, A: 12, B: 14},
-				{Op: lane.Const, A: 1935289751}, {Op: lane.Mul, A: 15, B: 16}, {Op: lane.ShiftRightU, A: 17, B: 13}, {Op: lane.Xor, A: 17, B: 18},
-				{Op: lane.ToFloat, A: 19}, {Op: lane.Const, A: 805306368}, {Op: lane.FMul, A: 20, B: 21}, {Op: lane.FMul, A: 22, B: 22},
-				{Op: lane.Const, A: 1032845682}, {Op: lane.FMul, A: 23, B: 24}, {Op: lane.Const, A: -1088160163}, {Op: lane.FAdd, A: 25, B: 26},
-				{Op: lane.FMul, A: 23, B: 27}, {Op: lane.Const, A: 1070137239}, {Op: lane.FAdd, A: 28, B: 29}, {Op: lane.FMul, A: 22, B: 30},
-				{Op: lane.FMul, A: 31, B: 31}, {Op: lane.FAdd, A: 32, B: 32}, {Op: lane.FSub, A: 7, B: 33}, {Op: lane.Const},
-				{Op: lane.FEqual, A: 34, B: 35}, {Op: lane.FAdd, A: 31, B: 31}, {Op: lane.Const, A: -2147483648}, {Op: lane.FSub, A: 7, B: 32},
-				{Op: lane.AndNot, A: 38, B: 39}, {Op: lane.Sqrt, A: 40}, {Op: lane.FMul, A: 37, B: 41}, {Op: lane.FEqual, A: 42, B: 35},
-				{Op: lane.And, A: 36, B: 43}, {Op: lane.Const, A: 1024}, {Op: lane.Greater, A: 45}, {Op: lane.AndNot, A: 2, B: 46},
-				{Op: lane.And, A: 44, B: 47}, {Op: lane.Select, A: 48, B: 6, C: 1}},
-			Results: []lane.Value{4, 49, 44, 6, 34, 42, 48},
-			Loops:   true,
-			Carried: 2,
+var pounceLanes = sync.OnceValue(func() *lane.Module {
+	return &lane.Module{
+		Tables: [][]uint32{},
+		Loops: []lane.Func{
+			{
+				Params: 3,
+				Code: lane.Decode(`
+Param Param:1 Param:2 Const:1 Add:0:3 Const:-1640531527 Add:1:5 Const:1065353216
+Const:16 ShiftRightU:6:8 Xor:6:9 Const:569420461 Mul:10:11 Const:15 ShiftRightU:12:13 Xor:12:14
+Const:1935289751 Mul:15:16 ShiftRightU:17:13 Xor:17:18 ToFloat:19 Const:805306368 FMul:20:21 FMul:22:22
+Const:1032845682 FMul:23:24 Const:-1088160163 FAdd:25:26 FMul:23:27 Const:1070137239 FAdd:28:29 FMul:22:30
+FMul:31:31 FAdd:32:32 FSub:7:33 Const FEqual:34:35 FAdd:31:31 Const:-2147483648 FSub:7:32
+AndNot:38:39 Sqrt:40 FMul:37:41 FEqual:42:35 And:36:43 Const:1024 Greater:45 AndNot:2:46
+And:44:47 Select:48:6:1`),
+				Results: []lane.Value{4, 49, 44, 6, 34, 42, 48},
+				Loops:   true,
+				Carried: 2,
+			},
+			{
+				Params: 4,
+				Code: lane.Decode(`
+Param Param:1 Param:2 Param:3 Const:1 Add:0:4 Const:-1640531527 Add:1:6
+Const:1065353216 Const:16 ShiftRightU:7:9 Xor:7:10 Const:569420461 Mul:11:12 Const:15 ShiftRightU:13:14
+Xor:13:15 Const:1935289751 Mul:16:17 ShiftRightU:18:14 Xor:18:19 ToFloat:20 Const:805306368 FMul:21:22
+FMul:23:23 Const:1032845682 FMul:24:25 Const:-1088160163 FAdd:26:27 FMul:24:28 Const:1070137239 FAdd:29:30
+FMul:23:31 FMul:32:32 FAdd:33:33 FSub:8:34 Const FEqual:35:36 FAdd:32:32 Const:-2147483648
+FSub:8:33 AndNot:39:40 Sqrt:41 FMul:38:42 FEqual:43:36 And:37:44 Const:1024 Greater:46
+And:3:47 And:45:48 AndNot:2:49 Select:50:7:1 Or:2:45`),
+				Results: []lane.Value{5, 51, 52, 7, 35, 43, 50},
+				Loops:   true,
+				Carried: 2,
+			},
+			{
+				Params: 4,
+				Code: lane.Decode(`
+Param Param:1 Param:2 Param:3 Const:1 Add:0:4 Const:-1640531527 Add:1:6
+Const:1065353216 Const:16 ShiftRightU:7:9 Xor:7:10 Const:569420461 Mul:11:12 Const:15 ShiftRightU:13:14
+Xor:13:15 Const:1935289751 Mul:16:17 ShiftRightU:18:14 Xor:18:19 ToFloat:20 Const:805306368 FMul:21:22
+FMul:23:23 Const:1032845682 FMul:24:25 Const:-1088160163 FAdd:26:27 FMul:24:28 Const:1070137239 FAdd:29:30
+FMul:23:31 FMul:32:32 FAdd:33:33 FSub:8:34 Const FEqual:35:36 FAdd:32:32 Const:-2147483648
+FSub:8:33 AndNot:39:40 Sqrt:41 FMul:38:42 FEqual:43:36 And:37:44 Const:1024 Greater:46
+And:3:47 And:45:48 AndNot:2:49 Select:50:7:1 Or:2:45`),
+				Results: []lane.Value{5, 51, 52, 7, 35, 43, 50},
+				Loops:   true,
+				Carried: 2,
+			},
+			{
+				Params: 4,
+				Code: lane.Decode(`
+Param Param:1 Param:2 Param:3 Const:1 Add:0:4 Const:-1640531527 Add:1:6
+Const:1065353216 Const:16 ShiftRightU:7:9 Xor:7:10 Const:569420461 Mul:11:12 Const:15 ShiftRightU:13:14
+Xor:13:15 Const:1935289751 Mul:16:17 ShiftRightU:18:14 Xor:18:19 ToFloat:20 Const:805306368 FMul:21:22
+FMul:23:23 Const:1032845682 FMul:24:25 Const:-1088160163 FAdd:26:27 FMul:24:28 Const:1070137239 FAdd:29:30
+FMul:23:31 FMul:32:32 FAdd:33:33 FSub:8:34 Const FEqual:35:36 FAdd:32:32 Const:-2147483648
+FSub:8:33 AndNot:39:40 Sqrt:41 FMul:38:42 FEqual:43:36 And:37:44 Const:1024 Greater:46
+And:3:47 And:45:48 AndNot:2:49 Select:50:7:1 Or:2:45`),
+				Results: []lane.Value{5, 51, 52, 7, 35, 43, 50},
+				Loops:   true,
+				Carried: 2,
+			},
+			{
+				Params: 4,
+				Code: lane.Decode(`
+Param Param:1 Param:2 Param:3 Const:1 Add:0:4 Const:-1640531527 Add:1:6
+Const:1065353216 Const:16 ShiftRightU:7:9 Xor:7:10 Const:569420461 Mul:11:12 Const:15 ShiftRightU:13:14
+Xor:13:15 Const:1935289751 Mul:16:17 ShiftRightU:18:14 Xor:18:19 ToFloat:20 Const:805306368 FMul:21:22
+FMul:23:23 Const:1032845682 FMul:24:25 Const:-1088160163 FAdd:26:27 FMul:24:28 Const:1070137239 FAdd:29:30
+FMul:23:31 FMul:32:32 FAdd:33:33 FSub:8:34 Const FEqual:35:36 FAdd:32:32 Const:-2147483648
+FSub:8:33 AndNot:39:40 Sqrt:41 FMul:38:42 FEqual:43:36 And:37:44 Const:1024 Greater:46
+And:3:47 And:45:48 AndNot:2:49 Select:50:7:1 Or:2:45`),
+				Results: []lane.Value{5, 51, 52, 7, 35, 43, 50},
+				Loops:   true,
+				Carried: 2,
+			},
 		},
-		{
-			Params: 4,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Const, A: 1}, {Op: lane.Add, B: 4}, {Op: lane.Const, A: -1640531527}, {Op: lane.Add, A: 1, B: 6},
-				{Op: lane.Const, A: 1065353216}, {Op: lane.Const, A: 16}, {Op: lane.ShiftRightU, A: 7, B: 9}, {Op: lane.Xor, A: 7, B: 10},
-				{Op: lane.Const, A: 569420461}, {Op: lane.Mul, A: 11, B: 12}, {Op: lane.Const, A: 15}, {Op: lane.ShiftRightU, A: 13, B: 14},
-				{Op: lane.Xor, A: 13, B: 15}, {Op: lane.Const, A: 1935289751}, {Op: lane.Mul, A: 16, B: 17}, {Op: lane.ShiftRightU, A: 18, B: 14},
-				{Op: lane.Xor, A: 18, B: 19}, {Op: lane.ToFloat, A: 20}, {Op: lane.Const, A: 805306368}, {Op: lane.FMul, A: 21, B: 22},
-				{Op: lane.FMul, A: 23, B: 23}, {Op: lane.Const, A: 1032845682}, {Op: lane.FMul, A: 24, B: 25}, {Op: lane.Const, A: -1088160163},
-				{Op: lane.FAdd, A: 26, B: 27}, {Op: lane.FMul, A: 24, B: 28}, {Op: lane.Const, A: 1070137239}, {Op: lane.FAdd, A: 29, B: 30},
-				{Op: lane.FMul, A: 23, B: 31}, {Op: lane.FMul, A: 32, B: 32}, {Op: lane.FAdd, A: 33, B: 33}, {Op: lane.FSub, A: 8, B: 34},
-				{Op: lane.Const}, {Op: lane.FEqual, A: 35, B: 36}, {Op: lane.FAdd, A: 32, B: 32}, {Op: lane.Const, A: -2147483648},
-				{Op: lane.FSub, A: 8, B: 33}, {Op: lane.AndNot, A: 39, B: 40}, {Op: lane.Sqrt, A: 41}, {Op: lane.FMul, A: 38, B: 42},
-				{Op: lane.FEqual, A: 43, B: 36}, {Op: lane.And, A: 37, B: 44}, {Op: lane.Const, A: 1024}, {Op: lane.Greater, A: 46},
-				{Op: lane.And, A: 3, B: 47}, {Op: lane.And, A: 45, B: 48}, {Op: lane.AndNot, A: 2, B: 49}, {Op: lane.Select, A: 50, B: 7, C: 1},
-				{Op: lane.Or, A: 2, B: 45}},
-			Results: []lane.Value{5, 51, 52, 7, 35, 43, 50},
-			Loops:   true,
-			Carried: 2,
+		Words:  []int{2},
+		State:  2,
+		Senses: 13,
+		Primitives: []lane.Primitive{
+			// last
+			{Func: lane.Func{
+				Params: 15,
+				Code: lane.Decode(`
+Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
+Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14`),
+				Results: []lane.Value{4, 5, 0, 1},
+			}},
+			// rand-dir
+			{Func: lane.Func{
+				Params: 15,
+				Code: lane.Decode(`
+Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
+Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14 Const:1065353216
+Const:-1640531527 Add:0:16 Const:16 ShiftRightU:17:18 Xor:17:19 Const:569420461 Mul:20:21 Const:15
+ShiftRightU:22:23 Xor:22:24 Const:1935289751 Mul:25:26 ShiftRightU:27:23 Xor:27:28 ToFloat:29 Const:805306368
+FMul:30:31 FMul:32:32 Const:1032845682 FMul:33:34 Const:-1088160163 FAdd:35:36 FMul:33:37 Const:1070137239
+FAdd:38:39 FMul:32:40 FMul:41:41 FAdd:42:42 FSub:15:43 FAdd:41:41 Const:-2147483648 FSub:15:42
+AndNot:46:47 Sqrt:48 FMul:45:49`),
+				Results: []lane.Value{44, 50, 17, 1},
+			}},
+			// gazelle
+			{Func: lane.Func{
+				Params: 15,
+				Code: lane.Decode(`
+Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
+Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14`),
+				Results: []lane.Value{2, 3, 0, 1},
+			}},
+			// +
+			{Func: lane.Func{
+				Params: 19,
+				Code: lane.Decode(`
+Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
+Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14 Param:15
+Param:16 Param:17 Param:18 FAdd:0:2 FAdd:1:3`),
+				Results: []lane.Value{19, 20, 4, 5},
+			}},
+			// -
+			{Func: lane.Func{
+				Params: 17,
+				Code: lane.Decode(`
+Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
+Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14 Param:15
+Param:16 Const:-2147483648 Xor:0:17 Xor:1:17`),
+				Results: []lane.Value{18, 19, 2, 3},
+			}},
+			// *2
+			{Func: lane.Func{
+				Params: 17,
+				Code: lane.Decode(`
+Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
+Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14 Param:15
+Param:16 Const:1073741824 FMul:0:17 FMul:1:17`),
+				Results: []lane.Value{18, 19, 2, 3},
+			}},
+			// /2
+			{Func: lane.Func{
+				Params: 17,
+				Code: lane.Decode(`
+Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
+Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14 Param:15
+Param:16 Const:1056964608 FMul:0:17 FMul:1:17`),
+				Results: []lane.Value{18, 19, 2, 3},
+			}},
+			// ->90
+			{Func: lane.Func{
+				Params: 17,
+				Code: lane.Decode(`
+Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
+Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14 Param:15
+Param:16 Const:-2147483648 Xor:0:17`),
+				Results: []lane.Value{1, 18, 2, 3},
+			}},
+			// rand
+			{Func: lane.Func{
+				Params: 17,
+				Code: lane.Decode(`
+Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
+Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14 Param:15
+Param:16 Const:-1640531527 Add:2:17 Const:16 ShiftRightU:18:19 Xor:18:20 Const:569420461 Mul:21:22
+Const:15 ShiftRightU:23:24 Xor:23:25 Const:1935289751 Mul:26:27 ShiftRightU:28:24 Xor:28:29 Const:8
+ShiftRightU:30:31 ToFloat:32 Const:864026624 FMul:33:34 FMul:0:35 FMul:1:35`),
+				Results: []lane.Value{36, 37, 18, 3},
+			}},
+			// inv
+			{Func: lane.Func{
+				Params: 17,
+				Code: lane.Decode(`
+Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
+Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14 Param:15
+Param:16 Const:1093252260 FMul FMul:1:1 FAdd:18:19 Sqrt:20 FSub:17:21 FDiv:22:21
+FMul:0:23 Const FLess:25:21 Select:26:24 FMul:1:23 Select:26:28:1`),
+				Results: []lane.Value{27, 29, 2, 3},
+			}},
+			// ifdot
+			{Func: lane.Func{
+				Params: 19,
+				Code: lane.Decode(`
+Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
+Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14 Param:15
+Param:16 Param:17 Param:18 Const FMul:0:2 FMul:1:3 FAdd:20:21 FLessEqual:19:22
+List:0:2 Call:23:24:2 Result:25 Const:-1 Xor:23:27 Call:28:24:3 Result:29 Select:23:26:30
+Result:25:1 Result:29:1 Select:23:32:33 Result:25:2 Result:29:2 Select:23:35:36 Result:25:3 Result:29:3
+Select:23:38:39`),
+				Results: []lane.Value{31, 34, 37, 40},
+				Lists:   []lane.Value{4, 5},
+			}, Lazy: []bool{false, false, true, true}},
+			// if>=
+			{Func: lane.Func{
+				Params: 19,
+				Code: lane.Decode(`
+Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
+Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14 Param:15
+Param:16 Param:17 Param:18 FMul:2:2 FMul:3:3 FAdd:19:20 FMul FMul:1:1
+FAdd:22:23 FLessEqual:21:24 List:0:2 Call:25:26:2 Result:27 Const:-1 Xor:25:29 Call:30:26:3
+Result:31 Select:25:28:32 Result:27:1 Result:31:1 Select:25:34:35 Result:27:2 Result:31:2 Select:25:37:38
+Result:27:3 Result:31:3 Select:25:40:41`),
+				Results: []lane.Value{33, 36, 39, 42},
+				Lists:   []lane.Value{4, 5},
+			}, Lazy: []bool{false, false, true, true}},
+			// nearest
+			{Func: lane.Func{
+				Params: 15,
+				Code: lane.Decode(`
+Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
+Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14 FMul:12:12
+FMul:13:13 FAdd:15:16 FMul:10:10 FMul:11:11 FAdd:18:19 FLess:17:20 Select:21:12:10 FMul:8:8
+FMul:9:9 FAdd:23:24 FMul:6:6 FMul:7:7 FAdd:26:27 FLess:25:28 Select:29:8:6 FMul:22:22
+Select:21:13:11 FMul:32:32 FAdd:31:33 FMul:30:30 Select:29:9:7 FMul:36:36 FAdd:35:37 FLess:34:38
+Select:39:22:30 Select:39:32:36`),
+				Results: []lane.Value{40, 41, 0, 1},
+			}},
+			// lion
+			{Func: lane.Func{
+				Params: 15,
+				Code: lane.Decode(`
+Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
+Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14 Const:3
+Add:14:15 And:16:15 Const:1 Equal:17:18 Select:19:8:6 Const:2 Equal:17:21 Select:22:10:20
+Equal:17:15 Select:24:12:23 FSub:2:25 Const:1032358025 FMul:26:27 Const:1262485504 FAdd:28:29 FSub:30:29
+Const:1097859072 FMul:31:32 FSub:26:33 Add:14:21 And:35:15 Equal:36:18 Select:37:8:6 Equal:36:21
+Select:39:10:38 Equal:36:15 Select:41:12:40 FSub:2:42 FMul:43:27 FAdd:44:29 FSub:45:29 FMul:46:32
+FSub:43:47 Add:14:18 And:49:15 Equal:50:18 Select:51:8:6 Equal:50:21 Select:53:10:52 Equal:50:15
+Select:55:12:54 FSub:2:56 FMul:57:27 FAdd:58:29 FSub:59:29 FMul:60:32 FSub:57:61 FMul:48:48
+Select:37:9:7 Select:39:11:64 Select:41:13:65 FSub:3:66 FMul:67:27 FAdd:68:29 FSub:69:29 FMul:70:32
+FSub:67:71 FMul:72:72 FAdd:63:73 FMul:62:62 Select:51:9:7 Select:53:11:76 Select:55:13:77 FSub:3:78
+FMul:79:27 FAdd:80:29 FSub:81:29 FMul:82:32 FSub:79:83 FMul:84:84 FAdd:75:85 FLess:74:86
+Select:87:48:62 FMul:34:34 Select:19:9:7 Select:22:11:90 Select:24:13:91 FSub:3:92 FMul:93:27 FAdd:94:29
+FSub:95:29 FMul:96:32 FSub:93:97 FMul:98:98 FAdd:89:99 FMul:88:88 Select:87:72:84 FMul:102:102
+FAdd:101:103 FLess:100:104 Select:105:34:88 Select:105:98:102`),
+				Results: []lane.Value{106, 107, 0, 1},
+			}},
+			// rlion
+			{Func: lane.Func{
+				Params: 15,
+				Code: lane.Decode(`
+Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
+Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14 Const:3
+Add:14:15 And:16:15 Const:1 Equal:17:18 Select:19:8:6 Const:2 Equal:17:21 Select:22:10:20
+Equal:17:15 Select:24:12:23 FSub:2:25 Const:1032358025 FMul:26:27 Const:1262485504 FAdd:28:29 FSub:30:29
+Const:1097859072 FMul:31:32 FSub:26:33 Add:14:21 And:35:15 Equal:36:18 Select:37:8:6 Equal:36:21
+Select:39:10:38 Equal:36:15 Select:41:12:40 FSub:2:42 FMul:43:27 FAdd:44:29 FSub:45:29 FMul:46:32
+FSub:43:47 Add:14:18 And:49:15 Equal:50:18 Select:51:8:6 Equal:50:21 Select:53:10:52 Equal:50:15
+Select:55:12:54 FSub:2:56 FMul:57:27 FAdd:58:29 FSub:59:29 FMul:60:32 FSub:57:61 Const:1073741824
+FMul:4:62 Select:51:9:7 Select:53:11:65 Select:55:13:66 FSub:3:67 FMul:68:27 FAdd:69:29 FSub:70:29
+FMul:71:32 FSub:68:72 FMul:5:73 FAdd:64:74 Const:-2147483648 Xor:75:76 AndNot:76:75 FMul:4:73
+Xor:62:76 FMul:5:80 FAdd:79:81 Const:-1082130432 FMul:82:83 AndNot:76:84 FAdd:78:85 FDiv:77:86
+FSub:63:87 Const FLess:84:89 Select:90:88:87 Const:1082130432 FLess:91:92 And:62:93 FMul:4:48
+Select:37:9:7 Select:39:11:96 Select:41:13:97 FSub:3:98 FMul:99:27 FAdd:100:29 FSub:101:29 FMul:102:32
+FSub:99:103 FMul:5:104 FAdd:95:105 Xor:106:76 AndNot:76:106 FMul:4:104 Xor:48:76 FMul:5:110
+FAdd:109:111 FMul:112:83 AndNot:76:113 FAdd:108:114 FDiv:107:115 FSub:63:116 FLess:113:89 Select:118:117:116
+Select:93:91:92 FLess:119:120 Select:121:48:94 FMul:4:34 Select:19:9:7 Select:22:11:124 Select:24:13:125 FSub:3:126
+FMul:127:27 FAdd:128:29 FSub:129:29 FMul:130:32 FSub:127:131 FMul:5:132 FAdd:123:133 Xor:134:76
+AndNot:76:134 FMul:4:132 Xor:34:76 FMul:5:138 FAdd:137:139 FMul:140:83 AndNot:76:141 FAdd:136:142
+FDiv:135:143 FSub:63:144 FLess:141:89 Select:146:145:144 Select:121:119:120 FLess:147:148 Select:149:34:122 And:73:93
+Select:121:104:151 Select:149:132:152`),
+				Results: []lane.Value{150, 153, 0, 1},
+			}},
+			// llion
+			{Func: lane.Func{
+				Params: 15,
+				Code: lane.Decode(`
+Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
+Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14 Const:3
+Add:14:15 And:16:15 Const:1 Equal:17:18 Select:19:8:6 Const:2 Equal:17:21 Select:22:10:20
+Equal:17:15 Select:24:12:23 FSub:2:25 Const:1032358025 FMul:26:27 Const:1262485504 FAdd:28:29 FSub:30:29
+Const:1097859072 FMul:31:32 FSub:26:33 Add:14:21 And:35:15 Equal:36:18 Select:37:8:6 Equal:36:21
+Select:39:10:38 Equal:36:15 Select:41:12:40 FSub:2:42 FMul:43:27 FAdd:44:29 FSub:45:29 FMul:46:32
+FSub:43:47 Add:14:18 And:49:15 Equal:50:18 Select:51:8:6 Equal:50:21 Select:53:10:52 Equal:50:15
+Select:55:12:54 FSub:2:56 FMul:57:27 FAdd:58:29 FSub:59:29 FMul:60:32 FSub:57:61 Const:1073741824
+FMul:4:62 Select:51:9:7 Select:53:11:65 Select:55:13:66 FSub:3:67 FMul:68:27 FAdd:69:29 FSub:70:29
+FMul:71:32 FSub:68:72 FMul:5:73 FAdd:64:74 Const:-2147483648 Xor:75:76 AndNot:76:75 FMul:4:73
+Xor:62:76 FMul:5:80 FAdd:79:81 Const:1065353216 FMul:82:83 AndNot:76:84 FAdd:78:85 FDiv:77:86
+FSub:63:87 Const FLess:84:89 Select:90:88:87 Const:1082130432 FLess:91:92 And:62:93 FMul:4:48
+Select:37:9:7 Select:39:11:96 Select:41:13:97 FSub:3:98 FMul:99:27 FAdd:100:29 FSub:101:29 FMul:102:32
+FSub:99:103 FMul:5:104 FAdd:95:105 Xor:106:76 AndNot:76:106 FMul:4:104 Xor:48:76 FMul:5:110
+FAdd:109:111 FMul:112:83 AndNot:76:113 FAdd:108:114 FDiv:107:115 FSub:63:116 FLess:113:89 Select:118:117:116
+Select:93:91:92 FLess:119:120 Select:121:48:94 FMul:4:34 Select:19:9:7 Select:22:11:124 Select:24:13:125 FSub:3:126
+FMul:127:27 FAdd:128:29 FSub:129:29 FMul:130:32 FSub:127:131 FMul:5:132 FAdd:123:133 Xor:134:76
+AndNot:76:134 FMul:4:132 Xor:34:76 FMul:5:138 FAdd:137:139 FMul:140:83 AndNot:76:141 FAdd:136:142
+FDiv:135:143 FSub:63:144 FLess:141:89 Select:146:145:144 Select:121:119:120 FLess:147:148 Select:149:34:122 And:73:93
+Select:121:104:151 Select:149:132:152`),
+				Results: []lane.Value{150, 153, 0, 1},
+			}},
+			// lion-1
+			{Func: lane.Func{
+				Params: 15,
+				Code: lane.Decode(`
+Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
+Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14 FSub:2:6
+Const:1032358025 FMul:15:16 Const:1262485504 FAdd:17:18 FSub:19:18 Const:1097859072 FMul:20:21 FSub:15:22
+FSub:3:7 FMul:24:16 FAdd:25:18 FSub:26:18 FMul:27:21 FSub:24:28`),
+				Results: []lane.Value{23, 29, 0, 1},
+			}},
+			// lion-2
+			{Func: lane.Func{
+				Params: 15,
+				Code: lane.Decode(`
+Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
+Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14 FSub:2:8
+Const:1032358025 FMul:15:16 Const:1262485504 FAdd:17:18 FSub:19:18 Const:1097859072 FMul:20:21 FSub:15:22
+FSub:3:9 FMul:24:16 FAdd:25:18 FSub:26:18 FMul:27:21 FSub:24:28`),
+				Results: []lane.Value{23, 29, 0, 1},
+			}},
+			// lion-3
+			{Func: lane.Func{
+				Params: 15,
+				Code: lane.Decode(`
+Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
+Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14 FSub:2:10
+Const:1032358025 FMul:15:16 Const:1262485504 FAdd:17:18 FSub:19:18 Const:1097859072 FMul:20:21 FSub:15:22
+FSub:3:11 FMul:24:16 FAdd:25:18 FSub:26:18 FMul:27:21 FSub:24:28`),
+				Results: []lane.Value{23, 29, 0, 1},
+			}},
+			// lion-4
+			{Func: lane.Func{
+				Params: 15,
+				Code: lane.Decode(`
+Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
+Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14 FSub:2:12
+Const:1032358025 FMul:15:16 Const:1262485504 FAdd:17:18 FSub:19:18 Const:1097859072 FMul:20:21 FSub:15:22
+FSub:3:13 FMul:24:16 FAdd:25:18 FSub:26:18 FMul:27:21 FSub:24:28`),
+				Results: []lane.Value{23, 29, 0, 1},
+			}},
 		},
-		{
-			Params: 4,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Const, A: 1}, {Op: lane.Add, B: 4}, {Op: lane.Const, A: -1640531527}, {Op: lane.Add, A: 1, B: 6},
-				{Op: lane.Const, A: 1065353216}, {Op: lane.Const, A: 16}, {Op: lane.ShiftRightU, A: 7, B: 9}, {Op: lane.Xor, A: 7, B: 10},
-				{Op: lane.Const, A: 569420461}, {Op: lane.Mul, A: 11, B: 12}, {Op: lane.Const, A: 15}, {Op: lane.ShiftRightU, A: 13, B: 14},
-				{Op: lane.Xor, A: 13, B: 15}, {Op: lane.Const, A: 1935289751}, {Op: lane.Mul, A: 16, B: 17}, {Op: lane.ShiftRightU, A: 18, B: 14},
-				{Op: lane.Xor, A: 18, B: 19}, {Op: lane.ToFloat, A: 20}, {Op: lane.Const, A: 805306368}, {Op: lane.FMul, A: 21, B: 22},
-				{Op: lane.FMul, A: 23, B: 23}, {Op: lane.Const, A: 1032845682}, {Op: lane.FMul, A: 24, B: 25}, {Op: lane.Const, A: -1088160163},
-				{Op: lane.FAdd, A: 26, B: 27}, {Op: lane.FMul, A: 24, B: 28}, {Op: lane.Const, A: 1070137239}, {Op: lane.FAdd, A: 29, B: 30},
-				{Op: lane.FMul, A: 23, B: 31}, {Op: lane.FMul, A: 32, B: 32}, {Op: lane.FAdd, A: 33, B: 33}, {Op: lane.FSub, A: 8, B: 34},
-				{Op: lane.Const}, {Op: lane.FEqual, A: 35, B: 36}, {Op: lane.FAdd, A: 32, B: 32}, {Op: lane.Const, A: -2147483648},
-				{Op: lane.FSub, A: 8, B: 33}, {Op: lane.AndNot, A: 39, B: 40}, {Op: lane.Sqrt, A: 41}, {Op: lane.FMul, A: 38, B: 42},
-				{Op: lane.FEqual, A: 43, B: 36}, {Op: lane.And, A: 37, B: 44}, {Op: lane.Const, A: 1024}, {Op: lane.Greater, A: 46},
-				{Op: lane.And, A: 3, B: 47}, {Op: lane.And, A: 45, B: 48}, {Op: lane.AndNot, A: 2, B: 49}, {Op: lane.Select, A: 50, B: 7, C: 1},
-				{Op: lane.Or, A: 2, B: 45}},
-			Results: []lane.Value{5, 51, 52, 7, 35, 43, 50},
-			Loops:   true,
-			Carried: 2,
+		Step: lane.Func{
+			Params: 24,
+			Code: lane.Decode(`
+Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
+Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14 Param:15
+Param:16 Param:17 Param:18 Param:19 Param:20 Param:21 Param:22 Param:23
+Const Greater:1:24 MinU:0:24 Equal:0:26 Equal:1:24 AndNot:27:28 Or:25:29 Const:1093252260
+FMul:5:5 FMul:6:6 FAdd:32:33 Sqrt:34 FSub:31:35 FDiv:36:35 FMul:5:37 FLess:24:35
+Select:39:38:5 FAdd:40:24 And:30:41 FMul:7:7 FMul:8:8 FAdd:43:44 Sqrt:45 FSub:31:46
+FDiv:47:46 FMul:7:48 FLess:24:46 Select:50:49:7 FAdd:42:51 Const:1 MinU:0:53 Equal:0:54
+AndNot:55:28 Or:25:56 Select:57:52:42 FMul:9:9 FMul:10:10 FAdd:59:60 Sqrt:61 FSub:31:62
+FDiv:63:62 FMul:9:64 FLess:24:62 Select:66:65:9 FAdd:58:67 Const:2 MinU:0:69 Equal:0:70
+AndNot:71:28 Or:25:72 Select:73:68:58 FMul:11:11 FMul:12:12 FAdd:75:76 Sqrt:77 FSub:31:78
+FDiv:79:78 FMul:11:80 FLess:24:78 Select:82:81:11 FAdd:74:83 Const:3 MinU:0:85 Equal:0:86
+AndNot:87:28 Or:25:88 Select:89:84:74 Const:1065353216 FMul:90:90 FMul:6:37 Select:39:93:6 FAdd:94:24
+And:30:95 FMul:8:48 Select:50:97:8 FAdd:96:98 Select:57:99:96 FMul:10:64 Select:66:101:10 FAdd:100:102
+Select:73:103:100 FMul:12:80 Select:82:105:12 FAdd:104:106 Select:89:107:104 FMul:108:108 FAdd:92:109 Sqrt:110
+FDiv:91:111 FMul:90:112 FLess:24:110 Const:-1 Xor:114:115 List:0:3 Loop:116:117 Result:118:2
+Select:114:113:119 Const:1077936128 FMul:120:121 FAdd:3:122 FMul:108:112 Result:118:3 Select:114:124:125 FMul:126:121
+FAdd:4:127 FAdd:5:122 Const:1032358025 FMul:129:130 Const:1262485504 FAdd:131:132 FSub:133:132 Const:1097859072
+FMul:134:135 FSub:129:136 FAdd:11:122 FMul:138:130 FAdd:139:132 FSub:140:132 FMul:141:135 FSub:138:142
+FMul:143:143 FAdd:12:127 FMul:145:130 FAdd:146:132 FSub:147:132 FMul:148:135 FSub:145:149 FMul:150:150
+FAdd:144:151 FAdd:9:122 FMul:153:130 FAdd:154:132 FSub:155:132 FMul:156:135 FSub:153:157 FMul:158:158
+FAdd:10:127 FMul:160:130 FAdd:161:132 FSub:162:132 FMul:163:135 FSub:160:164 FMul:165:165 FAdd:159:166
+FAdd:7:122 FMul:168:130 FAdd:169:132 FSub:170:132 FMul:171:135 FSub:168:172 FMul:173:173 FAdd:8:127
+FMul:175:130 FAdd:176:132 FSub:177:132 FMul:178:135 FSub:175:179 FMul:180:180 FAdd:174:181 FMul:137:137
+FAdd:6:127 FMul:184:130 FAdd:185:132 FSub:186:132 FMul:187:135 FSub:184:188 FMul:189:189 FAdd:183:190
+FLess:182:191 And:57:192 Select:193:182:191 FLess:167:194 And:73:195 Select:196:167:194 FLess:152:197 And:89:198
+Select:199:152:197 FLessEqual:200:91 AndNot:201:30 Select:2:202:30 Const:2042167296 Add:21:204 List:3:15 Call:203:206
+Result:207 FMul:208:208 Result:207:1 FMul:210:210 FAdd:209:211 Sqrt:212 FDiv:91:213 FMul:208:214
+FLess:24:212 AndNot:216:203 Result:207:2 Result:118 AndNot:114:219 Result:207:3 Or:220:221 List:18:4
+Loop:217:223:1 Result:224:2 Select:216:215:225 FSub:137:226 FMul:227:130 FAdd:228:132 FSub:229:132 FMul:230:135
+FSub:227:231 Select:202:232:137 Select:30:232:137 Select:2:233:234 FMul:210:214 Result:224:3 Select:216:236:237 FSub:189:238
+FMul:239:130 FAdd:240:132 FSub:241:132 FMul:242:135 FSub:239:243 Select:202:244:189 Select:30:244:189 Select:2:245:246
+AndNot:201:57 Select:2:248:57 Const:-210632704 Add:21:250 Select:30:251:205 List:22:15 Call:249:253:1 Result:254
+FMul:255:255 Result:254:1 FMul:257:257 FAdd:256:258 Sqrt:259 FDiv:91:260 FMul:255:261 FLess:24:259
+AndNot:263:249 Result:254:2 Result:224 Select:216:222:266 Select:30:267:220 Result:254:3 Or:268:269 List:37:4
+Loop:264:271:2 Result:272:2 Select:263:262:273 FSub:173:274 FMul:275:130 FAdd:276:132 FSub:277:132 FMul:278:135
+FSub:275:279 Select:248:280:173 Select:57:280:173 Select:2:281:282 FMul:257:261 Result:272:3 Select:263:284:285 FSub:180:286
+FMul:287:130 FAdd:288:132 FSub:289:132 FMul:290:135 FSub:287:291 Select:248:292:180 Select:57:292:180 Select:2:293:294
+AndNot:201:73 Select:2:296:73 Add:252:204 Select:57:298:252 List:41:15 Call:297:300:2 Result:301 FMul:302:302
+Result:301:1 FMul:304:304 FAdd:303:305 Sqrt:306 FDiv:91:307 FMul:302:308 FLess:24:306 AndNot:310:297
+Result:301:2 Result:272 Select:263:270:313 Select:57:314:268 Result:301:3 Or:315:316 List:56:4 Loop:311:318:3
+Result:319:2 Select:310:309:320 FSub:158:321 FMul:322:130 FAdd:323:132 FSub:324:132 FMul:325:135 FSub:322:326
+Select:296:327:158 Select:73:327:158 Select:2:328:329 FMul:304:308 Result:319:3 Select:310:331:332 FSub:165:333 FMul:334:130
+FAdd:335:132 FSub:336:132 FMul:337:135 FSub:334:338 Select:296:339:165 Select:73:339:165 Select:2:340:341 AndNot:201:89
+Select:2:343:89 Add:299:204 Select:73:345:299 List:60:15 Call:344:347:3 Result:348 FMul:349:349 Result:348:1
+FMul:351:351 FAdd:350:352 Sqrt:353 FDiv:91:354 FMul:349:355 FLess:24:353 AndNot:357:344 Result:348:2
+Result:319 Select:310:317:360 Select:73:361:315 Result:348:3 Or:362:363 List:75:4 Loop:358:365:4 Result:366:2
+Select:357:356:367 FSub:143:368 FMul:369:130 FAdd:370:132 FSub:371:132 FMul:372:135 FSub:369:373 Select:343:374:143
+Select:89:374:143 Select:2:375:376 FMul:351:355 Result:366:3 Select:357:378:379 FSub:150:380 FMul:381:130 FAdd:382:132
+FSub:383:132 FMul:384:135 FSub:381:385 Select:343:386:150 Select:89:386:150 Select:2:387:388 Select:202:226:13 Select:30:226:13
+Select:2:390:391 Select:202:238:14 Select:30:238:14 Select:2:393:394 Select:248:274:15 Select:57:274:15 Select:2:396:397 Select:248:286:16
+Select:57:286:16 Select:2:399:400 Select:296:321:17 Select:73:321:17 Select:2:402:403 Select:296:333:18 Select:73:333:18 Select:2:405:406
+Select:343:368:19 Select:89:368:19 Select:2:408:409 Select:343:380:20 Select:89:380:20 Select:2:411:412 Add:346:204 Select:89:414:346
+And:2:201 Select:416:205:415 Add:22:53 FMul:376:376 FMul:388:388 FAdd:419:420 FMul:329:329 FMul:341:341
+FAdd:422:423 FMul:282:282 FMul:294:294 FAdd:425:426 FMul:234:234 FMul:246:246 FAdd:428:429 FLess:427:430
+And:57:431 Select:432:427:430 FLess:424:433 And:73:434 Select:435:424:433 FLess:421:436 And:89:437 Select:438:421:436
+Select:416:200:439 Const:14 Equal:22:441 AndNot:442:2 Xor:443:115 FLessEqual:439:91 Select:445:444:442 Or:201:446
+Select:2:447:446 Result:366 Select:357:364:449 Select:89:450:362 Select:416:220:451 And:30:53 Sub:453:57 Sub:454:73
+Sub:455:89 AndNot:201:456 Select:2:457:456`),
+			Results: []lane.Value{0, 1, 2, 123, 128, 235, 247, 283, 295, 330, 342, 377, 389, 392, 395, 398, 401, 404, 407, 410, 413, 417, 418, 440, 448, 452, 458},
+			Lists:   []lane.Value{24, 21, 114, 205, 24, 137, 189, 13, 14, 137, 189, 173, 180, 158, 165, 143, 150, 24, 24, 218, 222, 217, 252, 24, 173, 180, 15, 16, 234, 246, 173, 180, 158, 165, 143, 150, 53, 24, 265, 270, 264, 299, 24, 158, 165, 17, 18, 234, 246, 282, 294, 158, 165, 143, 150, 69, 24, 312, 317, 311, 346, 24, 143, 150, 19, 20, 234, 246, 282, 294, 329, 341, 143, 150, 85, 24, 359, 364, 358},
 		},
-		{
-			Params: 4,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Const, A: 1}, {Op: lane.Add, B: 4}, {Op: lane.Const, A: -1640531527}, {Op: lane.Add, A: 1, B: 6},
-				{Op: lane.Const, A: 1065353216}, {Op: lane.Const, A: 16}, {Op: lane.ShiftRightU, A: 7, B: 9}, {Op: lane.Xor, A: 7, B: 10},
-				{Op: lane.Const, A: 569420461}, {Op: lane.Mul, A: 11, B: 12}, {Op: lane.Const, A: 15}, {Op: lane.ShiftRightU, A: 13, B: 14},
-				{Op: lane.Xor, A: 13, B: 15}, {Op: lane.Const, A: 1935289751}, {Op: lane.Mul, A: 16, B: 17}, {Op: lane.ShiftRightU, A: 18, B: 14},
-				{Op: lane.Xor, A: 18, B: 19}, {Op: lane.ToFloat, A: 20}, {Op: lane.Const, A: 805306368}, {Op: lane.FMul, A: 21, B: 22},
-				{Op: lane.FMul, A: 23, B: 23}, {Op: lane.Const, A: 1032845682}, {Op: lane.FMul, A: 24, B: 25}, {Op: lane.Const, A: -1088160163},
-				{Op: lane.FAdd, A: 26, B: 27}, {Op: lane.FMul, A: 24, B: 28}, {Op: lane.Const, A: 1070137239}, {Op: lane.FAdd, A: 29, B: 30},
-				{Op: lane.FMul, A: 23, B: 31}, {Op: lane.FMul, A: 32, B: 32}, {Op: lane.FAdd, A: 33, B: 33}, {Op: lane.FSub, A: 8, B: 34},
-				{Op: lane.Const}, {Op: lane.FEqual, A: 35, B: 36}, {Op: lane.FAdd, A: 32, B: 32}, {Op: lane.Const, A: -2147483648},
-				{Op: lane.FSub, A: 8, B: 33}, {Op: lane.AndNot, A: 39, B: 40}, {Op: lane.Sqrt, A: 41}, {Op: lane.FMul, A: 38, B: 42},
-				{Op: lane.FEqual, A: 43, B: 36}, {Op: lane.And, A: 37, B: 44}, {Op: lane.Const, A: 1024}, {Op: lane.Greater, A: 46},
-				{Op: lane.And, A: 3, B: 47}, {Op: lane.And, A: 45, B: 48}, {Op: lane.AndNot, A: 2, B: 49}, {Op: lane.Select, A: 50, B: 7, C: 1},
-				{Op: lane.Or, A: 2, B: 45}},
-			Results: []lane.Value{5, 51, 52, 7, 35, 43, 50},
-			Loops:   true,
-			Carried: 2,
-		},
-		{
-			Params: 4,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Const, A: 1}, {Op: lane.Add, B: 4}, {Op: lane.Const, A: -1640531527}, {Op: lane.Add, A: 1, B: 6},
-				{Op: lane.Const, A: 1065353216}, {Op: lane.Const, A: 16}, {Op: lane.ShiftRightU, A: 7, B: 9}, {Op: lane.Xor, A: 7, B: 10},
-				{Op: lane.Const, A: 569420461}, {Op: lane.Mul, A: 11, B: 12}, {Op: lane.Const, A: 15}, {Op: lane.ShiftRightU, A: 13, B: 14},
-				{Op: lane.Xor, A: 13, B: 15}, {Op: lane.Const, A: 1935289751}, {Op: lane.Mul, A: 16, B: 17}, {Op: lane.ShiftRightU, A: 18, B: 14},
-				{Op: lane.Xor, A: 18, B: 19}, {Op: lane.ToFloat, A: 20}, {Op: lane.Const, A: 805306368}, {Op: lane.FMul, A: 21, B: 22},
-				{Op: lane.FMul, A: 23, B: 23}, {Op: lane.Const, A: 1032845682}, {Op: lane.FMul, A: 24, B: 25}, {Op: lane.Const, A: -1088160163},
-				{Op: lane.FAdd, A: 26, B: 27}, {Op: lane.FMul, A: 24, B: 28}, {Op: lane.Const, A: 1070137239}, {Op: lane.FAdd, A: 29, B: 30},
-				{Op: lane.FMul, A: 23, B: 31}, {Op: lane.FMul, A: 32, B: 32}, {Op: lane.FAdd, A: 33, B: 33}, {Op: lane.FSub, A: 8, B: 34},
-				{Op: lane.Const}, {Op: lane.FEqual, A: 35, B: 36}, {Op: lane.FAdd, A: 32, B: 32}, {Op: lane.Const, A: -2147483648},
-				{Op: lane.FSub, A: 8, B: 33}, {Op: lane.AndNot, A: 39, B: 40}, {Op: lane.Sqrt, A: 41}, {Op: lane.FMul, A: 38, B: 42},
-				{Op: lane.FEqual, A: 43, B: 36}, {Op: lane.And, A: 37, B: 44}, {Op: lane.Const, A: 1024}, {Op: lane.Greater, A: 46},
-				{Op: lane.And, A: 3, B: 47}, {Op: lane.And, A: 45, B: 48}, {Op: lane.AndNot, A: 2, B: 49}, {Op: lane.Select, A: 50, B: 7, C: 1},
-				{Op: lane.Or, A: 2, B: 45}},
-			Results: []lane.Value{5, 51, 52, 7, 35, 43, 50},
-			Loops:   true,
-			Carried: 2,
-		},
-	},
-	Words:  []int{2},
-	State:  2,
-	Senses: 13,
-	Primitives: []lane.Primitive{
-		// last
-		{Func: lane.Func{
-			Params: 15,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Param, A: 11},
-				{Op: lane.Param, A: 12}, {Op: lane.Param, A: 13}, {Op: lane.Param, A: 14}},
-			Results: []lane.Value{4, 5, 0, 1},
-		}},
-		// rand-dir
-		{Func: lane.Func{
-			Params: 15,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Param, A: 11},
-				{Op: lane.Param, A: 12}, {Op: lane.Param, A: 13}, {Op: lane.Param, A: 14}, {Op: lane.Const, A: 1065353216},
-				{Op: lane.Const, A: -1640531527}, {Op: lane.Add, B: 16}, {Op: lane.Const, A: 16}, {Op: lane.ShiftRightU, A: 17, B: 18},
-				{Op: lane.Xor, A: 17, B: 19}, {Op: lane.Const, A: 569420461}, {Op: lane.Mul, A: 20, B: 21}, {Op: lane.Const, A: 15},
-				{Op: lane.ShiftRightU, A: 22, B: 23}, {Op: lane.Xor, A: 22, B: 24}, {Op: lane.Const, A: 1935289751}, {Op: lane.Mul, A: 25, B: 26},
-				{Op: lane.ShiftRightU, A: 27, B: 23}, {Op: lane.Xor, A: 27, B: 28}, {Op: lane.ToFloat, A: 29}, {Op: lane.Const, A: 805306368},
-				{Op: lane.FMul, A: 30, B: 31}, {Op: lane.FMul, A: 32, B: 32}, {Op: lane.Const, A: 1032845682}, {Op: lane.FMul, A: 33, B: 34},
-				{Op: lane.Const, A: -1088160163}, {Op: lane.FAdd, A: 35, B: 36}, {Op: lane.FMul, A: 33, B: 37}, {Op: lane.Const, A: 1070137239},
-				{Op: lane.FAdd, A: 38, B: 39}, {Op: lane.FMul, A: 32, B: 40}, {Op: lane.FMul, A: 41, B: 41}, {Op: lane.FAdd, A: 42, B: 42},
-				{Op: lane.FSub, A: 15, B: 43}, {Op: lane.FAdd, A: 41, B: 41}, {Op: lane.Const, A: -2147483648}, {Op: lane.FSub, A: 15, B: 42},
-				{Op: lane.AndNot, A: 46, B: 47}, {Op: lane.Sqrt, A: 48}, {Op: lane.FMul, A: 45, B: 49}},
-			Results: []lane.Value{44, 50, 17, 1},
-		}},
-		// gazelle
-		{Func: lane.Func{
-			Params: 15,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Param, A: 11},
-				{Op: lane.Param, A: 12}, {Op: lane.Param, A: 13}, {Op: lane.Param, A: 14}},
-			Results: []lane.Value{2, 3, 0, 1},
-		}},
-		// +
-		{Func: lane.Func{
-			Params: 19,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Param, A: 11},
-				{Op: lane.Param, A: 12}, {Op: lane.Param, A: 13}, {Op: lane.Param, A: 14}, {Op: lane.Param, A: 15},
-				{Op: lane.Param, A: 16}, {Op: lane.Param, A: 17}, {Op: lane.Param, A: 18}, {Op: lane.FAdd, B: 2},
-				{Op: lane.FAdd, A: 1, B: 3}},
-			Results: []lane.Value{19, 20, 4, 5},
-		}},
-		// -
-		{Func: lane.Func{
-			Params: 17,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Param, A: 11},
-				{Op: lane.Param, A: 12}, {Op: lane.Param, A: 13}, {Op: lane.Param, A: 14}, {Op: lane.Param, A: 15},
-				{Op: lane.Param, A: 16}, {Op: lane.Const, A: -2147483648}, {Op: lane.Xor, B: 17}, {Op: lane.Xor, A: 1, B: 17}},
-			Results: []lane.Value{18, 19, 2, 3},
-		}},
-		// *2
-		{Func: lane.Func{
-			Params: 17,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Param, A: 11},
-				{Op: lane.Param, A: 12}, {Op: lane.Param, A: 13}, {Op: lane.Param, A: 14}, {Op: lane.Param, A: 15},
-				{Op: lane.Param, A: 16}, {Op: lane.Const, A: 1073741824}, {Op: lane.FMul, B: 17}, {Op: lane.FMul, A: 1, B: 17}},
-			Results: []lane.Value{18, 19, 2, 3},
-		}},
-		// /2
-		{Func: lane.Func{
-			Params: 17,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Param, A: 11},
-				{Op: lane.Param, A: 12}, {Op: lane.Param, A: 13}, {Op: lane.Param, A: 14}, {Op: lane.Param, A: 15},
-				{Op: lane.Param, A: 16}, {Op: lane.Const, A: 1056964608}, {Op: lane.FMul, B: 17}, {Op: lane.FMul, A: 1, B: 17}},
-			Results: []lane.Value{18, 19, 2, 3},
-		}},
-		// ->90
-		{Func: lane.Func{
-			Params: 17,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Param, A: 11},
-				{Op: lane.Param, A: 12}, {Op: lane.Param, A: 13}, {Op: lane.Param, A: 14}, {Op: lane.Param, A: 15},
-				{Op: lane.Param, A: 16}, {Op: lane.Const, A: -2147483648}, {Op: lane.Xor, B: 17}},
-			Results: []lane.Value{1, 18, 2, 3},
-		}},
-		// rand
-		{Func: lane.Func{
-			Params: 17,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Param, A: 11},
-				{Op: lane.Param, A: 12}, {Op: lane.Param, A: 13}, {Op: lane.Param, A: 14}, {Op: lane.Param, A: 15},
-				{Op: lane.Param, A: 16}, {Op: lane.Const, A: -1640531527}, {Op: lane.Add, A: 2, B: 17}, {Op: lane.Const, A: 16},
-				{Op: lane.ShiftRightU, A: 18, B: 19}, {Op: lane.Xor, A: 18, B: 20}, {Op: lane.Const, A: 569420461}, {Op: lane.Mul, A: 21, B: 22},
-				{Op: lane.Const, A: 15}, {Op: lane.ShiftRightU, A: 23, B: 24}, {Op: lane.Xor, A: 23, B: 25}, {Op: lane.Const, A: 1935289751},
-				{Op: lane.Mul, A: 26, B: 27}, {Op: lane.ShiftRightU, A: 28, B: 24}, {Op: lane.Xor, A: 28, B: 29}, {Op: lane.Const, A: 8},
-				{Op: lane.ShiftRightU, A: 30, B: 31}, {Op: lane.ToFloat, A: 32}, {Op: lane.Const, A: 864026624}, {Op: lane.FMul, A: 33, B: 34},
-				{Op: lane.FMul, B: 35}, {Op: lane.FMul, A: 1, B: 35}},
-			Results: []lane.Value{36, 37, 18, 3},
-		}},
-		// inv
-		{Func: lane.Func{
-			Params: 17,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Param, A: 11},
-				{Op: lane.Param, A: 12}, {Op: lane.Param, A: 13}, {Op: lane.Param, A: 14}, {Op: lane.Param, A: 15},
-				{Op: lane.Param, A: 16}, {Op: lane.Const, A: 1093252260}, {Op: lane.FMul}, {Op: lane.FMul, A: 1, B: 1},
-				{Op: lane.FAdd, A: 18, B: 19}, {Op: lane.Sqrt, A: 20}, {Op: lane.FSub, A: 17, B: 21}, {Op: lane.FDiv, A: 22, B: 21},
-				{Op: lane.FMul, B: 23}, {Op: lane.Const}, {Op: lane.FLess, A: 25, B: 21}, {Op: lane.Select, A: 26, B: 24},
-				{Op: lane.FMul, A: 1, B: 23}, {Op: lane.Select, A: 26, B: 28, C: 1}},
-			Results: []lane.Value{27, 29, 2, 3},
-		}},
-		// ifdot
-		{Func: lane.Func{
-			Params: 19,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Param, A: 11},
-				{Op: lane.Param, A: 12}, {Op: lane.Param, A: 13}, {Op: lane.Param, A: 14}, {Op: lane.Param, A: 15},
-				{Op: lane.Param, A: 16}, {Op: lane.Param, A: 17}, {Op: lane.Param, A: 18}, {Op: lane.Const},
-				{Op: lane.FMul, B: 2}, {Op: lane.FMul, A: 1, B: 3}, {Op: lane.FAdd, A: 20, B: 21}, {Op: lane.FLessEqual, A: 19, B: 22},
-				{Op: lane.List, B: 2}, {Op: lane.Call, A: 23, B: 24, C: 2}, {Op: lane.Result, A: 25}, {Op: lane.Const, A: -1},
-				{Op: lane.Xor, A: 23, B: 27}, {Op: lane.Call, A: 28, B: 24, C: 3}, {Op: lane.Result, A: 29}, {Op: lane.Select, A: 23, B: 26, C: 30},
-				{Op: lane.Result, A: 25, B: 1}, {Op: lane.Result, A: 29, B: 1}, {Op: lane.Select, A: 23, B: 32, C: 33}, {Op: lane.Result, A: 25, B: 2},
-				{Op: lane.Result, A: 29, B: 2}, {Op: lane.Select, A: 23, B: 35, C: 36}, {Op: lane.Result, A: 25, B: 3}, {Op: lane.Result, A: 29, B: 3},
-				{Op: lane.Select, A: 23, B: 38, C: 39}},
-			Results: []lane.Value{31, 34, 37, 40},
-			Lists:   []lane.Value{4, 5},
-		}, Lazy: []bool{false, false, true, true}},
-		// if>=
-		{Func: lane.Func{
-			Params: 19,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Param, A: 11},
-				{Op: lane.Param, A: 12}, {Op: lane.Param, A: 13}, {Op: lane.Param, A: 14}, {Op: lane.Param, A: 15},
-				{Op: lane.Param, A: 16}, {Op: lane.Param, A: 17}, {Op: lane.Param, A: 18}, {Op: lane.FMul, A: 2, B: 2},
-				{Op: lane.FMul, A: 3, B: 3}, {Op: lane.FAdd, A: 19, B: 20}, {Op: lane.FMul}, {Op: lane.FMul, A: 1, B: 1},
-				{Op: lane.FAdd, A: 22, B: 23}, {Op: lane.FLessEqual, A: 21, B: 24}, {Op: lane.List, B: 2}, {Op: lane.Call, A: 25, B: 26, C: 2},
-				{Op: lane.Result, A: 27}, {Op: lane.Const, A: -1}, {Op: lane.Xor, A: 25, B: 29}, {Op: lane.Call, A: 30, B: 26, C: 3},
-				{Op: lane.Result, A: 31}, {Op: lane.Select, A: 25, B: 28, C: 32}, {Op: lane.Result, A: 27, B: 1}, {Op: lane.Result, A: 31, B: 1},
-				{Op: lane.Select, A: 25, B: 34, C: 35}, {Op: lane.Result, A: 27, B: 2}, {Op: lane.Result, A: 31, B: 2}, {Op: lane.Select, A: 25, B: 37, C: 38},
-				{Op: lane.Result, A: 27, B: 3}, {Op: lane.Result, A: 31, B: 3}, {Op: lane.Select, A: 25, B: 40, C: 41}},
-			Results: []lane.Value{33, 36, 39, 42},
-			Lists:   []lane.Value{4, 5},
-		}, Lazy: []bool{false, false, true, true}},
-		// nearest
-		{Func: lane.Func{
-			Params: 15,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Param, A: 11},
-				{Op: lane.Param, A: 12}, {Op: lane.Param, A: 13}, {Op: lane.Param, A: 14}, {Op: lane.FMul, A: 12, B: 12},
-				{Op: lane.FMul, A: 13, B: 13}, {Op: lane.FAdd, A: 15, B: 16}, {Op: lane.FMul, A: 10, B: 10}, {Op: lane.FMul, A: 11, B: 11},
-				{Op: lane.FAdd, A: 18, B: 19}, {Op: lane.FLess, A: 17, B: 20}, {Op: lane.Select, A: 21, B: 12, C: 10}, {Op: lane.FMul, A: 8, B: 8},
-				{Op: lane.FMul, A: 9, B: 9}, {Op: lane.FAdd, A: 23, B: 24}, {Op: lane.FMul, A: 6, B: 6}, {Op: lane.FMul, A: 7, B: 7},
-				{Op: lane.FAdd, A: 26, B: 27}, {Op: lane.FLess, A: 25, B: 28}, {Op: lane.Select, A: 29, B: 8, C: 6}, {Op: lane.FMul, A: 22, B: 22},
-				{Op: lane.Select, A: 21, B: 13, C: 11}, {Op: lane.FMul, A: 32, B: 32}, {Op: lane.FAdd, A: 31, B: 33}, {Op: lane.FMul, A: 30, B: 30},
-				{Op: lane.Select, A: 29, B: 9, C: 7}, {Op: lane.FMul, A: 36, B: 36}, {Op: lane.FAdd, A: 35, B: 37}, {Op: lane.FLess, A: 34, B: 38},
-				{Op: lane.Select, A: 39, B: 22, C: 30}, {Op: lane.Select, A: 39, B: 32, C: 36}},
-			Results: []lane.Value{40, 41, 0, 1},
-		}},
-		// lion
-		{Func: lane.Func{
-			Params: 15,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Param, A: 11},
-				{Op: lane.Param, A: 12}, {Op: lane.Param, A: 13}, {Op: lane.Param, A: 14}, {Op: lane.Const, A: 3},
-				{Op: lane.Add, A: 14, B: 15}, {Op: lane.And, A: 16, B: 15}, {Op: lane.Const, A: 1}, {Op: lane.Equal, A: 17, B: 18},
-				{Op: lane.Select, A: 19, B: 8, C: 6}, {Op: lane.Const, A: 2}, {Op: lane.Equal, A: 17, B: 21}, {Op: lane.Select, A: 22, B: 10, C: 20},
-				{Op: lane.Equal, A: 17, B: 15}, {Op: lane.Select, A: 24, B: 12, C: 23}, {Op: lane.FSub, A: 2, B: 25}, {Op: lane.Const, A: 1032358025},
-				{Op: lane.FMul, A: 26, B: 27}, {Op: lane.Const, A: 1262485504}, {Op: lane.FAdd, A: 28, B: 29}, {Op: lane.FSub, A: 30, B: 29},
-				{Op: lane.Const, A: 1097859072}, {Op: lane.FMul, A: 31, B: 32}, {Op: lane.FSub, A: 26, B: 33}, {Op: lane.Add, A: 14, B: 21},
-				{Op: lane.And, A: 35, B: 15}, {Op: lane.Equal, A: 36, B: 18}, {Op: lane.Select, A: 37, B: 8, C: 6}, {Op: lane.Equal, A: 36, B: 21},
-				{Op: lane.Select, A: 39, B: 10, C: 38}, {Op: lane.Equal, A: 36, B: 15}, {Op: lane.Select, A: 41, B: 12, C: 40}, {Op: lane.FSub, A: 2, B: 42},
-				{Op: lane.FMul, A: 43, B: 27}, {Op: lane.FAdd, A: 44, B: 29}, {Op: lane.FSub, A: 45, B: 29}, {Op: lane.FMul, A: 46, B: 32},
-				{Op: lane.FSub, A: 43, B: 47}, {Op: lane.Add, A: 14, B: 18}, {Op: lane.And, A: 49, B: 15}, {Op: lane.Equal, A: 50, B: 18},
-				{Op: lane.Select, A: 51, B: 8, C: 6}, {Op: lane.Equal, A: 50, B: 21}, {Op: lane.Select, A: 53, B: 10, C: 52}, {Op: lane.Equal, A: 50, B: 15},
-				{Op: lane.Select, A: 55, B: 12, C: 54}, {Op: lane.FSub, A: 2, B: 56}, {Op: lane.FMul, A: 57, B: 27}, {Op: lane.FAdd, A: 58, B: 29},
-				{Op: lane.FSub, A: 59, B: 29}, {Op: lane.FMul, A: 60, B: 32}, {Op: lane.FSub, A: 57, B: 61}, {Op: lane.FMul, A: 48, B: 48},
-				{Op: lane.Select, A: 37, B: 9, C: 7}, {Op: lane.Select, A: 39, B: 11, C: 64}, {Op: lane.Select, A: 41, B: 13, C: 65}, {Op: lane.FSub, A: 3, B: 66},
-				{Op: lane.FMul, A: 67, B: 27}, {Op: lane.FAdd, A: 68, B: 29}, {Op: lane.FSub, A: 69, B: 29}, {Op: lane.FMul, A: 70, B: 32},
-				{Op: lane.FSub, A: 67, B: 71}, {Op: lane.FMul, A: 72, B: 72}, {Op: lane.FAdd, A: 63, B: 73}, {Op: lane.FMul, A: 62, B: 62},
-				{Op: lane.Select, A: 51, B: 9, C: 7}, {Op: lane.Select, A: 53, B: 11, C: 76}, {Op: lane.Select, A: 55, B: 13, C: 77}, {Op: lane.FSub, A: 3, B: 78},
-				{Op: lane.FMul, A: 79, B: 27}, {Op: lane.FAdd, A: 80, B: 29}, {Op: lane.FSub, A: 81, B: 29}, {Op: lane.FMul, A: 82, B: 32},
-				{Op: lane.FSub, A: 79, B: 83}, {Op: lane.FMul, A: 84, B: 84}, {Op: lane.FAdd, A: 75, B: 85}, {Op: lane.FLess, A: 74, B: 86},
-				{Op: lane.Select, A: 87, B: 48, C: 62}, {Op: lane.FMul, A: 34, B: 34}, {Op: lane.Select, A: 19, B: 9, C: 7}, {Op: lane.Select, A: 22, B: 11, C: 90},
-				{Op: lane.Select, A: 24, B: 13, C: 91}, {Op: lane.FSub, A: 3, B: 92}, {Op: lane.FMul, A: 93, B: 27}, {Op: lane.FAdd, A: 94, B: 29},
-				{Op: lane.FSub, A: 95, B: 29}, {Op: lane.FMul, A: 96, B: 32}, {Op: lane.FSub, A: 93, B: 97}, {Op: lane.FMul, A: 98, B: 98},
-				{Op: lane.FAdd, A: 89, B: 99}, {Op: lane.FMul, A: 88, B: 88}, {Op: lane.Select, A: 87, B: 72, C: 84}, {Op: lane.FMul, A: 102, B: 102},
-				{Op: lane.FAdd, A: 101, B: 103}, {Op: lane.FLess, A: 100, B: 104}, {Op: lane.Select, A: 105, B: 34, C: 88}, {Op: lane.Select, A: 105, B: 98, C: 102}},
-			Results: []lane.Value{106, 107, 0, 1},
-		}},
-		// rlion
-		{Func: lane.Func{
-			Params: 15,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Param, A: 11},
-				{Op: lane.Param, A: 12}, {Op: lane.Param, A: 13}, {Op: lane.Param, A: 14}, {Op: lane.Const, A: 3},
-				{Op: lane.Add, A: 14, B: 15}, {Op: lane.And, A: 16, B: 15}, {Op: lane.Const, A: 1}, {Op: lane.Equal, A: 17, B: 18},
-				{Op: lane.Select, A: 19, B: 8, C: 6}, {Op: lane.Const, A: 2}, {Op: lane.Equal, A: 17, B: 21}, {Op: lane.Select, A: 22, B: 10, C: 20},
-				{Op: lane.Equal, A: 17, B: 15}, {Op: lane.Select, A: 24, B: 12, C: 23}, {Op: lane.FSub, A: 2, B: 25}, {Op: lane.Const, A: 1032358025},
-				{Op: lane.FMul, A: 26, B: 27}, {Op: lane.Const, A: 1262485504}, {Op: lane.FAdd, A: 28, B: 29}, {Op: lane.FSub, A: 30, B: 29},
-				{Op: lane.Const, A: 1097859072}, {Op: lane.FMul, A: 31, B: 32}, {Op: lane.FSub, A: 26, B: 33}, {Op: lane.Add, A: 14, B: 21},
-				{Op: lane.And, A: 35, B: 15}, {Op: lane.Equal, A: 36, B: 18}, {Op: lane.Select, A: 37, B: 8, C: 6}, {Op: lane.Equal, A: 36, B: 21},
-				{Op: lane.Select, A: 39, B: 10, C: 38}, {Op: lane.Equal, A: 36, B: 15}, {Op: lane.Select, A: 41, B: 12, C: 40}, {Op: lane.FSub, A: 2, B: 42},
-				{Op: lane.FMul, A: 43, B: 27}, {Op: lane.FAdd, A: 44, B: 29}, {Op: lane.FSub, A: 45, B: 29}, {Op: lane.FMul, A: 46, B: 32},
-				{Op: lane.FSub, A: 43, B: 47}, {Op: lane.Add, A: 14, B: 18}, {Op: lane.And, A: 49, B: 15}, {Op: lane.Equal, A: 50, B: 18},
-				{Op: lane.Select, A: 51, B: 8, C: 6}, {Op: lane.Equal, A: 50, B: 21}, {Op: lane.Select, A: 53, B: 10, C: 52}, {Op: lane.Equal, A: 50, B: 15},
-				{Op: lane.Select, A: 55, B: 12, C: 54}, {Op: lane.FSub, A: 2, B: 56}, {Op: lane.FMul, A: 57, B: 27}, {Op: lane.FAdd, A: 58, B: 29},
-				{Op: lane.FSub, A: 59, B: 29}, {Op: lane.FMul, A: 60, B: 32}, {Op: lane.FSub, A: 57, B: 61}, {Op: lane.Const, A: 1073741824},
-				{Op: lane.FMul, A: 4, B: 62}, {Op: lane.Select, A: 51, B: 9, C: 7}, {Op: lane.Select, A: 53, B: 11, C: 65}, {Op: lane.Select, A: 55, B: 13, C: 66},
-				{Op: lane.FSub, A: 3, B: 67}, {Op: lane.FMul, A: 68, B: 27}, {Op: lane.FAdd, A: 69, B: 29}, {Op: lane.FSub, A: 70, B: 29},
-				{Op: lane.FMul, A: 71, B: 32}, {Op: lane.FSub, A: 68, B: 72}, {Op: lane.FMul, A: 5, B: 73}, {Op: lane.FAdd, A: 64, B: 74},
-				{Op: lane.Const, A: -2147483648}, {Op: lane.Xor, A: 75, B: 76}, {Op: lane.AndNot, A: 76, B: 75}, {Op: lane.FMul, A: 4, B: 73},
-				{Op: lane.Xor, A: 62, B: 76}, {Op: lane.FMul, A: 5, B: 80}, {Op: lane.FAdd, A: 79, B: 81}, {Op: lane.Const, A: -1082130432},
-				{Op: lane.FMul, A: 82, B: 83}, {Op: lane.AndNot, A: 76, B: 84}, {Op: lane.FAdd, A: 78, B: 85}, {Op: lane.FDiv, A: 77, B: 86},
-				{Op: lane.FSub, A: 63, B: 87}, {Op: lane.Const}, {Op: lane.FLess, A: 84, B: 89}, {Op: lane.Select, A: 90, B: 88, C: 87},
-				{Op: lane.Const, A: 1082130432}, {Op: lane.FLess, A: 91, B: 92}, {Op: lane.And, A: 62, B: 93}, {Op: lane.FMul, A: 4, B: 48},
-				{Op: lane.Select, A: 37, B: 9, C: 7}, {Op: lane.Select, A: 39, B: 11, C: 96}, {Op: lane.Select, A: 41, B: 13, C: 97}, {Op: lane.FSub, A: 3, B: 98},
-				{Op: lane.FMul, A: 99, B: 27}, {Op: lane.FAdd, A: 100, B: 29}, {Op: lane.FSub, A: 101, B: 29}, {Op: lane.FMul, A: 102, B: 32},
-				{Op: lane.FSub, A: 99, B: 103}, {Op: lane.FMul, A: 5, B: 104}, {Op: lane.FAdd, A: 95, B: 105}, {Op: lane.Xor, A: 106, B: 76},
-				{Op: lane.AndNot, A: 76, B: 106}, {Op: lane.FMul, A: 4, B: 104}, {Op: lane.Xor, A: 48, B: 76}, {Op: lane.FMul, A: 5, B: 110},
-				{Op: lane.FAdd, A: 109, B: 111}, {Op: lane.FMul, A: 112, B: 83}, {Op: lane.AndNot, A: 76, B: 113}, {Op: lane.FAdd, A: 108, B: 114},
-				{Op: lane.FDiv, A: 107, B: 115}, {Op: lane.FSub, A: 63, B: 116}, {Op: lane.FLess, A: 113, B: 89}, {Op: lane.Select, A: 118, B: 117, C: 116},
-				{Op: lane.Select, A: 93, B: 91, C: 92}, {Op: lane.FLess, A: 119, B: 120}, {Op: lane.Select, A: 121, B: 48, C: 94}, {Op: lane.FMul, A: 4, B: 34},
-				{Op: lane.Select, A: 19, B: 9, C: 7}, {Op: lane.Select, A: 22, B: 11, C: 124}, {Op: lane.Select, A: 24, B: 13, C: 125}, {Op: lane.FSub, A: 3, B: 126},
-				{Op: lane.FMul, A: 127, B: 27}, {Op: lane.FAdd, A: 128, B: 29}, {Op: lane.FSub, A: 129, B: 29}, {Op: lane.FMul, A: 130, B: 32},
-				{Op: lane.FSub, A: 127, B: 131}, {Op: lane.FMul, A: 5, B: 132}, {Op: lane.FAdd, A: 123, B: 133}, {Op: lane.Xor, A: 134, B: 76},
-				{Op: lane.AndNot, A: 76, B: 134}, {Op: lane.FMul, A: 4, B: 132}, {Op: lane.Xor, A: 34, B: 76}, {Op: lane.FMul, A: 5, B: 138},
-				{Op: lane.FAdd, A: 137, B: 139}, {Op: lane.FMul, A: 140, B: 83}, {Op: lane.AndNot, A: 76, B: 141}, {Op: lane.FAdd, A: 136, B: 142},
-				{Op: lane.FDiv, A: 135, B: 143}, {Op: lane.FSub, A: 63, B: 144}, {Op: lane.FLess, A: 141, B: 89}, {Op: lane.Select, A: 146, B: 145, C: 144},
-				{Op: lane.Select, A: 121, B: 119, C: 120}, {Op: lane.FLess, A: 147, B: 148}, {Op: lane.Select, A: 149, B: 34, C: 122}, {Op: lane.And, A: 73, B: 93},
-				{Op: lane.Select, A: 121, B: 104, C: 151}, {Op: lane.Select, A: 149, B: 132, C: 152}},
-			Results: []lane.Value{150, 153, 0, 1},
-		}},
-		// llion
-		{Func: lane.Func{
-			Params: 15,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Param, A: 11},
-				{Op: lane.Param, A: 12}, {Op: lane.Param, A: 13}, {Op: lane.Param, A: 14}, {Op: lane.Const, A: 3},
-				{Op: lane.Add, A: 14, B: 15}, {Op: lane.And, A: 16, B: 15}, {Op: lane.Const, A: 1}, {Op: lane.Equal, A: 17, B: 18},
-				{Op: lane.Select, A: 19, B: 8, C: 6}, {Op: lane.Const, A: 2}, {Op: lane.Equal, A: 17, B: 21}, {Op: lane.Select, A: 22, B: 10, C: 20},
-				{Op: lane.Equal, A: 17, B: 15}, {Op: lane.Select, A: 24, B: 12, C: 23}, {Op: lane.FSub, A: 2, B: 25}, {Op: lane.Const, A: 1032358025},
-				{Op: lane.FMul, A: 26, B: 27}, {Op: lane.Const, A: 1262485504}, {Op: lane.FAdd, A: 28, B: 29}, {Op: lane.FSub, A: 30, B: 29},
-				{Op: lane.Const, A: 1097859072}, {Op: lane.FMul, A: 31, B: 32}, {Op: lane.FSub, A: 26, B: 33}, {Op: lane.Add, A: 14, B: 21},
-				{Op: lane.And, A: 35, B: 15}, {Op: lane.Equal, A: 36, B: 18}, {Op: lane.Select, A: 37, B: 8, C: 6}, {Op: lane.Equal, A: 36, B: 21},
-				{Op: lane.Select, A: 39, B: 10, C: 38}, {Op: lane.Equal, A: 36, B: 15}, {Op: lane.Select, A: 41, B: 12, C: 40}, {Op: lane.FSub, A: 2, B: 42},
-				{Op: lane.FMul, A: 43, B: 27}, {Op: lane.FAdd, A: 44, B: 29}, {Op: lane.FSub, A: 45, B: 29}, {Op: lane.FMul, A: 46, B: 32},
-				{Op: lane.FSub, A: 43, B: 47}, {Op: lane.Add, A: 14, B: 18}, {Op: lane.And, A: 49, B: 15}, {Op: lane.Equal, A: 50, B: 18},
-				{Op: lane.Select, A: 51, B: 8, C: 6}, {Op: lane.Equal, A: 50, B: 21}, {Op: lane.Select, A: 53, B: 10, C: 52}, {Op: lane.Equal, A: 50, B: 15},
-				{Op: lane.Select, A: 55, B: 12, C: 54}, {Op: lane.FSub, A: 2, B: 56}, {Op: lane.FMul, A: 57, B: 27}, {Op: lane.FAdd, A: 58, B: 29},
-				{Op: lane.FSub, A: 59, B: 29}, {Op: lane.FMul, A: 60, B: 32}, {Op: lane.FSub, A: 57, B: 61}, {Op: lane.Const, A: 1073741824},
-				{Op: lane.FMul, A: 4, B: 62}, {Op: lane.Select, A: 51, B: 9, C: 7}, {Op: lane.Select, A: 53, B: 11, C: 65}, {Op: lane.Select, A: 55, B: 13, C: 66},
-				{Op: lane.FSub, A: 3, B: 67}, {Op: lane.FMul, A: 68, B: 27}, {Op: lane.FAdd, A: 69, B: 29}, {Op: lane.FSub, A: 70, B: 29},
-				{Op: lane.FMul, A: 71, B: 32}, {Op: lane.FSub, A: 68, B: 72}, {Op: lane.FMul, A: 5, B: 73}, {Op: lane.FAdd, A: 64, B: 74},
-				{Op: lane.Const, A: -2147483648}, {Op: lane.Xor, A: 75, B: 76}, {Op: lane.AndNot, A: 76, B: 75}, {Op: lane.FMul, A: 4, B: 73},
-				{Op: lane.Xor, A: 62, B: 76}, {Op: lane.FMul, A: 5, B: 80}, {Op: lane.FAdd, A: 79, B: 81}, {Op: lane.Const, A: 1065353216},
-				{Op: lane.FMul, A: 82, B: 83}, {Op: lane.AndNot, A: 76, B: 84}, {Op: lane.FAdd, A: 78, B: 85}, {Op: lane.FDiv, A: 77, B: 86},
-				{Op: lane.FSub, A: 63, B: 87}, {Op: lane.Const}, {Op: lane.FLess, A: 84, B: 89}, {Op: lane.Select, A: 90, B: 88, C: 87},
-				{Op: lane.Const, A: 1082130432}, {Op: lane.FLess, A: 91, B: 92}, {Op: lane.And, A: 62, B: 93}, {Op: lane.FMul, A: 4, B: 48},
-				{Op: lane.Select, A: 37, B: 9, C: 7}, {Op: lane.Select, A: 39, B: 11, C: 96}, {Op: lane.Select, A: 41, B: 13, C: 97}, {Op: lane.FSub, A: 3, B: 98},
-				{Op: lane.FMul, A: 99, B: 27}, {Op: lane.FAdd, A: 100, B: 29}, {Op: lane.FSub, A: 101, B: 29}, {Op: lane.FMul, A: 102, B: 32},
-				{Op: lane.FSub, A: 99, B: 103}, {Op: lane.FMul, A: 5, B: 104}, {Op: lane.FAdd, A: 95, B: 105}, {Op: lane.Xor, A: 106, B: 76},
-				{Op: lane.AndNot, A: 76, B: 106}, {Op: lane.FMul, A: 4, B: 104}, {Op: lane.Xor, A: 48, B: 76}, {Op: lane.FMul, A: 5, B: 110},
-				{Op: lane.FAdd, A: 109, B: 111}, {Op: lane.FMul, A: 112, B: 83}, {Op: lane.AndNot, A: 76, B: 113}, {Op: lane.FAdd, A: 108, B: 114},
-				{Op: lane.FDiv, A: 107, B: 115}, {Op: lane.FSub, A: 63, B: 116}, {Op: lane.FLess, A: 113, B: 89}, {Op: lane.Select, A: 118, B: 117, C: 116},
-				{Op: lane.Select, A: 93, B: 91, C: 92}, {Op: lane.FLess, A: 119, B: 120}, {Op: lane.Select, A: 121, B: 48, C: 94}, {Op: lane.FMul, A: 4, B: 34},
-				{Op: lane.Select, A: 19, B: 9, C: 7}, {Op: lane.Select, A: 22, B: 11, C: 124}, {Op: lane.Select, A: 24, B: 13, C: 125}, {Op: lane.FSub, A: 3, B: 126},
-				{Op: lane.FMul, A: 127, B: 27}, {Op: lane.FAdd, A: 128, B: 29}, {Op: lane.FSub, A: 129, B: 29}, {Op: lane.FMul, A: 130, B: 32},
-				{Op: lane.FSub, A: 127, B: 131}, {Op: lane.FMul, A: 5, B: 132}, {Op: lane.FAdd, A: 123, B: 133}, {Op: lane.Xor, A: 134, B: 76},
-				{Op: lane.AndNot, A: 76, B: 134}, {Op: lane.FMul, A: 4, B: 132}, {Op: lane.Xor, A: 34, B: 76}, {Op: lane.FMul, A: 5, B: 138},
-				{Op: lane.FAdd, A: 137, B: 139}, {Op: lane.FMul, A: 140, B: 83}, {Op: lane.AndNot, A: 76, B: 141}, {Op: lane.FAdd, A: 136, B: 142},
-				{Op: lane.FDiv, A: 135, B: 143}, {Op: lane.FSub, A: 63, B: 144}, {Op: lane.FLess, A: 141, B: 89}, {Op: lane.Select, A: 146, B: 145, C: 144},
-				{Op: lane.Select, A: 121, B: 119, C: 120}, {Op: lane.FLess, A: 147, B: 148}, {Op: lane.Select, A: 149, B: 34, C: 122}, {Op: lane.And, A: 73, B: 93},
-				{Op: lane.Select, A: 121, B: 104, C: 151}, {Op: lane.Select, A: 149, B: 132, C: 152}},
-			Results: []lane.Value{150, 153, 0, 1},
-		}},
-		// lion-1
-		{Func: lane.Func{
-			Params: 15,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Param, A: 11},
-				{Op: lane.Param, A: 12}, {Op: lane.Param, A: 13}, {Op: lane.Param, A: 14}, {Op: lane.FSub, A: 2, B: 6},
-				{Op: lane.Const, A: 1032358025}, {Op: lane.FMul, A: 15, B: 16}, {Op: lane.Const, A: 1262485504}, {Op: lane.FAdd, A: 17, B: 18},
-				{Op: lane.FSub, A: 19, B: 18}, {Op: lane.Const, A: 1097859072}, {Op: lane.FMul, A: 20, B: 21}, {Op: lane.FSub, A: 15, B: 22},
-				{Op: lane.FSub, A: 3, B: 7}, {Op: lane.FMul, A: 24, B: 16}, {Op: lane.FAdd, A: 25, B: 18}, {Op: lane.FSub, A: 26, B: 18},
-				{Op: lane.FMul, A: 27, B: 21}, {Op: lane.FSub, A: 24, B: 28}},
-			Results: []lane.Value{23, 29, 0, 1},
-		}},
-		// lion-2
-		{Func: lane.Func{
-			Params: 15,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Param, A: 11},
-				{Op: lane.Param, A: 12}, {Op: lane.Param, A: 13}, {Op: lane.Param, A: 14}, {Op: lane.FSub, A: 2, B: 8},
-				{Op: lane.Const, A: 1032358025}, {Op: lane.FMul, A: 15, B: 16}, {Op: lane.Const, A: 1262485504}, {Op: lane.FAdd, A: 17, B: 18},
-				{Op: lane.FSub, A: 19, B: 18}, {Op: lane.Const, A: 1097859072}, {Op: lane.FMul, A: 20, B: 21}, {Op: lane.FSub, A: 15, B: 22},
-				{Op: lane.FSub, A: 3, B: 9}, {Op: lane.FMul, A: 24, B: 16}, {Op: lane.FAdd, A: 25, B: 18}, {Op: lane.FSub, A: 26, B: 18},
-				{Op: lane.FMul, A: 27, B: 21}, {Op: lane.FSub, A: 24, B: 28}},
-			Results: []lane.Value{23, 29, 0, 1},
-		}},
-		// lion-3
-		{Func: lane.Func{
-			Params: 15,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Param, A: 11},
-				{Op: lane.Param, A: 12}, {Op: lane.Param, A: 13}, {Op: lane.Param, A: 14}, {Op: lane.FSub, A: 2, B: 10},
-				{Op: lane.Const, A: 1032358025}, {Op: lane.FMul, A: 15, B: 16}, {Op: lane.Const, A: 1262485504}, {Op: lane.FAdd, A: 17, B: 18},
-				{Op: lane.FSub, A: 19, B: 18}, {Op: lane.Const, A: 1097859072}, {Op: lane.FMul, A: 20, B: 21}, {Op: lane.FSub, A: 15, B: 22},
-				{Op: lane.FSub, A: 3, B: 11}, {Op: lane.FMul, A: 24, B: 16}, {Op: lane.FAdd, A: 25, B: 18}, {Op: lane.FSub, A: 26, B: 18},
-				{Op: lane.FMul, A: 27, B: 21}, {Op: lane.FSub, A: 24, B: 28}},
-			Results: []lane.Value{23, 29, 0, 1},
-		}},
-		// lion-4
-		{Func: lane.Func{
-			Params: 15,
-			Code: []lane.Instr{
-				{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-				{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-				{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Param, A: 11},
-				{Op: lane.Param, A: 12}, {Op: lane.Param, A: 13}, {Op: lane.Param, A: 14}, {Op: lane.FSub, A: 2, B: 12},
-				{Op: lane.Const, A: 1032358025}, {Op: lane.FMul, A: 15, B: 16}, {Op: lane.Const, A: 1262485504}, {Op: lane.FAdd, A: 17, B: 18},
-				{Op: lane.FSub, A: 19, B: 18}, {Op: lane.Const, A: 1097859072}, {Op: lane.FMul, A: 20, B: 21}, {Op: lane.FSub, A: 15, B: 22},
-				{Op: lane.FSub, A: 3, B: 13}, {Op: lane.FMul, A: 24, B: 16}, {Op: lane.FAdd, A: 25, B: 18}, {Op: lane.FSub, A: 26, B: 18},
-				{Op: lane.FMul, A: 27, B: 21}, {Op: lane.FSub, A: 24, B: 28}},
-			Results: []lane.Value{23, 29, 0, 1},
-		}},
-	},
-	Step: lane.Func{
-		Params: 24,
-		Code: []lane.Instr{
-			{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-			{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-			{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Param, A: 11},
-			{Op: lane.Param, A: 12}, {Op: lane.Param, A: 13}, {Op: lane.Param, A: 14}, {Op: lane.Param, A: 15},
-			{Op: lane.Param, A: 16}, {Op: lane.Param, A: 17}, {Op: lane.Param, A: 18}, {Op: lane.Param, A: 19},
-			{Op: lane.Param, A: 20}, {Op: lane.Param, A: 21}, {Op: lane.Param, A: 22}, {Op: lane.Param, A: 23},
-			{Op: lane.Const}, {Op: lane.Greater, A: 1, B: 24}, {Op: lane.MinU, B: 24}, {Op: lane.Equal, B: 26},
-			{Op: lane.Equal, A: 1, B: 24}, {Op: lane.AndNot, A: 27, B: 28}, {Op: lane.Or, A: 25, B: 29}, {Op: lane.Const, A: 1093252260},
-			{Op: lane.FMul, A: 5, B: 5}, {Op: lane.FMul, A: 6, B: 6}, {Op: lane.FAdd, A: 32, B: 33}, {Op: lane.Sqrt, A: 34},
-			{Op: lane.FSub, A: 31, B: 35}, {Op: lane.FDiv, A: 36, B: 35}, {Op: lane.FMul, A: 5, B: 37}, {Op: lane.FLess, A: 24, B: 35},
-			{Op: lane.Select, A: 39, B: 38, C: 5}, {Op: lane.FAdd, A: 40, B: 24}, {Op: lane.And, A: 30, B: 41}, {Op: lane.FMul, A: 7, B: 7},
-			{Op: lane.FMul, A: 8, B: 8}, {Op: lane.FAdd, A: 43, B: 44}, {Op: lane.Sqrt, A: 45}, {Op: lane.FSub, A: 31, B: 46},
-			{Op: lane.FDiv, A: 47, B: 46}, {Op: lane.FMul, A: 7, B: 48}, {Op: lane.FLess, A: 24, B: 46}, {Op: lane.Select, A: 50, B: 49, C: 7},
-			{Op: lane.FAdd, A: 42, B: 51}, {Op: lane.Const, A: 1}, {Op: lane.MinU, B: 53}, {Op: lane.Equal, B: 54},
-			{Op: lane.AndNot, A: 55, B: 28}, {Op: lane.Or, A: 25, B: 56}, {Op: lane.Select, A: 57, B: 52, C: 42}, {Op: lane.FMul, A: 9, B: 9},
-			{Op: lane.FMul, A: 10, B: 10}, {Op: lane.FAdd, A: 59, B: 60}, {Op: lane.Sqrt, A: 61}, {Op: lane.FSub, A: 31, B: 62},
-			{Op: lane.FDiv, A: 63, B: 62}, {Op: lane.FMul, A: 9, B: 64}, {Op: lane.FLess, A: 24, B: 62}, {Op: lane.Select, A: 66, B: 65, C: 9},
-			{Op: lane.FAdd, A: 58, B: 67}, {Op: lane.Const, A: 2}, {Op: lane.MinU, B: 69}, {Op: lane.Equal, B: 70},
-			{Op: lane.AndNot, A: 71, B: 28}, {Op: lane.Or, A: 25, B: 72}, {Op: lane.Select, A: 73, B: 68, C: 58}, {Op: lane.FMul, A: 11, B: 11},
-			{Op: lane.FMul, A: 12, B: 12}, {Op: lane.FAdd, A: 75, B: 76}, {Op: lane.Sqrt, A: 77}, {Op: lane.FSub, A: 31, B: 78},
-			{Op: lane.FDiv, A: 79, B: 78}, {Op: lane.FMul, A: 11, B: 80}, {Op: lane.FLess, A: 24, B: 78}, {Op: lane.Select, A: 82, B: 81, C: 11},
-			{Op: lane.FAdd, A: 74, B: 83}, {Op: lane.Const, A: 3}, {Op: lane.MinU, B: 85}, {Op: lane.Equal, B: 86},
-			{Op: lane.AndNot, A: 87, B: 28}, {Op: lane.Or, A: 25, B: 88}, {Op: lane.Select, A: 89, B: 84, C: 74}, {Op: lane.Const, A: 1065353216},
-			{Op: lane.FMul, A: 90, B: 90}, {Op: lane.FMul, A: 6, B: 37}, {Op: lane.Select, A: 39, B: 93, C: 6}, {Op: lane.FAdd, A: 94, B: 24},
-			{Op: lane.And, A: 30, B: 95}, {Op: lane.FMul, A: 8, B: 48}, {Op: lane.Select, A: 50, B: 97, C: 8}, {Op: lane.FAdd, A: 96, B: 98},
-			{Op: lane.Select, A: 57, B: 99, C: 96}, {Op: lane.FMul, A: 10, B: 64}, {Op: lane.Select, A: 66, B: 101, C: 10}, {Op: lane.FAdd, A: 100, B: 102},
-			{Op: lane.Select, A: 73, B: 103, C: 100}, {Op: lane.FMul, A: 12, B: 80}, {Op: lane.Select, A: 82, B: 105, C: 12}, {Op: lane.FAdd, A: 104, B: 106},
-			{Op: lane.Select, A: 89, B: 107, C: 104}, {Op: lane.FMul, A: 108, B: 108}, {Op: lane.FAdd, A: 92, B: 109}, {Op: lane.Sqrt, A: 110},
-			{Op: lane.FDiv, A: 91, B: 111}, {Op: lane.FMul, A: 90, B: 112}, {Op: lane.FLess, A: 24, B: 110}, {Op: lane.Const, A: -1},
-			{Op: lane.Xor, A: 114, B: 115}, {Op: lane.List, B: 3}, {Op: lane.Loop, A: 116, B: 117}, {Op: lane.Result, A: 118, B: 2},
-			{Op: lane.Select, A: 114, B: 113, C: 119}, {Op: lane.Const, A: 1077936128}, {Op: lane.FMul, A: 120, B: 121}, {Op: lane.FAdd, A: 3, B: 122},
-			{Op: lane.FMul, A: 108, B: 112}, {Op: lane.Result, A: 118, B: 3}, {Op: lane.Select, A: 114, B: 124, C: 125}, {Op: lane.FMul, A: 126, B: 121},
-			{Op: lane.FAdd, A: 4, B: 127}, {Op: lane.FAdd, A: 5, B: 122}, {Op: lane.Const, A: 1032358025}, {Op: lane.FMul, A: 129, B: 130},
-			{Op: lane.Const, A: 1262485504}, {Op: lane.FAdd, A: 131, B: 132}, {Op: lane.FSub, A: 133, B: 132}, {Op: lane.Const, A: 1097859072},
-			{Op: lane.FMul, A: 134, B: 135}, {Op: lane.FSub, A: 129, B: 136}, {Op: lane.FAdd, A: 11, B: 122}, {Op: lane.FMul, A: 138, B: 130},
-			{Op: lane.FAdd, A: 139, B: 132}, {Op: lane.FSub, A: 140, B: 132}, {Op: lane.FMul, A: 141, B: 135}, {Op: lane.FSub, A: 138, B: 142},
-			{Op: lane.FMul, A: 143, B: 143}, {Op: lane.FAdd, A: 12, B: 127}, {Op: lane.FMul, A: 145, B: 130}, {Op: lane.FAdd, A: 146, B: 132},
-			{Op: lane.FSub, A: 147, B: 132}, {Op: lane.FMul, A: 148, B: 135}, {Op: lane.FSub, A: 145, B: 149}, {Op: lane.FMul, A: 150, B: 150},
-			{Op: lane.FAdd, A: 144, B: 151}, {Op: lane.FAdd, A: 9, B: 122}, {Op: lane.FMul, A: 153, B: 130}, {Op: lane.FAdd, A: 154, B: 132},
-			{Op: lane.FSub, A: 155, B: 132}, {Op: lane.FMul, A: 156, B: 135}, {Op: lane.FSub, A: 153, B: 157}, {Op: lane.FMul, A: 158, B: 158},
-			{Op: lane.FAdd, A: 10, B: 127}, {Op: lane.FMul, A: 160, B: 130}, {Op: lane.FAdd, A: 161, B: 132}, {Op: lane.FSub, A: 162, B: 132},
-			{Op: lane.FMul, A: 163, B: 135}, {Op: lane.FSub, A: 160, B: 164}, {Op: lane.FMul, A: 165, B: 165}, {Op: lane.FAdd, A: 159, B: 166},
-			{Op: lane.FAdd, A: 7, B: 122}, {Op: lane.FMul, A: 168, B: 130}, {Op: lane.FAdd, A: 169, B: 132}, {Op: lane.FSub, A: 170, B: 132},
-			{Op: lane.FMul, A: 171, B: 135}, {Op: lane.FSub, A: 168, B: 172}, {Op: lane.FMul, A: 173, B: 173}, {Op: lane.FAdd, A: 8, B: 127},
-			{Op: lane.FMul, A: 175, B: 130}, {Op: lane.FAdd, A: 176, B: 132}, {Op: lane.FSub, A: 177, B: 132}, {Op: lane.FMul, A: 178, B: 135},
-			{Op: lane.FSub, A: 175, B: 179}, {Op: lane.FMul, A: 180, B: 180}, {Op: lane.FAdd, A: 174, B: 181}, {Op: lane.FMul, A: 137, B: 137},
-			{Op: lane.FAdd, A: 6, B: 127}, {Op: lane.FMul, A: 184, B: 130}, {Op: lane.FAdd, A: 185, B: 132}, {Op: lane.FSub, A: 186, B: 132},
-			{Op: lane.FMul, A: 187, B: 135}, {Op: lane.FSub, A: 184, B: 188}, {Op: lane.FMul, A: 189, B: 189}, {Op: lane.FAdd, A: 183, B: 190},
-			{Op: lane.FLess, A: 182, B: 191}, {Op: lane.And, A: 57, B: 192}, {Op: lane.Select, A: 193, B: 182, C: 191}, {Op: lane.FLess, A: 167, B: 194},
-			{Op: lane.And, A: 73, B: 195}, {Op: lane.Select, A: 196, B: 167, C: 194}, {Op: lane.FLess, A: 152, B: 197}, {Op: lane.And, A: 89, B: 198},
-			{Op: lane.Select, A: 199, B: 152, C: 197}, {Op: lane.FLessEqual, A: 200, B: 91}, {Op: lane.AndNot, A: 201, B: 30}, {Op: lane.Select, A: 2, B: 202, C: 30},
-			{Op: lane.Const, A: 2042167296}, {Op: lane.Add, A: 21, B: 204}, {Op: lane.List, A: 3, B: 15}, {Op: lane.Call, A: 203, B: 206},
-			{Op: lane.Result, A: 207}, {Op: lane.FMul, A: 208, B: 208}, {Op: lane.Result, A: 207, B: 1}, {Op: lane.FMul, A: 210, B: 210},
-			{Op: lane.FAdd, A: 209, B: 211}, {Op: lane.Sqrt, A: 212}, {Op: lane.FDiv, A: 91, B: 213}, {Op: lane.FMul, A: 208, B: 214},
-			{Op: lane.FLess, A: 24, B: 212}, {Op: lane.AndNot, A: 216, B: 203}, {Op: lane.Result, A: 207, B: 2}, {Op: lane.Result, A: 118},
-			{Op: lane.AndNot, A: 114, B: 219}, {Op: lane.Result, A: 207, B: 3}, {Op: lane.Or, A: 220, B: 221}, {Op: lane.List, A: 18, B: 4},
-			{Op: lane.Loop, A: 217, B: 223, C: 1}, {Op: lane.Result, A: 224, B: 2}, {Op: lane.Select, A: 216, B: 215, C: 225}, {Op: lane.FSub, A: 137, B: 226},
-			{Op: lane.FMul, A: 227, B: 130}, {Op: lane.FAdd, A: 228, B: 132}, {Op: lane.FSub, A: 229, B: 132}, {Op: lane.FMul, A: 230, B: 135},
-			{Op: lane.FSub, A: 227, B: 231}, {Op: lane.Select, A: 202, B: 232, C: 137}, {Op: lane.Select, A: 30, B: 232, C: 137}, {Op: lane.Select, A: 2, B: 233, C: 234},
-			{Op: lane.FMul, A: 210, B: 214}, {Op: lane.Result, A: 224, B: 3}, {Op: lane.Select, A: 216, B: 236, C: 237}, {Op: lane.FSub, A: 189, B: 238},
-			{Op: lane.FMul, A: 239, B: 130}, {Op: lane.FAdd, A: 240, B: 132}, {Op: lane.FSub, A: 241, B: 132}, {Op: lane.FMul, A: 242, B: 135},
-			{Op: lane.FSub, A: 239, B: 243}, {Op: lane.Select, A: 202, B: 244, C: 189}, {Op: lane.Select, A: 30, B: 244, C: 189}, {Op: lane.Select, A: 2, B: 245, C: 246},
-			{Op: lane.AndNot, A: 201, B: 57}, {Op: lane.Select, A: 2, B: 248, C: 57}, {Op: lane.Const, A: -210632704}, {Op: lane.Add, A: 21, B: 250},
-			{Op: lane.Select, A: 30, B: 251, C: 205}, {Op: lane.List, A: 22, B: 15}, {Op: lane.Call, A: 249, B: 253, C: 1}, {Op: lane.Result, A: 254},
-			{Op: lane.FMul, A: 255, B: 255}, {Op: lane.Result, A: 254, B: 1}, {Op: lane.FMul, A: 257, B: 257}, {Op: lane.FAdd, A: 256, B: 258},
-			{Op: lane.Sqrt, A: 259}, {Op: lane.FDiv, A: 91, B: 260}, {Op: lane.FMul, A: 255, B: 261}, {Op: lane.FLess, A: 24, B: 259},
-			{Op: lane.AndNot, A: 263, B: 249}, {Op: lane.Result, A: 254, B: 2}, {Op: lane.Result, A: 224}, {Op: lane.Select, A: 216, B: 222, C: 266},
-			{Op: lane.Select, A: 30, B: 267, C: 220}, {Op: lane.Result, A: 254, B: 3}, {Op: lane.Or, A: 268, B: 269}, {Op: lane.List, A: 37, B: 4},
-			{Op: lane.Loop, A: 264, B: 271, C: 2}, {Op: lane.Result, A: 272, B: 2}, {Op: lane.Select, A: 263, B: 262, C: 273}, {Op: lane.FSub, A: 173, B: 274},
-			{Op: lane.FMul, A: 275, B: 130}, {Op: lane.FAdd, A: 276, B: 132}, {Op: lane.FSub, A: 277, B: 132}, {Op: lane.FMul, A: 278, B: 135},
-			{Op: lane.FSub, A: 275, B: 279}, {Op: lane.Select, A: 248, B: 280, C: 173}, {Op: lane.Select, A: 57, B: 280, C: 173}, {Op: lane.Select, A: 2, B: 281, C: 282},
-			{Op: lane.FMul, A: 257, B: 261}, {Op: lane.Result, A: 272, B: 3}, {Op: lane.Select, A: 263, B: 284, C: 285}, {Op: lane.FSub, A: 180, B: 286},
-			{Op: lane.FMul, A: 287, B: 130}, {Op: lane.FAdd, A: 288, B: 132}, {Op: lane.FSub, A: 289, B: 132}, {Op: lane.FMul, A: 290, B: 135},
-			{Op: lane.FSub, A: 287, B: 291}, {Op: lane.Select, A: 248, B: 292, C: 180}, {Op: lane.Select, A: 57, B: 292, C: 180}, {Op: lane.Select, A: 2, B: 293, C: 294},
-			{Op: lane.AndNot, A: 201, B: 73}, {Op: lane.Select, A: 2, B: 296, C: 73}, {Op: lane.Add, A: 252, B: 204}, {Op: lane.Select, A: 57, B: 298, C: 252},
-			{Op: lane.List, A: 41, B: 15}, {Op: lane.Call, A: 297, B: 300, C: 2}, {Op: lane.Result, A: 301}, {Op: lane.FMul, A: 302, B: 302},
-			{Op: lane.Result, A: 301, B: 1}, {Op: lane.FMul, A: 304, B: 304}, {Op: lane.FAdd, A: 303, B: 305}, {Op: lane.Sqrt, A: 306},
-			{Op: lane.FDiv, A: 91, B: 307}, {Op: lane.FMul, A: 302, B: 308}, {Op: lane.FLess, A: 24, B: 306}, {Op: lane.AndNot, A: 310, B: 297},
-			{Op: lane.Result, A: 301, B: 2}, {Op: lane.Result, A: 272}, {Op: lane.Select, A: 263, B: 270, C: 313}, {Op: lane.Select, A: 57, B: 314, C: 268},
-			{Op: lane.Result, A: 301, B: 3}, {Op: lane.Or, A: 315, B: 316}, {Op: lane.List, A: 56, B: 4}, {Op: lane.Loop, A: 311, B: 318, C: 3},
-			{Op: lane.Result, A: 319, B: 2}, {Op: lane.Select, A: 310, B: 309, C: 320}, {Op: lane.FSub, A: 158, B: 321}, {Op: lane.FMul, A: 322, B: 130},
-			{Op: lane.FAdd, A: 323, B: 132}, {Op: lane.FSub, A: 324, B: 132}, {Op: lane.FMul, A: 325, B: 135}, {Op: lane.FSub, A: 322, B: 326},
-			{Op: lane.Select, A: 296, B: 327, C: 158}, {Op: lane.Select, A: 73, B: 327, C: 158}, {Op: lane.Select, A: 2, B: 328, C: 329}, {Op: lane.FMul, A: 304, B: 308},
-			{Op: lane.Result, A: 319, B: 3}, {Op: lane.Select, A: 310, B: 331, C: 332}, {Op: lane.FSub, A: 165, B: 333}, {Op: lane.FMul, A: 334, B: 130},
-			{Op: lane.FAdd, A: 335, B: 132}, {Op: lane.FSub, A: 336, B: 132}, {Op: lane.FMul, A: 337, B: 135}, {Op: lane.FSub, A: 334, B: 338},
-			{Op: lane.Select, A: 296, B: 339, C: 165}, {Op: lane.Select, A: 73, B: 339, C: 165}, {Op: lane.Select, A: 2, B: 340, C: 341}, {Op: lane.AndNot, A: 201, B: 89},
-			{Op: lane.Select, A: 2, B: 343, C: 89}, {Op: lane.Add, A: 299, B: 204}, {Op: lane.Select, A: 73, B: 345, C: 299}, {Op: lane.List, A: 60, B: 15},
-			{Op: lane.Call, A: 344, B: 347, C: 3}, {Op: lane.Result, A: 348}, {Op: lane.FMul, A: 349, B: 349}, {Op: lane.Result, A: 348, B: 1},
-			{Op: lane.FMul, A: 351, B: 351}, {Op: lane.FAdd, A: 350, B: 352}, {Op: lane.Sqrt, A: 353}, {Op: lane.FDiv, A: 91, B: 354},
-			{Op: lane.FMul, A: 349, B: 355}, {Op: lane.FLess, A: 24, B: 353}, {Op: lane.AndNot, A: 357, B: 344}, {Op: lane.Result, A: 348, B: 2},
-			{Op: lane.Result, A: 319}, {Op: lane.Select, A: 310, B: 317, C: 360}, {Op: lane.Select, A: 73, B: 361, C: 315}, {Op: lane.Result, A: 348, B: 3},
-			{Op: lane.Or, A: 362, B: 363}, {Op: lane.List, A: 75, B: 4}, {Op: lane.Loop, A: 358, B: 365, C: 4}, {Op: lane.Result, A: 366, B: 2},
-			{Op: lane.Select, A: 357, B: 356, C: 367}, {Op: lane.FSub, A: 143, B: 368}, {Op: lane.FMul, A: 369, B: 130}, {Op: lane.FAdd, A: 370, B: 132},
-			{Op: lane.FSub, A: 371, B: 132}, {Op: lane.FMul, A: 372, B: 135}, {Op: lane.FSub, A: 369, B: 373}, {Op: lane.Select, A: 343, B: 374, C: 143},
-			{Op: lane.Select, A: 89, B: 374, C: 143}, {Op: lane.Select, A: 2, B: 375, C: 376}, {Op: lane.FMul, A: 351, B: 355}, {Op: lane.Result, A: 366, B: 3},
-			{Op: lane.Select, A: 357, B: 378, C: 379}, {Op: lane.FSub, A: 150, B: 380}, {Op: lane.FMul, A: 381, B: 130}, {Op: lane.FAdd, A: 382, B: 132},
-			{Op: lane.FSub, A: 383, B: 132}, {Op: lane.FMul, A: 384, B: 135}, {Op: lane.FSub, A: 381, B: 385}, {Op: lane.Select, A: 343, B: 386, C: 150},
-			{Op: lane.Select, A: 89, B: 386, C: 150}, {Op: lane.Select, A: 2, B: 387, C: 388}, {Op: lane.Select, A: 202, B: 226, C: 13}, {Op: lane.Select, A: 30, B: 226, C: 13},
-			{Op: lane.Select, A: 2, B: 390, C: 391}, {Op: lane.Select, A: 202, B: 238, C: 14}, {Op: lane.Select, A: 30, B: 238, C: 14}, {Op: lane.Select, A: 2, B: 393, C: 394},
-			{Op: lane.Select, A: 248, B: 274, C: 15}, {Op: lane.Select, A: 57, B: 274, C: 15}, {Op: lane.Select, A: 2, B: 396, C: 397}, {Op: lane.Select, A: 248, B: 286, C: 16},
-			{Op: lane.Select, A: 57, B: 286, C: 16}, {Op: lane.Select, A: 2, B: 399, C: 400}, {Op: lane.Select, A: 296, B: 321, C: 17}, {Op: lane.Select, A: 73, B: 321, C: 17},
-			{Op: lane.Select, A: 2, B: 402, C: 403}, {Op: lane.Select, A: 296, B: 333, C: 18}, {Op: lane.Select, A: 73, B: 333, C: 18}, {Op: lane.Select, A: 2, B: 405, C: 406},
-			{Op: lane.Select, A: 343, B: 368, C: 19}, {Op: lane.Select, A: 89, B: 368, C: 19}, {Op: lane.Select, A: 2, B: 408, C: 409}, {Op: lane.Select, A: 343, B: 380, C: 20},
-			{Op: lane.Select, A: 89, B: 380, C: 20}, {Op: lane.Select, A: 2, B: 411, C: 412}, {Op: lane.Add, A: 346, B: 204}, {Op: lane.Select, A: 89, B: 414, C: 346},
-			{Op: lane.And, A: 2, B: 201}, {Op: lane.Select, A: 416, B: 205, C: 415}, {Op: lane.Add, A: 22, B: 53}, {Op: lane.FMul, A: 376, B: 376},
-			{Op: lane.FMul, A: 388, B: 388}, {Op: lane.FAdd, A: 419, B: 420}, {Op: lane.FMul, A: 329, B: 329}, {Op: lane.FMul, A: 341, B: 341},
-			{Op: lane.FAdd, A: 422, B: 423}, {Op: lane.FMul, A: 282, B: 282}, {Op: lane.FMul, A: 294, B: 294}, {Op: lane.FAdd, A: 425, B: 426},
-			{Op: lane.FMul, A: 234, B: 234}, {Op: lane.FMul, A: 246, B: 246}, {Op: lane.FAdd, A: 428, B: 429}, {Op: lane.FLess, A: 427, B: 430},
-			{Op: lane.And, A: 57, B: 431}, {Op: lane.Select, A: 432, B: 427, C: 430}, {Op: lane.FLess, A: 424, B: 433}, {Op: lane.And, A: 73, B: 434},
-			{Op: lane.Select, A: 435, B: 424, C: 433}, {Op: lane.FLess, A: 421, B: 436}, {Op: lane.And, A: 89, B: 437}, {Op: lane.Select, A: 438, B: 421, C: 436},
-			{Op: lane.Select, A: 416, B: 200, C: 439}, {Op: lane.Const, A: 14}, {Op: lane.Equal, A: 22, B: 441}, {Op: lane.AndNot, A: 442, B: 2},
-			{Op: lane.Xor, A: 443, B: 115}, {Op: lane.FLessEqual, A: 439, B: 91}, {Op: lane.Select, A: 445, B: 444, C: 442}, {Op: lane.Or, A: 201, B: 446},
-			{Op: lane.Select, A: 2, B: 447, C: 446}, {Op: lane.Result, A: 366}, {Op: lane.Select, A: 357, B: 364, C: 449}, {Op: lane.Select, A: 89, B: 450, C: 362},
-			{Op: lane.Select, A: 416, B: 220, C: 451}, {Op: lane.And, A: 30, B: 53}, {Op: lane.Sub, A: 453, B: 57}, {Op: lane.Sub, A: 454, B: 73},
-			{Op: lane.Sub, A: 455, B: 89}, {Op: lane.AndNot, A: 201, B: 456}, {Op: lane.Select, A: 2, B: 457, C: 456}},
-		Results: []lane.Value{0, 1, 2, 123, 128, 235, 247, 283, 295, 330, 342, 377, 389, 392, 395, 398, 401, 404, 407, 410, 413, 417, 418, 440, 448, 452, 458},
-		Lists:   []lane.Value{24, 21, 114, 205, 24, 137, 189, 13, 14, 137, 189, 173, 180, 158, 165, 143, 150, 24, 24, 218, 222, 217, 252, 24, 173, 180, 15, 16, 234, 246, 173, 180, 158, 165, 143, 150, 53, 24, 265, 270, 264, 299, 24, 158, 165, 17, 18, 234, 246, 282, 294, 158, 165, 143, 150, 69, 24, 312, 317, 311, 346, 24, 143, 150, 19, 20, 234, 246, 282, 294, 329, 341, 143, 150, 85, 24, 359, 364, 358},
-	},
-	Unrounded: "",
-}
+		Unrounded: "",
+	}
+})

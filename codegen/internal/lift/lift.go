@@ -84,15 +84,16 @@ func lifting(d *source.Domain, lift func(*lifter)) (err error) {
 func (l *lifter) episodes() *lane.Module {
 	d := l.domain
 	l.pos = d.Entry.Pos()
-	// Which cells are state is known only once every primitive has been lifted with them as state.
-	for settled := false; !settled; {
-		l.module = lane.Module{State: len(l.state) + 1, Senses: len(l.senses)}
-		state, senses := slices.Clone(l.state), slices.Clone(l.senses)
-		for _, p := range d.Primitives {
-			l.module.Primitives = append(l.module.Primitives, l.primitive(p))
+	// A primitive that finds new state or senses outdates all that were lifted before it, and itself.
+	primitives := make([]lane.Primitive, len(d.Primitives))
+	for i, current := 0, 0; current < len(primitives); i = (i + 1) % len(primitives) {
+		state, senses := len(l.state), len(l.senses)
+		primitives[i] = l.primitive(d.Primitives[i])
+		if current++; state != len(l.state) || senses != len(l.senses) {
+			current, l.module = 0, lane.Module{}
 		}
-		settled = slices.Equal(state, l.state) && slices.Equal(senses, l.senses)
 	}
+	l.module.Primitives, l.module.State, l.module.Senses = primitives, len(l.state)+1, len(l.senses)
 	for _, t := range d.Types {
 		l.module.Words = append(l.module.Words, len(leavesOf(t)))
 	}

@@ -150,7 +150,7 @@ func (a *activation) repeat(header *ssa.BasicBlock, entry path) arrivals {
 	r, mask, rounds := a.generalise(header, entry), a.lanes(entry), a.placeholder()
 	again := a.emit(lane.And, r.continues, a.emit(lane.And, mask, a.emit(lane.Greater, a.word(mostRounds), rounds)))
 	again = a.emit(lane.AndNot, r.end.fault, again)
-	o := outline{lifter: a.lifter, varies: map[lane.Value]bool{}}
+	o := outline{lifter: a.lifter, varies: map[lane.Value]bool{}, oldest: rounds}
 	o.carry(rounds, lane.False, a.emit(lane.Add, rounds, a.word(1)))
 	for _, at := range r.carried {
 		o.carry(at.in(r.start).word, at.in(entry.state).word, a.graph.Select(again, at.in(r.end).word, at.in(r.start).word))

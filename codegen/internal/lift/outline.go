@@ -13,15 +13,19 @@ type outline struct {
 	params, args []lane.Value
 	next, wanted []lane.Value // the carried results, and the returned ones
 	varies       map[lane.Value]bool
+	oldest       lane.Value // of the placeholders; no earlier value can depend on one
 	call         lane.Value
 }
 
 func (o *outline) carry(placeholder, first, next lane.Value) {
 	o.params, o.args, o.next = append(o.params, placeholder), append(o.args, first), append(o.next, next)
-	o.varies[placeholder] = true
+	o.varies[placeholder], o.oldest = true, min(o.oldest, placeholder)
 }
 
 func (o *outline) dependsOnRound(v lane.Value) bool {
+	if v < o.oldest {
+		return false
+	}
 	varies, known := o.varies[v]
 	if !known {
 		varies = slices.ContainsFunc(o.graph.Operands(nil, v), o.dependsOnRound)

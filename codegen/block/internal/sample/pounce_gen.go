@@ -26,9 +26,8 @@ var pounceTable = vm.Table[float32]{
 			Results: 1,
 			Run:     pounceKernel0,
 			Lanes: &lane.Func{
-				Params: 1,
-				Code: []lane.Instr{
-					{Op: lane.Param}},
+				Params:  1,
+				Code:    lane.Decode("Param"),
 				Results: []lane.Value{0},
 			},
 		},
@@ -40,29 +39,18 @@ var pounceTable = vm.Table[float32]{
 			Run:     pounceKernel1,
 			Lanes: &lane.Func{
 				Params: 2,
-				Code: []lane.Instr{
-					{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Const, A: 1050868099}, {Op: lane.FMul, B: 2},
-					{Op: lane.Const, A: 1262485504}, {Op: lane.FAdd, A: 3, B: 4}, {Op: lane.FSub, A: 5, B: 4}, {Op: lane.Const, A: 1078525952},
-					{Op: lane.FMul, A: 6, B: 7}, {Op: lane.FSub, B: 8}, {Op: lane.Const, A: 981311488}, {Op: lane.FMul, A: 6, B: 10},
-					{Op: lane.FSub, A: 9, B: 11}, {Op: lane.Const, A: 874652009}, {Op: lane.FMul, A: 6, B: 13}, {Op: lane.FSub, A: 12, B: 14},
-					{Op: lane.FMul, A: 15, B: 15}, {Op: lane.Const, A: 909041448}, {Op: lane.FMul, A: 16, B: 17}, {Op: lane.Const, A: -1185957844},
-					{Op: lane.FAdd, A: 18, B: 19}, {Op: lane.FMul, A: 16, B: 20}, {Op: lane.Const, A: 1007191916}, {Op: lane.FAdd, A: 21, B: 22},
-					{Op: lane.FMul, A: 16, B: 23}, {Op: lane.Const, A: -1104500058}, {Op: lane.FAdd, A: 24, B: 25}, {Op: lane.FMul, A: 16, B: 26},
-					{Op: lane.Const, A: 1065353216}, {Op: lane.FAdd, A: 27, B: 28}, {Op: lane.FMul, A: 15, B: 29}, {Op: lane.Min, A: 30, B: 28},
-					{Op: lane.Const, A: -1082130432}, {Op: lane.MinU, A: 31, B: 32}, {Op: lane.Const, A: 31}, {Op: lane.ShiftLeft, A: 5, B: 34},
-					{Op: lane.Xor, A: 33, B: 35}, {Op: lane.Const, A: 2143289344}, {Op: lane.Const, A: -2147483648}, {Op: lane.AndNot, A: 38},
-					{Op: lane.Const, A: 1233125376}, {Op: lane.FLessEqual, A: 39, B: 40}, {Op: lane.Select, A: 41, B: 36, C: 37}, {Op: lane.Const, A: 1092616192},
-					{Op: lane.AndNot, A: 38, B: 1}, {Op: lane.FLess, A: 43, B: 44}, {Op: lane.Select, A: 45, B: 43, C: 44}, {Op: lane.FAdd, A: 46, B: 46},
-					{Op: lane.Const, A: 1069066811}, {Op: lane.FMul, A: 47, B: 48}, {Op: lane.FAdd, A: 49, B: 4}, {Op: lane.Const, A: 23},
-					{Op: lane.ShiftLeft, A: 50, B: 51}, {Op: lane.Add, A: 52, B: 28}, {Op: lane.FSub, A: 53, B: 28}, {Op: lane.FSub, A: 50, B: 4},
-					{Op: lane.Const, A: -1087278568}, {Op: lane.FMul, A: 55, B: 56}, {Op: lane.FAdd, A: 47, B: 57}, {Op: lane.Const, A: 1007170021},
-					{Op: lane.FMul, A: 58, B: 59}, {Op: lane.Const, A: 1026266495}, {Op: lane.FAdd, A: 60, B: 61}, {Op: lane.FMul, A: 58, B: 62},
-					{Op: lane.Const, A: 1042983895}, {Op: lane.FAdd, A: 63, B: 64}, {Op: lane.FMul, A: 58, B: 65}, {Op: lane.Const, A: 1056964349},
-					{Op: lane.FAdd, A: 66, B: 67}, {Op: lane.FMul, A: 58, B: 68}, {Op: lane.FAdd, A: 69, B: 28}, {Op: lane.FMul, A: 58, B: 70},
-					{Op: lane.FMul, A: 53, B: 71}, {Op: lane.FAdd, A: 54, B: 72}, {Op: lane.Const, A: 1073741824}, {Op: lane.FAdd, A: 73, B: 74},
-					{Op: lane.FDiv, A: 73, B: 75}, {Op: lane.And, A: 1, B: 38}, {Op: lane.Xor, A: 76, B: 77}, {Op: lane.FAdd, A: 42, B: 78},
-					{Op: lane.Const, A: 1056964608}, {Op: lane.FMul, B: 80}, {Op: lane.FSub, A: 81, B: 1}, {Op: lane.FLess, B: 1},
-					{Op: lane.Select, A: 83, B: 79, C: 82}},
+				Code: lane.Decode(`
+Param Param:1 Const:1050868099 FMul:0:2 Const:1262485504 FAdd:3:4 FSub:5:4 Const:1078525952
+FMul:6:7 FSub:0:8 Const:981311488 FMul:6:10 FSub:9:11 Const:874652009 FMul:6:13 FSub:12:14
+FMul:15:15 Const:909041448 FMul:16:17 Const:-1185957844 FAdd:18:19 FMul:16:20 Const:1007191916 FAdd:21:22
+FMul:16:23 Const:-1104500058 FAdd:24:25 FMul:16:26 Const:1065353216 FAdd:27:28 FMul:15:29 Min:30:28
+Const:-1082130432 MinU:31:32 Const:31 ShiftLeft:5:34 Xor:33:35 Const:2143289344 Const:-2147483648 AndNot:38
+Const:1233125376 FLessEqual:39:40 Select:41:36:37 Const:1092616192 AndNot:38:1 FLess:43:44 Select:45:43:44 FAdd:46:46
+Const:1069066811 FMul:47:48 FAdd:49:4 Const:23 ShiftLeft:50:51 Add:52:28 FSub:53:28 FSub:50:4
+Const:-1087278568 FMul:55:56 FAdd:47:57 Const:1007170021 FMul:58:59 Const:1026266495 FAdd:60:61 FMul:58:62
+Const:1042983895 FAdd:63:64 FMul:58:65 Const:1056964349 FAdd:66:67 FMul:58:68 FAdd:69:28 FMul:58:70
+FMul:53:71 FAdd:54:72 Const:1073741824 FAdd:73:74 FDiv:73:75 And:1:38 Xor:76:77 FAdd:42:78
+Const:1056964608 FMul:0:80 FSub:81:1 FLess:0:1 Select:83:79:82`),
 				Results: []lane.Value{84},
 			},
 		},
@@ -73,10 +61,8 @@ var pounceTable = vm.Table[float32]{
 			Results: 4,
 			Run:     pounceKernel2,
 			Lanes: &lane.Func{
-				Params: 2,
-				Code: []lane.Instr{
-					{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.FAdd, B: 1}, {Op: lane.FLess, B: 1},
-					{Op: lane.FEqual}, {Op: lane.AndNot, A: 3, B: 4}, {Op: lane.Select, A: 5, B: 1}, {Op: lane.Const, A: 1065353216}},
+				Params:  2,
+				Code:    lane.Decode("Param Param:1 FAdd:0:1 FLess:0:1 FEqual AndNot:3:4 Select:5:1 Const:1065353216"),
 				Results: []lane.Value{2, 2, 6, 7},
 			},
 		},
@@ -88,21 +74,14 @@ var pounceTable = vm.Table[float32]{
 			Run:     pounceKernel3,
 			Lanes: &lane.Func{
 				Params: 8,
-				Code: []lane.Instr{
-					{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-					{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-					{Op: lane.Const, A: 1092616192}, {Op: lane.Const, A: -2147483648}, {Op: lane.FSub, B: 1}, {Op: lane.FSub, A: 2, B: 3},
-					{Op: lane.FAdd, A: 10, B: 11}, {Op: lane.FSub, A: 4, B: 5}, {Op: lane.FSub, A: 6, B: 7}, {Op: lane.FAdd, A: 13, B: 14},
-					{Op: lane.FSub, A: 12, B: 15}, {Op: lane.AndNot, A: 9, B: 16}, {Op: lane.FLess, A: 8, B: 17}, {Op: lane.Select, A: 18, B: 8, C: 17},
-					{Op: lane.FAdd, A: 19, B: 19}, {Op: lane.Const, A: 1069066811}, {Op: lane.FMul, A: 20, B: 21}, {Op: lane.Const, A: 1262485504},
-					{Op: lane.FAdd, A: 22, B: 23}, {Op: lane.Const, A: 23}, {Op: lane.ShiftLeft, A: 24, B: 25}, {Op: lane.Const, A: 1065353216},
-					{Op: lane.Add, A: 26, B: 27}, {Op: lane.FSub, A: 28, B: 27}, {Op: lane.FSub, A: 24, B: 23}, {Op: lane.Const, A: -1087278568},
-					{Op: lane.FMul, A: 30, B: 31}, {Op: lane.FAdd, A: 20, B: 32}, {Op: lane.Const, A: 1007170021}, {Op: lane.FMul, A: 33, B: 34},
-					{Op: lane.Const, A: 1026266495}, {Op: lane.FAdd, A: 35, B: 36}, {Op: lane.FMul, A: 33, B: 37}, {Op: lane.Const, A: 1042983895},
-					{Op: lane.FAdd, A: 38, B: 39}, {Op: lane.FMul, A: 33, B: 40}, {Op: lane.Const, A: 1056964349}, {Op: lane.FAdd, A: 41, B: 42},
-					{Op: lane.FMul, A: 33, B: 43}, {Op: lane.FAdd, A: 44, B: 27}, {Op: lane.FMul, A: 33, B: 45}, {Op: lane.FMul, A: 28, B: 46},
-					{Op: lane.FAdd, A: 29, B: 47}, {Op: lane.Const, A: 1073741824}, {Op: lane.FAdd, A: 48, B: 49}, {Op: lane.FDiv, A: 48, B: 50},
-					{Op: lane.And, A: 16, B: 9}, {Op: lane.Xor, A: 51, B: 52}},
+				Code: lane.Decode(`
+Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
+Const:1092616192 Const:-2147483648 FSub:0:1 FSub:2:3 FAdd:10:11 FSub:4:5 FSub:6:7 FAdd:13:14
+FSub:12:15 AndNot:9:16 FLess:8:17 Select:18:8:17 FAdd:19:19 Const:1069066811 FMul:20:21 Const:1262485504
+FAdd:22:23 Const:23 ShiftLeft:24:25 Const:1065353216 Add:26:27 FSub:28:27 FSub:24:23 Const:-1087278568
+FMul:30:31 FAdd:20:32 Const:1007170021 FMul:33:34 Const:1026266495 FAdd:35:36 FMul:33:37 Const:1042983895
+FAdd:38:39 FMul:33:40 Const:1056964349 FAdd:41:42 FMul:33:43 FAdd:44:27 FMul:33:45 FMul:28:46
+FAdd:29:47 Const:1073741824 FAdd:48:49 FDiv:48:50 And:16:9 Xor:51:52`),
 				Results: []lane.Value{53},
 			},
 		},
@@ -113,10 +92,8 @@ var pounceTable = vm.Table[float32]{
 			Results: 1,
 			Run:     pounceKernel4,
 			Lanes: &lane.Func{
-				Params: 2,
-				Code: []lane.Instr{
-					{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Const, A: -2147483648}, {Op: lane.Xor, B: 2},
-					{Op: lane.FSub, A: 1}},
+				Params:  2,
+				Code:    lane.Decode("Param Param:1 Const:-2147483648 Xor:0:2 FSub:1"),
 				Results: []lane.Value{3, 4},
 			},
 		},
@@ -128,13 +105,10 @@ var pounceTable = vm.Table[float32]{
 			Run:     pounceKernel5,
 			Lanes: &lane.Func{
 				Params: 10,
-				Code: []lane.Instr{
-					{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-					{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-					{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.FMul}, {Op: lane.FAdd, A: 3, B: 10},
-					{Op: lane.FMul, B: 1}, {Op: lane.FAdd, A: 4, B: 12}, {Op: lane.FMul, B: 2}, {Op: lane.FAdd, A: 5, B: 14},
-					{Op: lane.FAdd, A: 6, B: 12}, {Op: lane.FMul, A: 1, B: 1}, {Op: lane.FAdd, A: 7, B: 17}, {Op: lane.FMul, A: 1, B: 2},
-					{Op: lane.FAdd, A: 8, B: 19}},
+				Code: lane.Decode(`
+Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
+Param:8 Param:9 FMul FAdd:3:10 FMul:0:1 FAdd:4:12 FMul:0:2 FAdd:5:14
+FAdd:6:12 FMul:1:1 FAdd:7:17 FMul:1:2 FAdd:8:19`),
 				Results: []lane.Value{11, 13, 15, 16, 18, 20, 9},
 			},
 		},

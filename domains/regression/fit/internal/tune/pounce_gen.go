@@ -26,10 +26,8 @@ var pounceTable = vm.Table[float32]{
 			Results: 1,
 			Run:     pounceKernel0,
 			Lanes: &lane.Func{
-				Params: 3,
-				Code: []lane.Instr{
-					{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.FEqual, B: 1},
-					{Op: lane.And, A: 2, B: 3}},
+				Params:  3,
+				Code:    lane.Decode("Param Param:1 Param:2 FEqual:0:1 And:2:3"),
 				Results: []lane.Value{4},
 			},
 		},
@@ -41,12 +39,10 @@ var pounceTable = vm.Table[float32]{
 			Run:     pounceKernel1,
 			Lanes: &lane.Func{
 				Params: 9,
-				Code: []lane.Instr{
-					{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-					{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-					{Op: lane.Param, A: 8}, {Op: lane.FMul, B: 1}, {Op: lane.FAdd, A: 5, B: 9}, {Op: lane.FMul, B: 2},
-					{Op: lane.FAdd, A: 6, B: 11}, {Op: lane.FMul, B: 3}, {Op: lane.FAdd, A: 7, B: 13}, {Op: lane.FMul, B: 4},
-					{Op: lane.FAdd, A: 8, B: 15}},
+				Code: lane.Decode(`
+Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
+Param:8 FMul:0:1 FAdd:5:9 FMul:0:2 FAdd:6:11 FMul:0:3 FAdd:7:13 FMul:0:4
+FAdd:8:15`),
 				Results: []lane.Value{10, 12, 14, 16},
 			},
 		},
@@ -58,15 +54,11 @@ var pounceTable = vm.Table[float32]{
 			Run:     pounceKernel2,
 			Lanes: &lane.Func{
 				Params: 14,
-				Code: []lane.Instr{
-					{Op: lane.Param}, {Op: lane.Param, A: 1}, {Op: lane.Param, A: 2}, {Op: lane.Param, A: 3},
-					{Op: lane.Param, A: 4}, {Op: lane.Param, A: 5}, {Op: lane.Param, A: 6}, {Op: lane.Param, A: 7},
-					{Op: lane.Param, A: 8}, {Op: lane.Param, A: 9}, {Op: lane.Param, A: 10}, {Op: lane.Param, A: 11},
-					{Op: lane.Param, A: 12}, {Op: lane.Param, A: 13}, {Op: lane.FMul, B: 2}, {Op: lane.FAdd, A: 6, B: 14},
-					{Op: lane.FMul, B: 3}, {Op: lane.FAdd, A: 7, B: 16}, {Op: lane.FMul, B: 4}, {Op: lane.FAdd, A: 8, B: 18},
-					{Op: lane.FMul, B: 5}, {Op: lane.FAdd, A: 9, B: 20}, {Op: lane.FMul, A: 1, B: 2}, {Op: lane.FAdd, A: 10, B: 22},
-					{Op: lane.FMul, A: 1, B: 3}, {Op: lane.FAdd, A: 11, B: 24}, {Op: lane.FMul, A: 1, B: 4}, {Op: lane.FAdd, A: 12, B: 26},
-					{Op: lane.FMul, A: 1, B: 5}, {Op: lane.FAdd, A: 13, B: 28}},
+				Code: lane.Decode(`
+Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
+Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 FMul:0:2 FAdd:6:14
+FMul:0:3 FAdd:7:16 FMul:0:4 FAdd:8:18 FMul:0:5 FAdd:9:20 FMul:1:2 FAdd:10:22
+FMul:1:3 FAdd:11:24 FMul:1:4 FAdd:12:26 FMul:1:5 FAdd:13:28`),
 				Results: []lane.Value{15, 17, 19, 21, 23, 25, 27, 29},
 			},
 		},
