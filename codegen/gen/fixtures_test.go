@@ -2,15 +2,18 @@ package gen_test
 
 import (
 	"bytes"
+	"errors"
 	"flag"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime/debug"
 	"strings"
 	"testing"
 
 	"github.com/pounce-gp/pounce/codegen/gen"
+	"github.com/pounce-gp/pounce/codegen/jit"
 	"github.com/pounce-gp/pounce/engine/domaintest"
 )
 
@@ -81,20 +84,33 @@ func TestFixtures(t *testing.T) {
 }
 
 func TestRandomGo(t *testing.T) {
-	const perPackage = 40 // the loops of many more would not fit the jit
+	const perPackage = 48 // the loops of many more would not fit the jit
 	dir := filepath.Join(newModule(t), "generated")
-	for done, seed := 0, *firstSeed; done < *functions; done, seed = done+perPackage, seed+1 {
+	// These processes are short, and would spend a third of their time collecting.
+	t.Setenv("GOGC", "400")
+	defer debug.SetGCPercent(debug.SetGCPercent(400))
+	for done, seed := 0, *firstSeed; done < *functions; seed++ {
+		count := min(perPackage, *functions-done)
 		t.Run(fmt.Sprint("seed=", seed), func(t *testing.T) {
-			primitives, list := randomPrimitives(seed, min(perPackage, *functions-done))
-			writeFile(t, filepath.Join(dir, "written.go"), primitives)
-			writeFile(t, filepath.Join(dir, "written_test.go"), list)
-			result, err := gen.Write(dir)
-			if must(t, err); result.NotLifted != nil {
-				t.Fatal(result)
+			if seed%3 == 0 {
+				t.Setenv("GODEBUG", "cpu.avx512f=off") // the jit's narrow vectors
+			}
+			for ; ; count = count * 2 / 3 {
+				primitives, list := randomPrimitives(seed, count)
+				writeFile(t, filepath.Join(dir, "written.go"), primitives)
+				writeFile(t, filepath.Join(dir, "written_test.go"), list)
+				result, err := gen.Write(dir)
+				if must(t, err); result.NotLifted == nil {
+					break
+				} else if !errors.Is(result.NotLifted, jit.ErrTooLarge) || count == 1 {
+					t.Fatal(result)
+				}
 			}
 			must(t, os.Remove(filepath.Join(dir, "pounce_gen_test.go"))) // it would link the generator
-			runGo(t, dir, "test", "-v", "-vet=off")
+			runGo(t, dir, "test", "-v", "-vet=off", "-gcflags=-dwarf=false -c=1")
+			t.Logf("%d functions so far", done+count)
 		})
+		done += count
 	}
 }
 

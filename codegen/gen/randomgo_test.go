@@ -17,6 +17,7 @@ type author struct {
 	labels   []string
 	mayCall  bool // helpers and the function's closure
 	lazy     bool
+	copies   int // that the loops around it are unrolled into
 	names    int
 }
 
@@ -72,7 +73,7 @@ func (a *author) function(heading string, lazy, calls bool) {
 		a.line("l%s := v.%[1]s", t.field)
 	}
 	a.line("lI32, lF = lI32^n, lF+x\nfew := v.Few")
-	if a.mayCall, a.lazy = false, false; calls {
+	if a.mayCall, a.lazy, a.copies = false, false, 1; calls {
 		a.line("closure := func() int32 {")
 		a.block(1)
 		a.line("return %s\n}\n_ = closure", a.expression(int32Type, 1))
@@ -138,20 +139,28 @@ func (a *author) switchStatement(depth int) {
 	a.line("}")
 }
 
+// mostCopies bounds the unrolling of nested loops. Hundreds of copies would not fit the jit, and so go unchecked.
+const mostCopies = 8
+
 func (a *author) loop(depth int) {
-	counters, labels, lazy := a.counters, a.labels, a.lazy
+	counters, labels, lazy, copies := a.counters, a.labels, a.lazy, a.copies
 	label, counter := a.fresh("loop"), a.fresh("i")
 	a.line("%s:", label)
+	unrolled := func(most int) int {
+		rounds := 1 + a.IntN(min(most, mostCopies/a.copies))
+		a.copies *= rounds
+		return rounds
+	}
 	switch a.IntN(5) {
 	case 0:
-		a.line("for %s := range %d {", counter, 1+a.IntN(3))
+		a.line("for %s := range %d {", counter, unrolled(3))
 	case 1:
-		a.line("for _, %s := range v.Few[1:3] {", counter)
+		a.line("for _, %s := range v.Few[1:%d] {", counter, 1+unrolled(3))
 	case 2:
 		a.line("for %s := range %s & 7 {", counter, a.expression(oneOf(a, integerTypes...), 1))
 		a.lazy = false
 	case 3:
-		a.line("for %s := 0; %[1]s < 70 && %s; %[1]s += 9 {", counter, a.expression(boolType, 1))
+		a.line("for %s := 0; %[1]s < %d && %s; %[1]s += 9 {", counter, 9*unrolled(8)-2, a.expression(boolType, 1))
 		a.lazy = false
 	default:
 		a.line("for %s := %s; ; %[1]s >>= 5 {\nif %[1]s == 0 {\nbreak\n}", counter, a.expression(uint32Type, 1))
@@ -160,7 +169,7 @@ func (a *author) loop(depth int) {
 	a.counters, a.labels = append(a.counters, counter), append(a.labels, label)
 	a.block(depth)
 	a.line("if int(%s) == lI {\n%s %s\n}\nlU8++\n}", counter, oneOf(a, "break", "continue"), label)
-	a.counters, a.labels, a.lazy = counters, labels, lazy
+	a.counters, a.labels, a.lazy, a.copies = counters, labels, lazy, copies
 }
 
 func (a *author) leave(int) {

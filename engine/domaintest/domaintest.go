@@ -84,6 +84,10 @@ func (ref Reference[W, A, R]) Check(t *testing.T, e *engine.Experiment, programs
 	if ref.Backends == nil {
 		ref.Backends = Backends()
 	}
+	var judges []judge
+	for _, backend := range ref.Backends {
+		judges = append(judges, newJudge(t, e, grammar, backend))
+	}
 	var tally Tally
 	together := batch{cases: cases} // the programs that finish every case
 	for _, program := range programs {
@@ -95,18 +99,46 @@ func (ref Reference[W, A, R]) Check(t *testing.T, e *engine.Experiment, programs
 			if cause == "" {
 				finished, want = append(finished, k), append(want, score)
 			} else if panics, tally.Cause = panics+1, cause; panics <= panicsChecked {
-				ref.checkPanic(t, e, program, cases.Subset([]int{k}), cause, grammar.Format(program))
+				checkPanic(t, judges, program, cases.Subset([]int{k}), cause, grammar.Format(program))
 			}
 		}
 		tally.Finished, tally.Panicked = tally.Finished+len(finished), tally.Panicked+panics
 		if panics == 0 {
 			together.programs, together.want = append(together.programs, program), append(together.want, want)
 		} else {
-			ref.checkScores(t, e, grammar, batch{[]bytecode.Program{program}, cases.Subset(finished), [][]engine.Score{want}}, &tally)
+			checkScores(t, judges, grammar, batch{[]bytecode.Program{program}, cases.Subset(finished), [][]engine.Score{want}}, &tally)
 		}
 	}
-	ref.checkScores(t, e, grammar, together, &tally)
+	checkScores(t, judges, grammar, together, &tally)
 	return tally
+}
+
+// A judge is one back end's evaluator. It is kept, as in a run, since starting the jit can cost more than many programs.
+type judge struct {
+	engine.Evaluator
+	backend engine.Backend
+}
+
+func newJudge(t *testing.T, e *engine.Experiment, grammar *bytecode.Grammar, backend engine.Backend) judge {
+	t.Helper()
+	const cacheBytes = 16 << 20
+	setup := engine.Setup{Grammar: grammar, Team: e.Team, Backend: backend, Cache: e.Settings.Cache, CacheBytes: cacheBytes}
+	if len(e.Team) == 0 {
+		setup.Team = []int{0}
+	}
+	evaluator, err := e.Problem.NewEvaluator(setup)
+	Must(t, err)
+	t.Cleanup(func() { Must(t, evaluator.Close()) })
+	return judge{evaluator, backend}
+}
+
+// score returns each program's score on each case.
+func (j judge) score(t *testing.T, programs []bytecode.Program, cases engine.Cases) ([][]engine.Score, error) {
+	b := engine.Batch{Programs: programs, Cases: cases, Scores: make([]engine.Score, len(programs))}
+	for range programs {
+		b.PerCase = append(b.PerCase, make([]engine.Score, cases.Len()))
+	}
+	return b.PerCase, j.Evaluate(t.Context(), &b)
 }
 
 type batch struct {
@@ -118,37 +150,38 @@ type batch struct {
 // panicsChecked bounds a program's panics that are tried, since each needs an evaluation of its own.
 const panicsChecked = 3
 
-func (ref Reference[W, A, R]) checkPanic(t *testing.T, e *engine.Experiment, program bytecode.Program, one engine.Cases, cause, text string) {
+func checkPanic(t *testing.T, judges []judge, program bytecode.Program, one engine.Cases, cause, text string) {
 	t.Helper()
-	for _, backend := range ref.Backends {
-		if _, err := Evaluate(t, *e, backend, []bytecode.Program{program}, one); err == nil || !strings.Contains(err.Error(), cause) {
-			t.Errorf("%s gives the error %v, but Go panics with %q\nprogram: %s\ncase: %+v", backend, err, cause, text, one)
+	for _, j := range judges {
+		if _, err := j.score(t, []bytecode.Program{program}, one); err == nil || !strings.Contains(err.Error(), cause) {
+			t.Errorf("%s gives the error %v, but Go panics with %q\nprogram: %s\ncase: %+v", j.backend, err, cause, text, one)
 		}
 	}
 }
 
-func (ref Reference[W, A, R]) checkScores(t *testing.T, e *engine.Experiment, grammar *bytecode.Grammar, b batch, tally *Tally) {
+func checkScores(t *testing.T, judges []judge, grammar *bytecode.Grammar, b batch, tally *Tally) {
 	t.Helper()
 	if len(b.programs) == 0 || b.cases.Len() == 0 {
 		return
 	}
-	var usage engine.Usage
-	for _, backend := range ref.Backends {
-		result, err := Evaluate(t, *e, backend, b.programs, b.cases)
+	var before, after engine.Usage
+	for _, j := range judges {
+		before = j.Usage()
+		scores, err := j.score(t, b.programs, b.cases)
 		if err != nil {
-			t.Fatalf("%s: %v", backend, err)
+			t.Fatalf("%s: %v", j.backend, err)
 		}
 		for i, want := range b.want {
-			for k, got := range result.PerCase[i] {
+			for k, got := range scores[i] {
 				if !got.Same(want[k]) {
-					t.Fatalf("%s gives %v, but Go gives %v\nprogram: %s\ncase: %+v", backend, got, want[k], grammar.Format(b.programs[i]), b.cases.Subset([]int{k}))
+					t.Fatalf("%s gives %v, but Go gives %v\nprogram: %s\ncase: %+v", j.backend, got, want[k], grammar.Format(b.programs[i]), b.cases.Subset([]int{k}))
 				}
 			}
 		}
-		usage = result.Usage
+		after = j.Usage()
 	}
-	tally.Usage.VM += usage.VM
-	tally.Usage.JIT += usage.JIT
+	tally.Usage.VM += after.VM - before.VM
+	tally.Usage.JIT += after.JIT - before.JIT
 }
 
 // A replayer is an [engine.Episodes] with any type of case.

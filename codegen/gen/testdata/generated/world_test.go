@@ -1,7 +1,6 @@
 package generated
 
 import (
-	"errors"
 	"maps"
 	"math"
 	"slices"
@@ -10,7 +9,6 @@ import (
 
 	"github.com/pounce-gp/pounce/bytecode"
 	"github.com/pounce-gp/pounce/bytecode/random"
-	"github.com/pounce-gp/pounce/codegen/jit"
 	"github.com/pounce-gp/pounce/domains/fixtures/hash"
 	"github.com/pounce-gp/pounce/engine"
 	"github.com/pounce-gp/pounce/engine/domaintest"
@@ -60,9 +58,6 @@ func TestMatchesGo(t *testing.T) {
 	programs, err := e.ReadPrograms(strings.NewReader(strings.Join(texts, "\n")))
 	domaintest.Must(t, err)
 	cases := e.DrawCases(40, 1)
-	if _, err := domaintest.Evaluate(t, *e, engine.JIT, programs[:1], cases); errors.Is(err, jit.ErrTooLarge) {
-		t.Skip(err)
-	}
 	usage := reference.Check(t, e, programs, cases).Usage
 	if t.Logf("%+v", usage); usage.JIT > 0 && usage.VM > usage.JIT/3 {
 		t.Error("too much was left to the VM for the jit to be tested")
