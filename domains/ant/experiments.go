@@ -12,7 +12,7 @@ import (
 func Experiments() []*engine.Experiment {
 	s := engine.Defaults()
 	s.Population, s.Generations, s.InitDepth, s.MaxDepth = 4000, 50, 6, 17
-	s.Mutation, s.Reproduction, s.FunctionBias = 0, 10, 90
+	s.Mutation, s.Reproduction, s.FunctionBias, s.Tries = 0, 10, 90, 1
 	s.Training, s.Sample, s.Testing = 1, 0, 1
 	var randomTrails bool
 	draw := func(trails []Trail, r *random.Stream) {

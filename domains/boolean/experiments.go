@@ -97,7 +97,7 @@ func parity(bits int, hasADFs bool) *engine.Experiment {
 func experiment(names []string, function func(inputs []Bits) Bits) *engine.Experiment {
 	truth, s := NewTruth(len(names), function), engine.Defaults()
 	s.Population, s.Generations, s.Tournament = 4000, 20, 7
-	s.Mutation, s.Reproduction, s.FunctionBias, s.CrossAll = 0, 10, 90, false
+	s.Mutation, s.Reproduction, s.FunctionBias, s.CrossAll, s.Tries = 0, 10, 90, false, 1
 	s.Creation, s.InitDepth, s.MaxDepth = bytecode.Ramped, 6, 17
 	s.Training, s.Sample, s.Testing = truth.Len(), 0, 0
 	return &engine.Experiment{
