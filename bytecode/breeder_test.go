@@ -28,6 +28,13 @@ func mustBeValid(t *testing.T, g *bytecode.Grammar, limits bytecode.Limits, p by
 	if err != nil || !slices.EqualFunc(p, again, func(a, b bytecode.Tree) bool { return bytes.Equal(a, b) }) {
 		t.Fatalf("%s does not come back from its text: %v", text, err)
 	}
+	var outline bytecode.Outline
+	all := slices.Concat(p...)
+	for at, ends := 0, outline.Read(g, all); at < len(all); _, _, at = g.Node(all, at) {
+		if int(ends[at]) != g.End(all, at) {
+			t.Fatalf("the subtree at byte %d of %s ends at %d, not %d", at, text, g.End(all, at), ends[at])
+		}
+	}
 	for _, tree := range p {
 		depth, size, end := measure(g, tree, 0)
 		if depth != g.Depth(tree) || size != g.Size(tree) || end != g.End(tree, 0) || end != len(tree) {

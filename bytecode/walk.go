@@ -80,7 +80,7 @@ type shape struct {
 }
 
 func (s *shape) read(g *Grammar, tree Tree) {
-	s.tree, s.ops = tree, tree
+	s.tree, s.ops, s.starts = tree, tree, s.starts[:0]
 	if g.hasOperands {
 		s.index(g)
 	}

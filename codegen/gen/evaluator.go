@@ -23,7 +23,8 @@ func instr() *jen.Statement { return jen.Id(instrVar) }
 func (g *generator) execute(forms []vm.Form) error {
 	next := instr().Op("=").Add(instr()).Dot("Next")
 	cases := []jen.Code{jen.Case(jen.Qual(vmPkg, "Return")).Block(jen.Return(jen.Id(eagerField(0))))}
-	cases = append(cases, jen.Case(jen.Qual(vmPkg, "Count")).Block(instr().Dot("Operand").Op("++"), next))
+	cases = append(cases, jen.Case(jen.Qual(vmPkg, "Count")).Block(instr().Dot("Operand").Op("++"), next),
+		jen.Case(jen.Qual(vmPkg, "Unlinked")).Block(instr().Op("=").Add(self()).Dot("linker").Dot("Resume").Call(instr())))
 	for i := range g.Types {
 		t := bytecode.Type(i)
 		cases = append(cases,

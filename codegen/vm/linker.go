@@ -13,7 +13,7 @@ type Linker struct {
 	Entries []*Instr
 	// Setup is a sequence to run once, which loads the program's constants.
 	Setup *Instr
-	// Registers is how many of each type the program needs. Every node has its
+	// Registers is how many of each type the program may need. Every node has its
 	// own, and so has every argument of an ADF, since none is recursive.
 	Registers []uint32
 
@@ -23,13 +23,15 @@ type Linker struct {
 	counters *[]*Instr
 	blocks   [][]Instr // a pointer into one stays valid as more are added
 	used     int
+	taken    []uint32 // registers of each type
 
-	trees  []linkedTree
-	params []uint32 // the registers of the ADFs' arguments
-	member int      // the first tree of the current member
-	this   *linkedTree
-	tree   bytecode.Tree
-	at     int
+	text    bytecode.Tree // the program's trees, end to end
+	outline bytecode.Outline
+	ends    []int32 // of the subtrees in text
+	trees   []linkedTree
+	params  []uint32 // the registers of the ADFs' arguments
+	tree    uint32   // the one that is being threaded
+	at      int
 	// loose[open:] is the links that lead to whatever is emitted next.
 	loose  []**Instr
 	open   int
@@ -39,9 +41,14 @@ type Linker struct {
 type linkedTree struct {
 	entry  *Instr
 	params int // where its arguments start in Linker.params
+	member int // the first tree of its member
 }
 
-const blockSize = 256
+const (
+	blockSize = 256
+	// shortBranch is the most bytes that are threaded sooner than postponed.
+	shortBranch = 1
+)
 
 // anywhere and returned stand in for the register that a value is wanted in.
 const (
@@ -53,13 +60,12 @@ const (
 // for the resident terminals.
 func (l *Linker) Link(team Team, forms []Form, resident []uint32) {
 	l.forms, l.grammar, l.symbols, l.used = forms, team.Grammar, team.Grammar.Symbols(), 0
-	l.Registers, l.params = append(l.Registers[:0], resident...), l.params[:0]
+	l.taken, l.params, l.text, l.at = append(l.taken[:0], resident...), l.params[:0], l.text[:0], 0
 	l.Setup, l.counters = l.newInstr(Return), team.Counters
 	l.trees = slices.Grow(l.trees[:0], len(team.Program))[:len(team.Program)]
 	roles := l.grammar.Roles()
 	for i, tree := range team.Program {
-		l.member, l.this, l.tree, l.at = i-i%roles, &l.trees[i], tree, 0
-		l.this.params = len(l.params)
+		l.text, l.trees[i] = append(l.text, tree...), linkedTree{params: len(l.params), member: i - i%roles}
 		for s := range l.symbols {
 			if s := &l.symbols[s]; s.Kind == bytecode.Call && s.Index == i%roles {
 				for _, t := range s.Args {
@@ -67,7 +73,13 @@ func (l *Linker) Link(team Team, forms []Form, resident []uint32) {
 				}
 			}
 		}
-		l.loose, l.open = append(l.loose[:0], &l.this.entry), 0
+	}
+	l.ends, l.Registers = l.outline.Read(l.grammar, l.text), l.Registers[:0]
+	for _, taken := range l.taken {
+		l.Registers = append(l.Registers, taken+uint32(len(l.text)))
+	}
+	for i := range l.trees {
+		l.tree, l.loose, l.open = uint32(i), append(l.loose[:0], &l.trees[i].entry), 0
 		l.subtree(returned)
 	}
 	l.Entries = l.Entries[:0]
@@ -76,9 +88,35 @@ func (l *Linker) Link(team Team, forms []Form, resident []uint32) {
 	}
 }
 
+// postpone puts an [Unlinked] in place of the subtree at the current byte, which is a lazy argument of holder.
+func (l *Linker) postpone(holder *Instr, field int, wanted uint32) {
+	stub := l.newInstr(Unlinked)
+	stub.More, stub.To, stub.Args = holder, wanted, [EagerFields]uint32{l.tree, uint32(l.at), uint32(field)}
+	if l.at = int(l.ends[l.at]); wanted == returned {
+		l.lead(stub)
+	} else {
+		l.emit(stub)
+	}
+}
+
+// Resume threads the branch that an [Unlinked] stands for. It returns a sequence to
+// run once, which loads the branch's constants and goes on into it.
+func (l *Linker) Resume(stub *Instr) *Instr {
+	link := &stub.More.Lazy[stub.Args[2]]
+	l.Setup, l.tree, l.at = stub, stub.Args[0], int(stub.Args[1])
+	l.loose, l.open = append(l.loose[:0], link), 0
+	l.subtree(stub.To)
+	l.lead(stub.Next)
+	if l.Setup == stub {
+		return *link
+	}
+	stub.Code, stub.Next = Count, *link // which does no harm
+	return l.Setup
+}
+
 func (l *Linker) register(t bytecode.Type) uint32 {
-	l.Registers[t]++
-	return l.Registers[t] - 1
+	l.taken[t]++
+	return l.taken[t] - 1
 }
 
 func (l *Linker) newInstr(code int) *Instr {
@@ -135,11 +173,11 @@ func (l *Linker) subtree(wanted uint32) uint32 {
 		counter.Operand, *l.counters = 0, append(*l.counters, counter)
 		l.emit(counter)
 	}
-	s := &l.symbols[l.tree[l.at]]
+	s := &l.symbols[l.text[l.at]]
 	switch {
 	case s.Kind == bytecode.Argument:
 		l.at++
-		return l.deliver(s.Result, l.params[l.this.params+s.Index], wanted)
+		return l.deliver(s.Result, l.params[l.trees[l.tree].params+s.Index], wanted)
 	case s.Kind == bytecode.Call:
 		l.at++
 		return l.call(s, wanted)
@@ -155,7 +193,7 @@ func (l *Linker) subtree(wanted uint32) uint32 {
 	}
 	in := l.newInstr(PrimitiveCode(len(l.Registers), s.Index))
 	if s.Operand != bytecode.NoOperand {
-		_, in.Operand, l.at = l.grammar.Node(l.tree, l.at)
+		_, in.Operand, l.at = l.grammar.Node(l.text, l.at)
 		in.To, in.Next, l.Setup = l.register(s.Result), l.Setup, in
 		return l.deliver(s.Result, in.To, wanted)
 	}
@@ -179,12 +217,15 @@ func (l *Linker) primitive(in *Instr, args []Passing, isLast bool) {
 			continue
 		}
 		main, branch := l.open, len(l.loose)
-		l.loose, l.open = append(l.loose, &l.holder(in, lazy/LazyFields).Lazy[lazy%LazyFields]), branch
-		lazy++
-		if passing == Called || isLast {
-			l.subtree(returned)
+		holder, field, wanted := l.holder(in, lazy/LazyFields), lazy%LazyFields, in.To
+		l.loose, l.open = append(l.loose, &holder.Lazy[field]), branch
+		if lazy++; passing == Called || isLast {
+			wanted = returned
+		}
+		if l.counters == nil && int(l.ends[l.at])-l.at > shortBranch {
+			l.postpone(holder, field, wanted)
 		} else {
-			l.subtree(in.To)
+			l.subtree(wanted)
 		}
 		ends := len(l.loose) - branch
 		for i := range min(ends, branch-main) {
@@ -210,7 +251,7 @@ func (l *Linker) holder(in *Instr, n int) *Instr {
 
 // call sets an ADF's registers only when all the arguments are known, since one may call it too.
 func (l *Linker) call(s *bytecode.Symbol, wanted uint32) uint32 {
-	adf, base := &l.trees[l.member+s.Index], len(l.values)
+	adf, base := &l.trees[l.trees[l.tree].member+s.Index], len(l.values)
 	for range s.Args {
 		value := l.subtree(anywhere)
 		l.values = append(l.values, value)

@@ -4,7 +4,8 @@
 // the primitives inlined, and a file of registers for each type. Before it runs
 // a program, a [Linker] threads the prefix bytes into instructions. Constants,
 // senses and the arguments of ADFs are simply registers, so only functions cost
-// a dispatch, and a conditional is a jump.
+// a dispatch, and a conditional is a jump. A branch is threaded when it is first
+// taken, since most of an evolved program never runs.
 package vm
 
 import "github.com/pounce-gp/pounce/bytecode"
@@ -16,6 +17,8 @@ const (
 	Return = iota
 	// Count adds 1 to its own Operand.
 	Count
+	// Unlinked stands for a branch that has not run yet. The VM goes on with what [Linker.Resume] returns.
+	Unlinked
 	// Move copies register Args[0] to To.
 	Move
 )

@@ -125,25 +125,27 @@ pounceLoop:
 		case vm.Count:
 			pounceInstr.Operand++
 			pounceInstr = pounceInstr.Next
-		case 2:
+		case vm.Unlinked:
+			pounceInstr = pounceM.linker.Resume(pounceInstr)
+		case 3:
 			pounceM.registers0[pounceInstr.To] = pounceM.registers0[pounceInstr.Args[0]]
 			pounceInstr = pounceInstr.Next
-		case 3:
+		case 4:
 			pounceM.registers0[pounceInstr.To] = pounceM.registers0[pounceM.execute(pounceInstr.Lazy[0], pounceAgent)]
 			pounceInstr = pounceInstr.Next
-		case 4:
+		case 5:
 			// Move
 			pounceM.registers0[pounceInstr.To] = Move(pounceAgent)
 			pounceInstr = pounceInstr.Next
-		case 5:
+		case 6:
 			// Left
 			pounceM.registers0[pounceInstr.To] = Left(pounceAgent)
 			pounceInstr = pounceInstr.Next
-		case 6:
+		case 7:
 			// Right
 			pounceM.registers0[pounceInstr.To] = Right(pounceAgent)
 			pounceInstr = pounceInstr.Next
-		case 7:
+		case 8:
 			// IfFoodAhead
 			a := pounceAgent
 			_ = a

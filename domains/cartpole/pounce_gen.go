@@ -264,25 +264,27 @@ func (pounceM *pounceMachine) execute(pounceInstr *vm.Instr, pounceAgent *Cart) 
 		case vm.Count:
 			pounceInstr.Operand++
 			pounceInstr = pounceInstr.Next
-		case 2:
+		case vm.Unlinked:
+			pounceInstr = pounceM.linker.Resume(pounceInstr)
+		case 3:
 			pounceM.registers0[pounceInstr.To] = pounceM.registers0[pounceInstr.Args[0]]
 			pounceInstr = pounceInstr.Next
-		case 3:
+		case 4:
 			pounceM.registers0[pounceInstr.To] = pounceM.registers0[pounceM.execute(pounceInstr.Lazy[0], pounceAgent)]
 			pounceInstr = pounceInstr.Next
-		case 8:
+		case 9:
 			// +
 			pounceM.registers0[pounceInstr.To] = add(pounceM.registers0[pounceInstr.Args[0]], pounceM.registers0[pounceInstr.Args[1]])
 			pounceInstr = pounceInstr.Next
-		case 9:
+		case 10:
 			// -
 			pounceM.registers0[pounceInstr.To] = sub(pounceM.registers0[pounceInstr.Args[0]], pounceM.registers0[pounceInstr.Args[1]])
 			pounceInstr = pounceInstr.Next
-		case 10:
+		case 11:
 			// *
 			pounceM.registers0[pounceInstr.To] = mul(pounceM.registers0[pounceInstr.Args[0]], pounceM.registers0[pounceInstr.Args[1]])
 			pounceInstr = pounceInstr.Next
-		case 11:
+		case 12:
 			// number
 			pounceM.registers0[pounceInstr.To] = float64(math.Float64frombits(uint64(pounceInstr.Operand)))
 			pounceInstr = pounceInstr.Next

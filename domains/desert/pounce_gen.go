@@ -291,23 +291,25 @@ pounceLoop:
 		case vm.Count:
 			pounceInstr.Operand++
 			pounceInstr = pounceInstr.Next
-		case 2:
+		case vm.Unlinked:
+			pounceInstr = pounceM.linker.Resume(pounceInstr)
+		case 3:
 			pounceM.registers0[pounceInstr.To] = pounceM.registers0[pounceInstr.Args[0]]
 			pounceInstr = pounceInstr.Next
-		case 4:
+		case 5:
 			pounceM.registers0[pounceInstr.To] = pounceM.registers0[pounceM.execute(pounceInstr.Lazy[0], pounceAgent)]
 			pounceInstr = pounceInstr.Next
-		case 3:
+		case 4:
 			pounceM.registers1[pounceInstr.To] = pounceM.registers1[pounceInstr.Args[0]]
 			pounceInstr = pounceInstr.Next
-		case 5:
+		case 6:
 			pounceM.registers1[pounceInstr.To] = pounceM.registers1[pounceM.execute(pounceInstr.Lazy[0], pounceAgent)]
 			pounceInstr = pounceInstr.Next
-		case 10:
+		case 11:
 			// number
 			pounceM.registers1[pounceInstr.To] = int32(int32(uint32(pounceInstr.Operand)))
 			pounceInstr = pounceInstr.Next
-		case 11:
+		case 12:
 			// if=
 			a, b := pounceM.registers1[pounceInstr.Args[0]], pounceM.registers1[pounceInstr.Args[1]]
 			_, _ = a, b
@@ -317,7 +319,7 @@ pounceLoop:
 			}
 			pounceInstr = pounceInstr.Lazy[1]
 			continue pounceLoop
-		case 12:
+		case 13:
 			// if<
 			a, b := pounceM.registers1[pounceInstr.Args[0]], pounceM.registers1[pounceInstr.Args[1]]
 			_, _ = a, b

@@ -388,65 +388,67 @@ pounceLoop:
 		case vm.Count:
 			pounceInstr.Operand++
 			pounceInstr = pounceInstr.Next
-		case 2:
+		case vm.Unlinked:
+			pounceInstr = pounceM.linker.Resume(pounceInstr)
+		case 3:
 			pounceM.registers0[pounceInstr.To] = pounceM.registers0[pounceInstr.Args[0]]
 			pounceInstr = pounceInstr.Next
-		case 5:
+		case 6:
 			pounceM.registers0[pounceInstr.To] = pounceM.registers0[pounceM.execute(pounceInstr.Lazy[0], pounceAgent)]
 			pounceInstr = pounceInstr.Next
-		case 3:
+		case 4:
 			pounceM.registers1[pounceInstr.To] = pounceM.registers1[pounceInstr.Args[0]]
 			pounceInstr = pounceInstr.Next
-		case 6:
+		case 7:
 			pounceM.registers1[pounceInstr.To] = pounceM.registers1[pounceM.execute(pounceInstr.Lazy[0], pounceAgent)]
 			pounceInstr = pounceInstr.Next
-		case 4:
+		case 5:
 			pounceM.registers2[pounceInstr.To] = pounceM.registers2[pounceInstr.Args[0]]
 			pounceInstr = pounceInstr.Next
-		case 7:
+		case 8:
 			pounceM.registers2[pounceInstr.To] = pounceM.registers2[pounceM.execute(pounceInstr.Lazy[0], pounceAgent)]
 			pounceInstr = pounceInstr.Next
-		case 15:
+		case 16:
 			// +
 			pounceM.registers1[pounceInstr.To] = pounceAdd1(pounceM.registers1[pounceInstr.Args[0]], pounceM.registers1[pounceInstr.Args[1]])
 			pounceInstr = pounceInstr.Next
-		case 16:
+		case 17:
 			// -
 			pounceM.registers1[pounceInstr.To] = pounceSubtract2(pounceM.registers1[pounceInstr.Args[0]], pounceM.registers1[pounceInstr.Args[1]])
 			pounceInstr = pounceInstr.Next
-		case 17:
+		case 18:
 			// *
 			pounceM.registers1[pounceInstr.To] = pounceMultiply3(pounceM.registers1[pounceInstr.Args[0]], pounceM.registers1[pounceInstr.Args[1]])
 			pounceInstr = pounceInstr.Next
-		case 18:
+		case 19:
 			// /
 			pounceM.registers1[pounceInstr.To] = pounceDivide4(pounceM.registers1[pounceInstr.Args[0]], pounceM.registers1[pounceInstr.Args[1]])
 			pounceInstr = pounceInstr.Next
-		case 19:
+		case 20:
 			// Constant
 			pounceM.registers1[pounceInstr.To] = int32(int32(uint32(pounceInstr.Operand)))
 			pounceInstr = pounceInstr.Next
-		case 20:
+		case 21:
 			// <
 			pounceM.registers2[pounceInstr.To] = pounceLess6(pounceM.registers1[pounceInstr.Args[0]], pounceM.registers1[pounceInstr.Args[1]])
 			pounceInstr = pounceInstr.Next
-		case 21:
+		case 22:
 			// >
 			pounceM.registers2[pounceInstr.To] = pounceGreater7(pounceM.registers1[pounceInstr.Args[0]], pounceM.registers1[pounceInstr.Args[1]])
 			pounceInstr = pounceInstr.Next
-		case 22:
+		case 23:
 			// =.Move
 			pounceM.registers2[pounceInstr.To] = pounceEqual8(pounceM.registers0[pounceInstr.Args[0]], pounceM.registers0[pounceInstr.Args[1]])
 			pounceInstr = pounceInstr.Next
-		case 23:
+		case 24:
 			// =.int32
 			pounceM.registers2[pounceInstr.To] = pounceEqual9(pounceM.registers1[pounceInstr.Args[0]], pounceM.registers1[pounceInstr.Args[1]])
 			pounceInstr = pounceInstr.Next
-		case 24:
+		case 25:
 			// =.bool
 			pounceM.registers2[pounceInstr.To] = pounceEqual10(pounceM.registers2[pounceInstr.Args[0]], pounceM.registers2[pounceInstr.Args[1]])
 			pounceInstr = pounceInstr.Next
-		case 25:
+		case 26:
 			// if.Move
 			test := pounceM.registers2[pounceInstr.Args[0]]
 			_ = test
@@ -456,7 +458,7 @@ pounceLoop:
 			}
 			pounceInstr = pounceInstr.Lazy[1]
 			continue pounceLoop
-		case 26:
+		case 27:
 			// if.int32
 			test := pounceM.registers2[pounceInstr.Args[0]]
 			_ = test
@@ -466,7 +468,7 @@ pounceLoop:
 			}
 			pounceInstr = pounceInstr.Lazy[1]
 			continue pounceLoop
-		case 27:
+		case 28:
 			// if.bool
 			test := pounceM.registers2[pounceInstr.Args[0]]
 			_ = test
@@ -476,11 +478,11 @@ pounceLoop:
 			}
 			pounceInstr = pounceInstr.Lazy[1]
 			continue pounceLoop
-		case 28:
+		case 29:
 			// read
 			pounceM.registers1[pounceInstr.To] = pounceRead14(pounceAgent, pounceM.registers1[pounceInstr.Args[0]])
 			pounceInstr = pounceInstr.Next
-		case 29:
+		case 30:
 			// write
 			pounceM.registers1[pounceInstr.To] = pounceWrite15(pounceAgent, pounceM.registers1[pounceInstr.Args[0]], pounceM.registers1[pounceInstr.Args[1]])
 			pounceInstr = pounceInstr.Next

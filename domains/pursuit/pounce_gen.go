@@ -437,39 +437,41 @@ pounceLoop:
 		case vm.Count:
 			pounceInstr.Operand++
 			pounceInstr = pounceInstr.Next
-		case 2:
+		case vm.Unlinked:
+			pounceInstr = pounceM.linker.Resume(pounceInstr)
+		case 3:
 			pounceM.registers0[pounceInstr.To] = pounceM.registers0[pounceInstr.Args[0]]
 			pounceInstr = pounceInstr.Next
-		case 6:
+		case 7:
 			pounceM.registers0[pounceInstr.To] = pounceM.registers0[pounceM.execute(pounceInstr.Lazy[0], pounceAgent)]
 			pounceInstr = pounceInstr.Next
-		case 3:
+		case 4:
 			pounceM.registers1[pounceInstr.To] = pounceM.registers1[pounceInstr.Args[0]]
 			pounceInstr = pounceInstr.Next
-		case 7:
+		case 8:
 			pounceM.registers1[pounceInstr.To] = pounceM.registers1[pounceM.execute(pounceInstr.Lazy[0], pounceAgent)]
 			pounceInstr = pounceInstr.Next
-		case 4:
+		case 5:
 			pounceM.registers2[pounceInstr.To] = pounceM.registers2[pounceInstr.Args[0]]
 			pounceInstr = pounceInstr.Next
-		case 8:
+		case 9:
 			pounceM.registers2[pounceInstr.To] = pounceM.registers2[pounceM.execute(pounceInstr.Lazy[0], pounceAgent)]
 			pounceInstr = pounceInstr.Next
-		case 5:
+		case 6:
 			pounceM.registers3[pounceInstr.To] = pounceM.registers3[pounceInstr.Args[0]]
 			pounceInstr = pounceInstr.Next
-		case 9:
+		case 10:
 			pounceM.registers3[pounceInstr.To] = pounceM.registers3[pounceM.execute(pounceInstr.Lazy[0], pounceAgent)]
 			pounceInstr = pounceInstr.Next
-		case 20:
+		case 21:
 			// Agent4
 			pounceM.registers2[pounceInstr.To] = Agent4()
 			pounceInstr = pounceInstr.Next
-		case 21:
+		case 22:
 			// CellYofX
 			pounceM.registers3[pounceInstr.To] = CellYofX(pounceM.registers2[pounceInstr.Args[0]], pounceM.registers0[pounceInstr.Args[1]])
 			pounceInstr = pounceInstr.Next
-		case 22:
+		case 23:
 			// IfNorth
 			a, b := pounceM.registers3[pounceInstr.Args[0]], pounceM.registers3[pounceInstr.Args[1]]
 			_, _ = a, b
@@ -479,7 +481,7 @@ pounceLoop:
 			}
 			pounceInstr = pounceInstr.Lazy[1]
 			continue pounceLoop
-		case 23:
+		case 24:
 			// IfEast
 			a, b := pounceM.registers3[pounceInstr.Args[0]], pounceM.registers3[pounceInstr.Args[1]]
 			_, _ = a, b
@@ -489,7 +491,7 @@ pounceLoop:
 			}
 			pounceInstr = pounceInstr.Lazy[1]
 			continue pounceLoop
-		case 24:
+		case 25:
 			// IfCellsEqual
 			a, b := pounceM.registers3[pounceInstr.Args[0]], pounceM.registers3[pounceInstr.Args[1]]
 			_, _ = a, b
@@ -499,7 +501,7 @@ pounceLoop:
 			}
 			pounceInstr = pounceInstr.Lazy[1]
 			continue pounceLoop
-		case 25:
+		case 26:
 			// IfCellOccupied
 			v, c := pounceAgent, pounceM.registers3[pounceInstr.Args[0]]
 			_, _ = v, c
@@ -510,7 +512,7 @@ pounceLoop:
 			}
 			pounceInstr = pounceInstr.Lazy[1]
 			continue pounceLoop
-		case 26:
+		case 27:
 			// IfAgentIdEquals
 			a, id := pounceM.registers2[pounceInstr.Args[0]], pounceM.registers1[pounceInstr.Args[1]]
 			_, _ = a, id

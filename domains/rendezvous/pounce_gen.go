@@ -272,49 +272,51 @@ pounceLoop:
 		case vm.Count:
 			pounceInstr.Operand++
 			pounceInstr = pounceInstr.Next
-		case 2:
+		case vm.Unlinked:
+			pounceInstr = pounceM.linker.Resume(pounceInstr)
+		case 3:
 			pounceM.registers0[pounceInstr.To] = pounceM.registers0[pounceInstr.Args[0]]
 			pounceInstr = pounceInstr.Next
-		case 5:
+		case 6:
 			pounceM.registers0[pounceInstr.To] = pounceM.registers0[pounceM.execute(pounceInstr.Lazy[0], pounceAgent)]
 			pounceInstr = pounceInstr.Next
-		case 3:
+		case 4:
 			pounceM.registers1[pounceInstr.To] = pounceM.registers1[pounceInstr.Args[0]]
 			pounceInstr = pounceInstr.Next
-		case 6:
+		case 7:
 			pounceM.registers1[pounceInstr.To] = pounceM.registers1[pounceM.execute(pounceInstr.Lazy[0], pounceAgent)]
 			pounceInstr = pounceInstr.Next
-		case 4:
+		case 5:
 			pounceM.registers2[pounceInstr.To] = pounceM.registers2[pounceInstr.Args[0]]
 			pounceInstr = pounceInstr.Next
-		case 7:
+		case 8:
 			pounceM.registers2[pounceInstr.To] = pounceM.registers2[pounceM.execute(pounceInstr.Lazy[0], pounceAgent)]
 			pounceInstr = pounceInstr.Next
-		case 12:
+		case 13:
 			// SendA
 			pounceM.registers1[pounceInstr.To] = SendA(pounceAgent, pounceM.registers1[pounceInstr.Args[0]])
 			pounceInstr = pounceInstr.Next
-		case 13:
+		case 14:
 			// SendB
 			pounceM.registers1[pounceInstr.To] = SendB(pounceAgent, pounceM.registers1[pounceInstr.Args[0]])
 			pounceInstr = pounceInstr.Next
-		case 14:
+		case 15:
 			// Add
 			pounceM.registers1[pounceInstr.To] = Add(pounceM.registers1[pounceInstr.Args[0]], pounceM.registers1[pounceInstr.Args[1]])
 			pounceInstr = pounceInstr.Next
-		case 15:
+		case 16:
 			// Sub
 			pounceM.registers1[pounceInstr.To] = Sub(pounceM.registers1[pounceInstr.Args[0]], pounceM.registers1[pounceInstr.Args[1]])
 			pounceInstr = pounceInstr.Next
-		case 16:
+		case 17:
 			// GE
 			pounceM.registers2[pounceInstr.To] = GE(pounceM.registers1[pounceInstr.Args[0]], pounceM.registers1[pounceInstr.Args[1]])
 			pounceInstr = pounceInstr.Next
-		case 17:
+		case 18:
 			// LT
 			pounceM.registers2[pounceInstr.To] = LT(pounceM.registers1[pounceInstr.Args[0]], pounceM.registers1[pounceInstr.Args[1]])
 			pounceInstr = pounceInstr.Next
-		case 18:
+		case 19:
 			// If
 			test := pounceM.registers2[pounceInstr.Args[0]]
 			_ = test

@@ -455,45 +455,47 @@ pounceLoop:
 		case vm.Count:
 			pounceInstr.Operand++
 			pounceInstr = pounceInstr.Next
-		case 2:
+		case vm.Unlinked:
+			pounceInstr = pounceM.linker.Resume(pounceInstr)
+		case 3:
 			pounceM.registers0[pounceInstr.To] = pounceM.registers0[pounceInstr.Args[0]]
 			pounceInstr = pounceInstr.Next
-		case 3:
+		case 4:
 			pounceM.registers0[pounceInstr.To] = pounceM.registers0[pounceM.execute(pounceInstr.Lazy[0], pounceAgent)]
 			pounceInstr = pounceInstr.Next
-		case 5:
+		case 6:
 			// rand-dir
 			pounceM.registers0[pounceInstr.To] = RandomDirection(pounceAgent)
 			pounceInstr = pounceInstr.Next
-		case 7:
+		case 8:
 			// +
 			pounceM.registers0[pounceInstr.To] = Add(pounceM.registers0[pounceInstr.Args[0]], pounceM.registers0[pounceInstr.Args[1]])
 			pounceInstr = pounceInstr.Next
-		case 8:
+		case 9:
 			// -
 			pounceM.registers0[pounceInstr.To] = Negate(pounceM.registers0[pounceInstr.Args[0]])
 			pounceInstr = pounceInstr.Next
-		case 9:
+		case 10:
 			// *2
 			pounceM.registers0[pounceInstr.To] = Double(pounceM.registers0[pounceInstr.Args[0]])
 			pounceInstr = pounceInstr.Next
-		case 10:
+		case 11:
 			// /2
 			pounceM.registers0[pounceInstr.To] = Halve(pounceM.registers0[pounceInstr.Args[0]])
 			pounceInstr = pounceInstr.Next
-		case 11:
+		case 12:
 			// ->90
 			pounceM.registers0[pounceInstr.To] = Rotate(pounceM.registers0[pounceInstr.Args[0]])
 			pounceInstr = pounceInstr.Next
-		case 12:
+		case 13:
 			// rand
 			pounceM.registers0[pounceInstr.To] = Shrink(pounceAgent, pounceM.registers0[pounceInstr.Args[0]])
 			pounceInstr = pounceInstr.Next
-		case 13:
+		case 14:
 			// inv
 			pounceM.registers0[pounceInstr.To] = Invert(pounceM.registers0[pounceInstr.Args[0]])
 			pounceInstr = pounceInstr.Next
-		case 14:
+		case 15:
 			// ifdot
 			a, b := pounceM.registers0[pounceInstr.Args[0]], pounceM.registers0[pounceInstr.Args[1]]
 			_, _ = a, b
@@ -503,7 +505,7 @@ pounceLoop:
 			}
 			pounceInstr = pounceInstr.Lazy[1]
 			continue pounceLoop
-		case 15:
+		case 16:
 			// if>=
 			a, b := pounceM.registers0[pounceInstr.Args[0]], pounceM.registers0[pounceInstr.Args[1]]
 			_, _ = a, b
@@ -513,35 +515,35 @@ pounceLoop:
 			}
 			pounceInstr = pounceInstr.Lazy[1]
 			continue pounceLoop
-		case 16:
+		case 17:
 			// nearest
 			pounceM.registers0[pounceInstr.To] = Nearest(pounceAgent)
 			pounceInstr = pounceInstr.Next
-		case 17:
+		case 18:
 			// lion
 			pounceM.registers0[pounceInstr.To] = Closest(pounceAgent)
 			pounceInstr = pounceInstr.Next
-		case 18:
+		case 19:
 			// rlion
 			pounceM.registers0[pounceInstr.To] = ToTheRight(pounceAgent)
 			pounceInstr = pounceInstr.Next
-		case 19:
+		case 20:
 			// llion
 			pounceM.registers0[pounceInstr.To] = ToTheLeft(pounceAgent)
 			pounceInstr = pounceInstr.Next
-		case 20:
+		case 21:
 			// lion-1
 			pounceM.registers0[pounceInstr.To] = Lion1(pounceAgent)
 			pounceInstr = pounceInstr.Next
-		case 21:
+		case 22:
 			// lion-2
 			pounceM.registers0[pounceInstr.To] = Lion2(pounceAgent)
 			pounceInstr = pounceInstr.Next
-		case 22:
+		case 23:
 			// lion-3
 			pounceM.registers0[pounceInstr.To] = Lion3(pounceAgent)
 			pounceInstr = pounceInstr.Next
-		case 23:
+		case 24:
 			// lion-4
 			pounceM.registers0[pounceInstr.To] = Lion4(pounceAgent)
 			pounceInstr = pounceInstr.Next
