@@ -62,5 +62,6 @@ func TestMatchesGo(t *testing.T) {
 	if t.Logf("%+v", usage); usage.JIT > 0 && usage.VM > usage.JIT/3 {
 		t.Error("too much was left to the VM for the jit to be tested")
 	}
+	reference.Check(t, e, programs, e.DrawCases(3, 2)) // so few that programs share a vector
 	domaintest.CheckPlugin(t, *e, programs, cases)
 }
