@@ -67,6 +67,9 @@ func TestRefusals(t *testing.T) {
 	module := newModule(t)
 	for name, c := range map[string]struct{ source, cause string }{
 		"math.Sin":       {"import \"math\"\n" + primitive("return int32(math.Sin(float64(a.F))) // here"), "write math64.Sin"},
+		"math.Mod":       {"import \"math\"\n" + primitive("return int32(math.Mod(float64(a.F), 3)) // here"), "write math64.Mod"},
+		"chance":         {"import \"math/rand/v2\"\n" + primitive("return rand.Int32() // here"), "lanemath.Rand in the world"},
+		"clock":          {"import \"time\"\n" + primitive("return int32(time.Now().Unix()) // here"), "count the steps"},
 		"map":            {primitive("m := map[int32]int32{} // here\nreturn m[a.N]"), "maps"},
 		"slice":          {primitive("return a.List[0] // here"), "keep the data in an array"},
 		"pointer":        {primitive("return a.Next.N // here"), "not known until run time"},

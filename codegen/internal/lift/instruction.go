@@ -1,6 +1,7 @@
 package lift
 
 import (
+	"cmp"
 	"go/token"
 	"go/types"
 	"slices"
@@ -116,11 +117,25 @@ func (a *activation) returnTo(pos token.Pos, callee *ssa.Function) {
 	own := a.program.Package(a.domain.Package.Types)
 	if r, refused := cause.(refusal); refused && a.function.Pkg == own && callee.Pkg != own {
 		a.pos = pos
-		a.refuse("in " + callee.Name() + ": " + r.Error())
+		a.refuse(cmp.Or(substitute(callee), "in "+callee.Name()+": "+r.Error()))
 	} else if cause != nil {
 		panic(cause)
 	}
 	a.pos = pos
+}
+
+// substitute advises on a function of the standard library, whose inner lines a user cannot mend.
+func substitute(f *ssa.Function) string {
+	if f.Object() == nil || f.Object().Pkg() == nil {
+		return ""
+	}
+	switch p := f.Object().Pkg(); p.Path() {
+	case "math/rand", "math/rand/v2", "crypto/rand":
+		return "package rand is not lifted, and its shared stream would make runs unrepeatable; keep a " + lanemath + "Rand in the world, seeded from the case"
+	case "time":
+		return "package time is not lifted, and its clock would make runs unrepeatable; count the steps in the world"
+	}
+	return ""
 }
 
 func (a *activation) builtin(name string, operands []ssa.Value, args []value, s *state) value {

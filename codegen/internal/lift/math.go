@@ -25,7 +25,7 @@ var (
 	exactMath = []string{"Abs", "Copysign", "Inf", "IsInf", "IsNaN", "NaN", "Round", "Signbit"}
 	// portableMath has the Go behind functions that use assembly on some CPUs.
 	portableMath = map[string]string{"Min": "min", "Max": "max"}
-	inMath64     = []string{"Sin", "Cos", "Sincos", "Tan", "Atan", "Atan2", "Exp", "Log", "Pow", "Tanh", "Hypot"}
+	inMath64     = []string{"Sin", "Cos", "Sincos", "Tan", "Atan", "Atan2", "Exp", "Log", "Pow", "Tanh", "Hypot", "Mod"}
 )
 
 // callKnown calls a function, unless the lifter has its own way to do it.
@@ -53,7 +53,7 @@ func (l *lifter) exact(f *ssa.Function) *ssa.Function {
 		return portable
 	}
 	if slices.Contains(inMath64, name) {
-		l.refuse("math." + name + " gives other bits on other CPUs; write math64." + name + `, and import "` + math64 + `"`)
+		l.refuse("math." + name + " is not lifted; write math64." + name + `, and import "` + math64 + `"`)
 	} else if !slices.Contains(exactMath, name) {
 		l.refuse("math." + name + " is not lifted; write it with arithmetic, math.Sqrt, math.Floor and the functions of " + math64)
 	}

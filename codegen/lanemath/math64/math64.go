@@ -1,5 +1,5 @@
-// Package math64 stands in for the functions of package math whose last bits
-// differ between CPUs, and which therefore keep a domain off the jit.
+// Package math64 stands in for the functions of package math that keep a
+// domain off the jit, mostly because their last bits differ between CPUs.
 //
 // These take the same arguments, are written in liftable Go, and give the same
 // bits on every CPU and every back end. They are within 4 ulp of the true value,
@@ -50,4 +50,25 @@ func Hypot(x, y float64) float64 {
 		return 0
 	}
 	return mul(large, math.Sqrt(1+mul(small/large, small/large)))
+}
+
+// Mod returns the exact remainder of x/y, with the sign of x. It takes two steps for each bit of the quotient.
+func Mod(x, y float64) float64 {
+	rest, divisor := math.Abs(x), math.Abs(y)
+	switch {
+	case !(divisor > 0 && rest <= math.MaxFloat64):
+		return math.NaN()
+	case rest < divisor:
+		return x
+	}
+	multiple := divisor
+	for multiple+multiple <= rest {
+		multiple += multiple
+	}
+	for ; multiple >= divisor; multiple = mul(multiple, 0.5) {
+		if rest >= multiple {
+			rest -= multiple
+		}
+	}
+	return math.Copysign(rest, x)
 }

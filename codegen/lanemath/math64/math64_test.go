@@ -70,6 +70,21 @@ func TestTheyAgreeWithPackageMath(t *testing.T) {
 	}
 }
 
+func TestModIsExact(t *testing.T) {
+	r := rand.New(rand.NewPCG(3, 0))
+	numbers := []float64{0, math.Copysign(0, -1), 1, -3, 2 * math.Pi, 5e-324, 1.5e-323, math.MaxFloat64, math.Inf(1), math.Inf(-1), math.NaN()}
+	for range 50 {
+		numbers = append(numbers, math.Float64frombits(r.Uint64()), 40*r.Float64()-20)
+	}
+	for _, x := range numbers {
+		for _, y := range numbers {
+			if got, want := math64.Mod(x, y), math.Mod(x, y); !near(got, want, 0) {
+				t.Fatalf("Mod(%g, %g) is %g, want %g", x, y, got, want)
+			}
+		}
+	}
+}
+
 func TestLargePowers(t *testing.T) {
 	r := rand.New(rand.NewPCG(2, 0))
 	for range 2000 {
