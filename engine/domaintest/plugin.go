@@ -2,7 +2,6 @@ package domaintest
 
 import (
 	"context"
-	"fmt"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -57,43 +56,59 @@ func (f *reuser) Compile(ctx context.Context, job *vm.Job) (_ *vm.Plugin, err er
 	return f.plugin, err
 }
 
-// CheckPlugin requires a plugin to give the VM's scores for the programs that finish,
-// and the VM's error for the first that does not. It costs a build.
+// CheckPlugin requires a plugin to give the VM's scores where a program finishes,
+// and the VM's error on the first case where it does not. It costs a build.
 func CheckPlugin(t *testing.T, e engine.Experiment, programs []bytecode.Program, cases engine.Cases) {
 	t.Helper()
-	option := engine.Plugins(&reuser{Compiler: Compiler(t)})
-	evaluate := func(backend engine.Backend, programs ...bytecode.Program) (*engine.Evaluation, error) {
+	grammar, err := e.Grammar()
+	Must(t, err)
+	onVM, option := newJudge(t, &e, grammar, engine.VM), engine.Plugins(&reuser{Compiler: Compiler(t)})
+	evaluate := func(backend engine.Backend, programs []bytecode.Program, cases engine.Cases) (*engine.Evaluation, error) {
 		e.Settings.Backend = backend
 		return engine.Evaluate(t.Context(), &e, programs, cases, true, option)
 	}
-	var cause string
-	var failing bytecode.Program
-	programs = slices.DeleteFunc(slices.Clone(programs), func(program bytecode.Program) bool {
-		_, want := evaluate(engine.VM, program)
-		if want != nil && failing == nil {
-			cause, _, _ = strings.Cut(want.Error(), "\n")
-			failing = program
+	compare := func(programs []bytecode.Program, cases engine.Cases) {
+		if len(programs) == 0 || cases.Len() == 0 {
+			return
 		}
-		return want != nil
-	})
-	if failing != nil {
-		// With the others behind it, so that they are built too.
-		if _, got := evaluate(engine.Plugin, append([]bytecode.Program{failing}, programs...)...); got == nil || !strings.HasPrefix(got.Error(), cause) {
-			t.Errorf("a plugin gives the error %v, and the VM %q", got, cause)
+		want, err := evaluate(engine.VM, programs, cases)
+		Must(t, err)
+		got, err := evaluate(engine.Plugin, programs, cases)
+		Must(t, err)
+		if got.Usage.VM > 0 || got.Usage.Plugin == 0 || got.Usage.Plugin != want.Usage.VM {
+			t.Errorf("the executions are %+v, and on the VM %+v", got.Usage, want.Usage)
+		}
+		for i, program := range programs {
+			if !slices.EqualFunc(got.PerCase[i], want.PerCase[i], engine.Score.Same) {
+				t.Fatalf("a plugin gives %v, and the VM %v\nprogram: %s", got.PerCase[i], want.PerCase[i], grammar.Format(program))
+			}
 		}
 	}
-	want, err := evaluate(engine.VM, programs...)
-	Must(t, err)
-	got, err := evaluate(engine.Plugin, programs...)
-	Must(t, err)
-	if got.Usage.VM > 0 || got.Usage.Plugin == 0 || got.Usage.Plugin != want.Usage.VM {
-		t.Errorf("the executions are %+v, and on the VM %+v", got.Usage, want.Usage)
-	}
-	grammar, err := e.Grammar()
-	Must(t, err)
+	_, _ = evaluate(engine.Plugin, programs, cases.Subset([]int{0})) // builds all at once; any error comes again below
+	var finishers []bytecode.Program
 	for i, program := range programs {
-		if fmt.Sprint(got.PerCase[i]) != fmt.Sprint(want.PerCase[i]) {
-			t.Fatalf("a plugin gives %v, and the VM %v\nprogram: %s", got.PerCase[i], want.PerCase[i], grammar.Format(program))
+		one := programs[i : i+1]
+		_, want := onVM.score(t, one, cases)
+		if want == nil {
+			finishers = append(finishers, program)
+			continue
+		}
+		cause, _, _ := strings.Cut(want.Error(), "\n")
+		if _, got := evaluate(engine.Plugin, one, cases); got == nil || !strings.HasPrefix(got.Error(), cause) {
+			t.Fatalf("a plugin gives the error %v, and the VM %q\nprogram: %s", got, cause, grammar.Format(program))
+		}
+		compare(one, onVM.finished(t, program, cases))
+	}
+	compare(finishers, cases)
+}
+
+// finished returns the cases on which a program gives no error.
+func (j judge) finished(t *testing.T, program bytecode.Program, cases engine.Cases) engine.Cases {
+	var positions []int
+	for k := range cases.Len() {
+		if _, err := j.score(t, []bytecode.Program{program}, cases.Subset([]int{k})); err == nil {
+			positions = append(positions, k)
 		}
 	}
+	return cases.Subset(positions)
 }
