@@ -81,12 +81,12 @@ func (a *app) root() *cobra.Command {
 		Use:           "pounce",
 		Short:         "Pounce evolves programs by genetic programming, on native vector code.",
 		Example:       "  pounce list\n  pounce run rendezvous-5",
+		Version:       version(),
 		SilenceErrors: true, SilenceUsage: true,
 		// A mistyped command is named even if it comes with flags.
 		FParseErrWhitelist: cobra.FParseErrWhitelist{UnknownFlags: true},
 		Args:               cobra.ArbitraryArgs,
 	}
-	var names []string
 	for _, command := range commands {
 		cmd := a.withDomains(command(a))
 		if run := cmd.RunE; run != nil {
@@ -100,11 +100,16 @@ func (a *app) root() *cobra.Command {
 				return run(cmd, args)
 			}
 		}
+		a.addCompletions(cmd)
 		root.AddCommand(cmd)
-		names = append(names, cmd.Name())
 	}
+	addCompletionCommand(root)
 	root.RunE = func(cmd *cobra.Command, args []string) error {
 		if len(args) > 0 {
+			var names []string
+			for _, known := range cmd.Commands() {
+				names = append(names, known.Name())
+			}
 			return spelling.Unknown("command", args[0], names)
 		}
 		cmd.SetOut(os.Stderr)
@@ -152,18 +157,6 @@ func (a *app) watchSignals() context.Context {
 func (a *app) experiment(name string) (*engine.Experiment, error) {
 	e, err := engine.Find(a.experiments, name)
 	return e, usage(err)
-}
-
-// completeExperiment offers the shell the names of experiments as the first argument.
-func (a *app) completeExperiment(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
-	if len(args) > 0 {
-		return nil, cobra.ShellCompDirectiveDefault
-	}
-	var names []string
-	for _, e := range a.experiments {
-		names = append(names, cobra.CompletionWithDesc(e.Name, e.About))
-	}
-	return names, cobra.ShellCompDirectiveNoFileComp
 }
 
 // notice tells the user something that is not a result.

@@ -35,13 +35,9 @@ var ownDomain = func() string {
 // withDomains makes a command work on users' domains, if the first argument in
 // its Use is an experiment or a run.
 func (a *app) withDomains(cmd *cobra.Command) *cobra.Command {
-	form := strings.Fields(cmd.Use)[1:]
-	if len(form) == 0 {
-		return cmd
-	}
-	switch strings.Trim(form[0], "[.]") {
+	switch firstArgument(cmd) {
 	case "EXPERIMENT", "ROW":
-		a.acceptFolder(cmd, form)
+		a.acceptFolder(cmd, strings.Fields(cmd.Use)[1:])
 	case "RUN":
 		a.followRun(cmd)
 	}
@@ -88,7 +84,9 @@ func (a *app) acceptFunctions(cmd *cobra.Command) {
 	cmd.Long = cmd.Short + ".\n\nFor functions of your own, give their folder first: ./DIR FILE."
 	cmd.Args = func(cmd *cobra.Command, args []string) error {
 		if len(args) > 0 {
-			if info, err := os.Stat(args[0]); err == nil && info.IsDir() && (len(args) > 1 || hasGo(args[0])) {
+			info, err := os.Stat(args[0])
+			mistyped := err != nil && len(args) > 1 && a.isFolder(args[0])
+			if mistyped || err == nil && info.IsDir() && (len(args) > 1 || hasGo(args[0])) {
 				args = args[1:]
 			}
 		}

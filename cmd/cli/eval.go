@@ -36,7 +36,7 @@ func evalCommand(a *app) *cobra.Command {
 A terminal gets a table. A pipe or a file gets a JSON object for each program.`,
 		Example: `  pounce eval pursuit-4a team.txt --count 10000
   pounce eval pursuit-4a team.txt --cases cases.txt --per-case --json`,
-		Args: arguments(2, 3), ValidArgsFunction: a.completeExperiment,
+		Args: arguments(2, 3),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			// gpref writes --per-case 1.
 			if len(args) == 3 && f.perCase && (args[2] == "0" || args[2] == "1") {

@@ -19,7 +19,7 @@ func listCommand(a *app) *cobra.Command {
 		Use:     "list [EXPERIMENT]",
 		Short:   "List the experiments, or the settings of one",
 		Example: "  pounce list\n  pounce list pursuit-4a",
-		Args:    arguments(0, 1), ValidArgsFunction: a.completeExperiment,
+		Args:    arguments(0, 1),
 		RunE: func(_ *cobra.Command, args []string) error {
 			if len(args) == 0 {
 				return listExperiments(a.experiments, asJSON)

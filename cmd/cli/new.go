@@ -74,7 +74,8 @@ func attachCommand(*app) *cobra.Command {
 
 It puts Pounce's source in .pounce beside the module's go.mod, or brings that up
 to date, and adds to go.mod and go.sum. A folder in no module becomes one.`,
-		Args: arguments(0, 1),
+		Example: "  pounce attach\n  pounce attach ./simulator",
+		Args:    arguments(0, 1),
 		RunE: func(_ *cobra.Command, args []string) error {
 			module, err := project.Attach(cmp.Or(append(args, ".")...))
 			if err == nil {

@@ -32,7 +32,7 @@ func runCommand(a *app) *cobra.Command {
 		Short: "Evolve programs for an experiment",
 		Example: `  pounce run rendezvous-5
   pounce run pursuit-4a --seed 7 --time 30s --set elites=2 --save team.txt`,
-		Args: arguments(0, 1), ValidArgsFunction: a.completeExperiment,
+		Args: arguments(0, 1),
 		RunE: func(cmd *cobra.Command, args []string) error { return a.run(cmd.Context(), args, &flags, save) },
 	}
 	flags.add(cmd)

@@ -21,8 +21,8 @@ var shorthands = map[string]string{
 	"memory":      "the most memory to use, as a `size` such as 2GiB (default a share of the machine's)",
 	"demes":       "split the population into this `number` of islands",
 	"workers":     "the `number` of goroutines (default one for each core)",
-	"backend":     "the `name` of what runs programs: auto, vm, jit or plugin",
-	"cache":       "the cache's `mode`: auto, on or off",
+	"backend":     "what runs programs: `auto|vm|jit|plugin`",
+	"cache":       "whether results are kept and used again: `auto|on|off`",
 }
 
 // settingFlags changes an experiment's settings from the command line.

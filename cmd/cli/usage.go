@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -38,6 +39,11 @@ func arguments(least, most int) cobra.PositionalArgs {
 		}
 		return nil
 	}
+}
+
+// firstArgument returns the word that stands for it in a command's Use, such as RUN.
+func firstArgument(cmd *cobra.Command) string {
+	return strings.Trim(append(strings.Fields(cmd.Use), "")[1], "[.]")
 }
 
 // explainFlag adds the nearest name to the error for an unknown flag.
