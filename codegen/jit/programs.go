@@ -17,6 +17,9 @@ const (
 	codeLimit = 2 << 20
 	textLimit = 1 << 20
 	textBits  = 14
+	// A hit saves as much as this many look-ups cost.
+	textsPerHit    = 12
+	patience, rest = 4096, 16 * 4096
 )
 
 // programs compiles team members, each distinct one once. A member is
@@ -33,11 +36,14 @@ type programs struct {
 	byText    [1 << textBits]knownText
 	texts     []byte
 	seed      maphash.Seed
+	// fruitless counts the look-ups of texts that no hit has paid for. It is negative during a rest from them.
+	fruitless int
 }
 
 type knownText struct {
-	entry    native.Entry
-	from, to int32 // in texts
+	entry native.Entry
+	from  int32  // in texts
+	check uint32 // more of the hash
 }
 
 func newPrograms(m *machine, grammar *bytecode.Grammar) *programs {
@@ -79,24 +85,43 @@ func (p *programs) field(members []native.Entry, program bytecode.Program) (err 
 }
 
 func (p *programs) entry(member bytecode.Program) (native.Entry, error) {
+	if p.fruitless++; p.fruitless < 0 {
+		return p.compile(member)
+	}
+	var hash uint64
+	for _, tree := range member {
+		hash = hash*3 + maphash.Bytes(p.seed, tree)
+	}
+	known := &p.byText[hash>>(64-textBits)]
+	if known.check == uint32(hash) && known.entry != 0 && spells(p.texts[known.from:], member) {
+		p.fruitless = max(p.fruitless-textsPerHit, 0)
+		return known.entry, nil
+	}
+	if p.fruitless > patience {
+		p.fruitless = -rest
+	}
+	entry, err := p.compile(member)
+	if err != nil {
+		return 0, err
+	}
 	if len(p.texts) > textLimit {
 		p.forgetTexts()
 	}
-	from := len(p.texts)
+	*known = knownText{entry, int32(len(p.texts)), uint32(hash)}
 	for _, tree := range member {
 		p.texts = append(p.texts, tree...)
 	}
-	text := p.texts[from:]
-	known := &p.byText[maphash.Bytes(p.seed, text)>>(64-textBits)]
-	if bytes.Equal(p.texts[known.from:known.to], text) {
-		p.texts = p.texts[:from]
-		return known.entry, nil
+	return entry, nil
+}
+
+// spells reports whether a text begins with some trees. No tree begins with another.
+func spells(text []byte, trees bytecode.Program) (found bool) {
+	for _, tree := range trees {
+		if text, found = bytes.CutPrefix(text, tree); !found {
+			return false
+		}
 	}
-	entry, err := p.compile(member)
-	if err == nil {
-		*known = knownText{entry, int32(from), int32(len(p.texts))}
-	}
-	return entry, err
+	return true
 }
 
 func (p *programs) compile(member bytecode.Program) (native.Entry, error) {

@@ -3,7 +3,6 @@ package lane
 import (
 	"math"
 	"math/bits"
-	"slices"
 )
 
 // Emit returns the value of an instruction, or of a simpler one with the same
@@ -37,7 +36,7 @@ func (g *Graph) Emit(op Op, a, b, c Value) Value {
 		v = g.byShape(op, a, b)
 	}
 	if v == unfolded {
-		v = g.intern(Instr{op, a, b, 0})
+		v = g.intern(op, a, b, 0)
 	}
 	return v
 }
@@ -56,7 +55,7 @@ func (g *Graph) structural(op Op, a, b, c Value) Value {
 	case (op == Result || op == Call || op == Loop) && a == False:
 		return False
 	}
-	return g.intern(Instr{op, a, b, c})
+	return g.intern(op, a, b, c)
 }
 
 func (g *Graph) withConstant(op Op, a Value, k uint32) Value {
@@ -234,7 +233,7 @@ func (g *Graph) Select(mask, then, otherwise Value) Value {
 		return then
 	case mask == False:
 		return otherwise
-	case g.nodes[then].Op == Add && g.nodes[then].A == otherwise && g.nodes[then].B == g.Const(1):
+	case g.nodes[then].Op == Add && g.nodes[then].A == otherwise && g.isOne(g.nodes[then].B):
 		return g.Emit(Sub, otherwise, mask, 0) // a count, since a mask is -1
 	case otherwise == False:
 		return g.Emit(And, mask, then, 0)
@@ -245,25 +244,18 @@ func (g *Graph) Select(mask, then, otherwise Value) Value {
 	case otherwise == True:
 		return g.Not(g.Emit(AndNot, then, mask, 0))
 	}
-	return g.intern(Instr{Select, mask, then, otherwise})
+	return g.intern(Select, mask, then, otherwise)
 }
 
-// bound returns a number that no lane of the instruction exceeds, unsigned.
+func (g *Graph) isOne(v Value) bool { return g.nodes[v].Op == Const && g.nodes[v].A == 1 }
+
+// bound returns a number that no lane of an arithmetic op exceeds, unsigned.
 // It is what lets most checks of an index fold away.
-func (g *Graph) bound(in Instr) uint32 {
-	switch in.Op {
-	case Const:
-		return uint32(in.A)
-	case Lookup:
-		return slices.Max(g.Tables[in.B])
+func bound(op Op, x, y, z *node) uint32 {
+	a, b := x.most, y.most
+	switch op {
 	case Select:
-		return max(g.nodes[in.B].most, g.nodes[in.C].most)
-	}
-	if !in.Op.Arithmetic() {
-		return math.MaxUint32
-	}
-	a, b := g.nodes[in.A].most, g.nodes[in.B].most
-	switch in.Op {
+		return max(b, z.most)
 	case And, MinU:
 		return min(a, b)
 	case AndNot:
@@ -277,8 +269,8 @@ func (g *Graph) bound(in Instr) uint32 {
 	case Mul:
 		return uint32(min(uint64(a)*uint64(b), math.MaxUint32))
 	case ShiftRightU:
-		if count, ok := g.Constant(in.B); ok {
-			return a >> count
+		if y.Op == Const {
+			return a >> b
 		}
 		return a
 	}

@@ -21,15 +21,18 @@ type Graph struct {
 	lists []Value
 	index []Value // open addressing; a slot holds its value plus 1
 	stack []Value // the values of the functions that are being inlined
-	visit uint32  // counts the calls of Extract
+	visit uint32  // counts the calls of Extract and Substitute
+
+	rewrites *[1 << rewriteBits]rewrite
 }
 
 type node struct {
 	Instr
-	most    uint32 // no lane exceeds this, as an unsigned number
-	visit   uint32 // the last Extract that reached the node
-	renamed Value  // its value in that Extract's function
-	assumed int8   // +1 or -1 while a mask is assumed to hold or not
+	most    uint32   // no lane exceeds this, as an unsigned number
+	visit   uint32   // the last Extract or Substitute that reached the node
+	renamed Value    // what that made of it
+	params  ParamSet // that it depends on
+	assumed int8     // +1 or -1 while a mask is assumed to hold or not
 }
 
 // NewGraph returns an empty graph.
@@ -46,6 +49,9 @@ func (g *Graph) Reserve(values int) { g.nodes = slices.Grow(g.nodes, values) }
 func (g *Graph) Reset() {
 	g.nodes, g.lists, g.stack, g.visit = g.nodes[:0], g.lists[:0], g.stack[:0], 0
 	clear(g.index)
+	if g.rewrites != nil {
+		clear(g.rewrites[:])
+	}
 	g.Const(0)
 	g.Const(math.MaxUint32)
 }
@@ -57,13 +63,13 @@ func (g *Graph) Len() int { return len(g.nodes) }
 func (g *Graph) Instr(v Value) Instr { return g.nodes[v].Instr }
 
 // Const returns the value with one word in every lane.
-func (g *Graph) Const(word uint32) Value { return g.intern(Instr{Op: Const, A: Value(word)}) }
+func (g *Graph) Const(word uint32) Value { return g.intern(Const, Value(word), 0, 0) }
 
 // Param returns the parameter at a position.
-func (g *Graph) Param(position int) Value { return g.intern(Instr{Op: Param, A: Value(position)}) }
+func (g *Graph) Param(position int) Value { return g.intern(Param, Value(position), 0, 0) }
 
 // Served returns the mask of the lanes that a callee is for.
-func (g *Graph) Served(callee int) Value { return g.intern(Instr{Op: Served, A: Value(callee)}) }
+func (g *Graph) Served(callee int) Value { return g.intern(Served, Value(callee), 0, 0) }
 
 // Params returns the first parameters.
 func (g *Graph) Params(count int) []Value {
@@ -95,58 +101,89 @@ func (g *Graph) List(elements []Value) Value {
 	for _, v := range elements {
 		sum = (sum ^ sum>>15 + uint32(v)) * 0x9e3779b1
 	}
-	in := Instr{List, Value(len(g.lists)), Value(len(elements)), Value(sum)}
-	for slot := g.slotOf(in); ; slot = (slot + 1) & (len(g.index) - 1) {
-		v := g.index[slot] - 1
-		if v < 0 {
+	// A list is known by its elements, which C sums up, and not by its place.
+	for slot := hash(List, 0, Value(len(elements)), Value(sum)); ; slot++ {
+		found := &g.index[slot&(len(g.index)-1)]
+		if *found == 0 {
 			g.lists = append(g.lists, elements...)
-			return g.add(in, slot)
+			return g.add(List, Value(len(g.lists)-len(elements)), Value(len(elements)), Value(sum), found)
 		}
-		if n := &g.nodes[v]; n.Op == List && n.C == in.C && slices.Equal(g.Elements(v), elements) {
-			return v
-		}
-	}
-}
-
-func (g *Graph) intern(in Instr) Value {
-	for slot := g.slotOf(in); ; slot = (slot + 1) & (len(g.index) - 1) {
-		v := g.index[slot] - 1
-		if v < 0 {
-			return g.add(in, slot)
-		}
-		if n := &g.nodes[v]; n.A == in.A && n.B == in.B && n.C == in.C && n.Op == in.Op {
-			return v
+		if n := &g.nodes[*found-1]; n.C == Value(sum) && n.Op == List && slices.Equal(g.Elements(*found-1), elements) {
+			return *found - 1
 		}
 	}
 }
 
-func (g *Graph) slotOf(in Instr) int {
-	if in.Op == List {
-		in.A = 0 // a list is known by its elements, which C sums up, and not by its place
+func (g *Graph) intern(op Op, a, b, c Value) Value {
+	for slot := hash(op, a, b, c); ; slot++ {
+		found := &g.index[slot&(len(g.index)-1)]
+		if *found == 0 {
+			return g.add(op, a, b, c, found)
+		}
+		if n := &g.nodes[*found-1]; (n.A^a)|(n.B^b)|(n.C^c)|Value(n.Op^op) == 0 {
+			return *found - 1
+		}
 	}
-	h := (uint64(uint32(in.A))<<32|uint64(uint32(in.B)))*0x9e3779b97f4a7c15 +
-		(uint64(uint32(in.C))<<8|uint64(in.Op))*0xc2b2ae3d27d4eb4f
-	return int(h>>36) & (len(g.index) - 1)
 }
 
-func (g *Graph) add(in Instr, slot int) Value {
+func hash(op Op, a, b, c Value) int {
+	return int(((uint64(uint32(a))<<32|uint64(uint32(b)))*0x9e3779b97f4a7c15 + (uint64(uint32(c))<<8|uint64(op))*0xc2b2ae3d27d4eb4f) >> 36)
+}
+
+// add writes a node's fields where they belong, since to copy it would stall the CPU.
+func (g *Graph) add(op Op, a, b, c Value, slot *Value) Value {
 	v := Value(len(g.nodes))
-	g.nodes = append(g.nodes, node{Instr: in, most: g.bound(in)})
-	g.index[slot] = v + 1
-	if 3*len(g.nodes) > len(g.index) {
+	g.nodes = append(g.nodes, node{})
+	n := &g.nodes[v]
+	n.Op, n.A, n.B, n.C = op, a, b, c
+	if op.Arithmetic() {
+		x, y, z := &g.nodes[a], &g.nodes[b], &g.nodes[c]
+		n.params, n.most = x.params|y.params|z.params, bound(op, x, y, z)
+	} else {
+		g.describe(n)
+	}
+	if *slot = v + 1; sparseness*len(g.nodes) > len(g.index) {
 		g.growIndex()
 	}
 	return v
 }
 
+// describe finds the bound and the parameters of a node that is not arithmetic.
+func (g *Graph) describe(n *node) {
+	n.most = math.MaxUint32
+	switch n.Op {
+	case Const:
+		n.most = uint32(n.A)
+	case Param:
+		n.params = ParamsBetween(int(n.A), int(n.A)+1)
+	case List:
+		for _, element := range g.lists[n.A : n.A+n.B] {
+			n.params |= g.nodes[element].params
+		}
+	case Lookup:
+		n.params, n.most = g.nodes[n.A].params, slices.Max(g.Tables[n.B])
+	case Result:
+		n.params = g.nodes[n.A].params
+	case Pick, Call, Loop:
+		n.params = g.nodes[n.A].params | g.nodes[n.B].params
+	}
+}
+
+// sparseness is the least slots for each value. A probe that meets another value is a mispredicted branch.
+const sparseness = 4
+
 func (g *Graph) growIndex() {
 	g.index = make([]Value, 2*len(g.index))
 	for v := range g.nodes {
-		slot := g.slotOf(g.nodes[v].Instr)
-		for g.index[slot] != 0 {
-			slot = (slot + 1) & (len(g.index) - 1)
+		in := g.nodes[v].Instr
+		if in.Op == List {
+			in.A = 0
 		}
-		g.index[slot] = Value(v) + 1
+		slot := hash(in.Op, in.A, in.B, in.C)
+		for g.index[slot&(len(g.index)-1)] != 0 {
+			slot++
+		}
+		g.index[slot&(len(g.index)-1)] = Value(v) + 1
 	}
 }
 

@@ -42,7 +42,7 @@ func (g *Graph) inlineLeaf(f *Func, in Instr, base int, args []Value) Value {
 	case Param:
 		return args[in.A]
 	case Const, Served:
-		return g.intern(in)
+		return g.intern(in.Op, in.A, 0, 0)
 	}
 	top := len(g.stack)
 	for _, element := range f.Lists[in.A : in.A+in.B] {

@@ -24,10 +24,10 @@ const memoBits = 12
 func (e *Expander) apply(op bytecode.Op, r *rule, args []bundle) bundle {
 	key := memoKey{function: int32(op) + 1}
 	if len(args) > len(key.args) {
-		return e.inline(r, args)
+		return e.instantiate(r, args)
 	}
 	if r.form == callADF {
-		key.function = -int32(e.adfs[r.symbol.Index].outcome)<<8 - key.function
+		key.function = -int32(e.adfs[r.symbol.Index])<<8 - key.function
 	}
 	if r.usesState {
 		key.state = e.state
@@ -44,7 +44,7 @@ func (e *Expander) apply(op bytecode.Op, r *rule, args []bundle) bundle {
 		}
 		return m.result
 	}
-	result := e.inline(r, args)
+	result := e.instantiate(r, args)
 	if e.budget > 0 {
 		*m = memo{key, result, e.state}
 	}
@@ -57,40 +57,46 @@ func (k *memoKey) equals(o *memoKey) bool {
 		(k.args[0]^o.args[0])|(k.args[1]^o.args[1])|(k.args[2]^o.args[2])|(k.args[3]^o.args[3]) == 0
 }
 
-// inline emits the code of a primitive or ADF, and updates the state.
-func (e *Expander) inline(r *rule, args []bundle) bundle {
-	base, body := len(e.words), r.body
-	if r.form == callADF {
-		body = e.bodyOf(&e.adfs[r.symbol.Index])
-		e.pushInputs()
-	}
+// instantiate emits the code of a primitive or ADF, and updates the state.
+func (e *Expander) instantiate(r *rule, args []bundle) bundle {
+	b, state, template := &e.binding, e.module.State, r.template
+	e.unbundle(b.Args[:0], e.state, state)
+	b.Args = b.Args[:len(e.inputs)]
 	for i, arg := range args {
-		e.words = e.unbundle(e.words, arg, r.eager[i])
+		b.Args = e.unbundle(b.Args, arg, r.eager[i])
 	}
-	if r.form != callADF {
-		e.pushInputs()
+	b.Name, b.Work = lane.False, 0
+	if r.form == callADF {
+		// An ADF is mostly its parent's, and is called with much the same arguments.
+		e.results = append(append(e.results[:0], b.Args[:state]...), b.Args[len(e.inputs):]...)
+		template, b.Name = e.adfs[r.symbol.Index], e.graph.List(e.results)
 	}
-	var results []lane.Value
-	if e.budget -= len(body.Code); e.budget > 0 {
-		results = e.graph.Inline(e.words, body, e.words[base:], e.callee(r))
-	} else { // any words will do for a program that is given up
-		results = append(e.words, make([]lane.Value, len(body.Results))...)
+	if e.budget <= 0 { // any words will do for a program that is given up
+		return e.accept(r, e.graph.Elements(template))
 	}
-	e.words, results = results[:base], results[len(results)-len(body.Results):]
+	b.Changed = r.changed
+	e.results = e.graph.Substitute(e.results[:0], e.graph.Elements(template), b)
+	e.budget -= b.Work + 1
+	return e.accept(r, e.results)
+}
+
+// accept takes a result and a new state.
+func (e *Expander) accept(r *rule, results []lane.Value) bundle {
 	if r.usesState {
 		e.state = e.bundle(results[r.words:])
 	}
 	return e.bundle(results[:r.words])
 }
 
-func (e *Expander) pushInputs() {
-	e.words = append(e.unbundle(e.words, e.state, e.module.State), e.inputs[e.module.State:]...)
-}
-
-func (e *Expander) bodyOf(a *adf) *lane.Func {
-	if a.extracted != a.outcome {
-		a.extracted = a.outcome
-		e.graph.Extract(&a.body, e.graph.Elements(a.outcome), nil)
+// templateOf returns a primitive's results in the terms of an ADF: its arguments
+// are the parameters after the inputs.
+func (e *Expander) templateOf(r *rule) lane.Value {
+	e.words = e.words[:0]
+	for position := len(e.inputs); position < r.body.Params; position++ {
+		e.words = append(e.words, e.graph.Param(position))
 	}
-	return &a.body
+	e.words = append(e.words, e.inputs...)
+	e.results = e.graph.Inline(e.results[:0], r.body, e.words, nil)
+	e.words = e.words[:0]
+	return e.graph.List(e.results)
 }

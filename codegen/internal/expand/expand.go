@@ -26,11 +26,12 @@ type Expander struct {
 	phrases
 	// inputs is the parameters that stand for the state and the senses.
 	inputs []lane.Value
+	fresh  int // the size of the graph after a reset
 
 	tree  bytecode.Tree
 	at    int
 	state bundle
-	adfs  []adf
+	adfs  []lane.Value // the outcome of each
 	// budget falls with the work done on a program, which ADFs and repeated
 	// lazy calls can make exponential in its size.
 	budget int
@@ -38,16 +39,11 @@ type Expander struct {
 	bundles   []bundle     // a stack of evaluated arguments
 	words     []lane.Value // a stack of the words passed to a primitive
 	results   []lane.Value
+	binding   lane.Binding
 	lazyNodes []lazyNode
 	lazyArgs  []int
 
 	pruner
-}
-
-type adf struct {
-	outcome   lane.Value // the list of its result and state, which identifies it
-	extracted lane.Value // the outcome that body holds
-	body      lane.Func
 }
 
 // workLimit is how many lane instructions a program may expand to.
@@ -55,11 +51,12 @@ const workLimit = 1 << 20
 
 // New returns an expander for programs of a grammar over the module's primitives.
 func New(module *lane.Module, grammar *bytecode.Grammar) *Expander {
-	e := &Expander{module: module, grammar: grammar, graph: lane.NewGraph(module.Tables), adfs: make([]adf, grammar.Roles()-1)}
+	e := &Expander{module: module, grammar: grammar, graph: lane.NewGraph(module.Tables), adfs: make([]lane.Value, grammar.Roles()-1)}
 	e.graph.Reserve(2 * crowd)
 	symbols := grammar.Symbols()
 	for op := range symbols {
 		e.rules[op] = e.classify(&symbols[op])
+		e.rules[op].changed = e.boundBy(&e.rules[op])
 		e.steps[op] = stepOf(&e.rules[op])
 	}
 	e.inputs = make([]lane.Value, module.State+module.Senses)
@@ -74,19 +71,17 @@ func (e *Expander) Graph() *lane.Graph { return e.graph }
 const crowd = 1 << 14
 
 // Crowded reports whether it is time for [Expander.Reset].
-func (e *Expander) Crowded() bool { return e.graph.Len() > crowd }
+func (e *Expander) Crowded() bool { return e.graph.Len()-e.fresh > crowd }
 
 // Reset forgets every value.
 func (e *Expander) Reset() {
 	e.graph.Reset()
 	clear(e.memo[:])
 	clear(e.known[:])
-	for i := range e.adfs {
-		e.adfs[i].extracted = lane.False
-	}
 	for i := range e.inputs {
 		e.inputs[i] = e.graph.Param(i)
 	}
+	e.binding.Args = append(e.binding.Args[:0], e.inputs...)
 	e.budget, e.state = workLimit, e.bundle(e.inputs[:e.module.State])
 	// An ADF's arguments are the parameters after the inputs.
 	next := 0
@@ -103,9 +98,12 @@ func (e *Expander) Reset() {
 			}
 			r.value = e.bundle(e.results)
 		case r.form == fixed:
-			r.value = e.inline(r, nil)
+			r.value = e.accept(r, e.graph.Elements(e.templateOf(r)))
+		case r.form != lazy && r.form != callADF:
+			r.template = e.templateOf(r)
 		}
 	}
+	e.fresh = e.graph.Len()
 }
 
 // Member expands the trees of one team member. The outcome is the list of its
@@ -115,7 +113,7 @@ func (e *Expander) Member(trees bytecode.Program) (outcome lane.Value, ok bool) 
 	e.budget = workLimit
 	state := e.inputs[:e.module.State]
 	for i := range e.adfs {
-		e.adfs[i].outcome = e.outcome(trees, i, state)
+		e.adfs[i] = e.outcome(trees, i, state)
 	}
 	e.results = append(append(e.results[:0], state[:len(state)-1]...), lane.False)
 	outcome = e.outcome(trees, len(e.adfs), e.results)
@@ -199,7 +197,7 @@ func (e *Expander) operand(r *rule) bundle {
 	for word := range r.eager[0] {
 		e.results = append(e.results, e.graph.Const(uint32(operand>>(32*word))))
 	}
-	return e.inline(r, []bundle{e.bundle(e.results)})
+	return e.instantiate(r, []bundle{e.bundle(e.results)})
 }
 
 func (e *Expander) skip() { e.at = e.grammar.End(e.tree, e.at) }

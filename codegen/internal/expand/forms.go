@@ -23,10 +23,12 @@ const (
 type rule struct {
 	form      form
 	usesState bool
-	value     lane.Value // of a fixed terminal, in the current graph
-	words     int        // of the result; of the test, for a conditional
-	eager     []int      // the words of each eager argument
-	body      *lane.Func // the primitive; only its test, for a conditional
+	value     lane.Value    // of a fixed terminal, in the current graph
+	template  lane.Value    // the list of the body's results, in the current graph
+	changed   lane.ParamSet // what a node binds
+	words     int           // of the result; of the test, for a conditional
+	eager     []int         // the words of each eager argument
+	body      *lane.Func    // the primitive; only its test, for a conditional
 	symbol    *bytecode.Symbol
 }
 
@@ -67,6 +69,15 @@ func (e *Expander) classify(s *bytecode.Symbol) rule {
 		r.form = fixed
 	}
 	return r
+}
+
+// boundBy returns the parameters of the state and of the eager arguments.
+func (e *Expander) boundBy(r *rule) lane.ParamSet {
+	inputs, words := e.module.State+e.module.Senses, 0
+	for _, count := range r.eager {
+		words += count
+	}
+	return lane.ParamsBetween(0, e.module.State) | lane.ParamsBetween(inputs, inputs+words)
 }
 
 func (e *Expander) params(from, count int) []lane.Value {

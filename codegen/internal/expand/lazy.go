@@ -28,15 +28,25 @@ func (e *Expander) lazy(r *rule) bundle {
 	return result
 }
 
+// inline emits the code of a primitive with lazy arguments.
+func (e *Expander) inline(r *rule, args []bundle) bundle {
+	base := len(e.words)
+	for i, arg := range args {
+		e.words = e.unbundle(e.words, arg, r.eager[i])
+	}
+	e.words = append(e.unbundle(e.words, e.state, e.module.State), e.inputs[e.module.State:]...)
+	var results []lane.Value
+	if e.budget -= len(r.body.Code); e.budget > 0 {
+		results = e.graph.Inline(e.words, r.body, e.words[base:], (*lazyCallee)(e))
+	} else { // any words will do for a program that is given up
+		results = append(e.words, make([]lane.Value, len(r.body.Results))...)
+	}
+	e.words = results[:base]
+	return e.accept(r, results[len(results)-len(r.body.Results):])
+}
+
 // lazyCallee expands the lazy arguments of the innermost lazy node.
 type lazyCallee Expander
-
-func (e *Expander) callee(r *rule) lane.Callee {
-	if r.form != lazy {
-		return nil
-	}
-	return (*lazyCallee)(e)
-}
 
 func (c *lazyCallee) Call(arg int, mask, state lane.Value) lane.Value {
 	e := (*Expander)(c)

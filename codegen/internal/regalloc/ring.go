@@ -93,7 +93,7 @@ func (r *Ring) plan(v lane.Value) source {
 	case in.Op == lane.Select:
 		// The mask comes last, so that it is nearly always still in its register.
 		b, a = r.sourceOf(in.B), r.sourceOf(in.C)
-		if c = r.sourceOf(in.A); !Place(c).InRegister() || r.hasLeft(c) {
+		if c = r.sourceOf(in.A); !Place(c).InRegister() || r.hasLeft(c, source(len(r.steps))) {
 			c = r.copy(c)
 		}
 	default:
@@ -101,12 +101,14 @@ func (r *Ring) plan(v lane.Value) source {
 		b = r.sourceOf(in.B ^ (in.A^in.B)&lane.Value(in.Op.Operands()-2))
 		c = a
 	}
-	step := Step{in.Op, r.near(a), r.near(b), r.near(c), 0}
-	if r.hasLeft(min(a, b)) {
-		step.A, step.B = r.placeOf(a), r.placeOf(b)
-	}
 	from := source(len(r.steps))
-	r.steps, r.marks[v] = append(r.steps, step), mark{r.visit, from}
+	r.steps, r.marks[v] = append(r.steps, Step{}), mark{r.visit, from}
+	// To build the step elsewhere and copy it would stall the CPU.
+	s := &r.steps[from]
+	s.Op, s.A, s.B, s.C = in.Op, r.near(a), r.near(b), r.near(c)
+	if r.hasLeft(min(a, b), from) {
+		s.A, s.B = r.placeOf(a, from), r.placeOf(b, from)
+	}
 	return from
 }
 
@@ -125,16 +127,16 @@ func (r *Ring) leaf(v lane.Value, in lane.Instr) source {
 	return source(at)
 }
 
-// hasLeft reports whether a step's register is written again, by the next step at the latest.
-func (r *Ring) hasLeft(from source) bool { return len(r.steps)-int(from) >= int(r.registers) }
+// hasLeft reports whether a step's register is written again, by a later step at the latest.
+func (r *Ring) hasLeft(from, by source) bool { return int(by)-int(from) >= int(r.registers) }
 
 // near is the place of a source that has not left its register.
 func (r *Ring) near(from source) Place {
 	return Place(uint32(from) & ((r.registers - 1) | uint32(-int32(Place(from).Area())>>31)))
 }
 
-func (r *Ring) placeOf(from source) Place {
-	if !r.hasLeft(from) {
+func (r *Ring) placeOf(from, user source) Place {
+	if !r.hasLeft(from, user) {
 		return r.near(from)
 	}
 	s := &r.steps[from]
@@ -146,7 +148,10 @@ func (r *Ring) placeOf(from source) Place {
 }
 
 func (r *Ring) copy(from source) source {
-	at := r.placeOf(from)
-	r.steps = append(r.steps, Step{Op: Copy, A: at, B: at})
-	return source(len(r.steps) - 1)
+	to := source(len(r.steps))
+	at := r.placeOf(from, to)
+	r.steps = append(r.steps, Step{})
+	s := &r.steps[to]
+	s.Op, s.A, s.B = Copy, at, at
+	return to
 }
