@@ -47,6 +47,7 @@ func register(command func(*app) *cobra.Command) { commands = append(commands, c
 
 // Main runs the command line with some experiments, and exits.
 func Main(experiments ...*engine.Experiment) {
+	delayFirstCollection()
 	a := &app{experiments: experiments}
 	ctx := a.watchSignals()
 	cmd, err := a.root().ExecuteContextC(ctx)

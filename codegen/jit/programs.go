@@ -38,6 +38,7 @@ type programs struct {
 	seed      maphash.Seed
 	// fruitless counts the look-ups of texts that no hit has paid for. It is negative during a rest from them.
 	fruitless int
+	stale     bool // neither a text nor a value leads to the code any more
 }
 
 type knownText struct {
@@ -59,6 +60,7 @@ func (p *programs) forget() {
 	p.machine.dropPrograms()
 	p.forgetValues()
 	p.forgetTexts()
+	p.stale = false
 }
 
 func (p *programs) forgetValues() {
@@ -67,12 +69,16 @@ func (p *programs) forgetValues() {
 }
 
 func (p *programs) forgetTexts() {
-	p.texts = p.texts[:0]
-	clear(p.byText[:])
+	if len(p.texts) > 0 {
+		p.texts = p.texts[:0]
+		clear(p.byText[:])
+	}
 }
 
 // crowded reports whether it is time to forget.
-func (p *programs) crowded() bool { return p.machine.memory.Used()-p.machine.code > codeLimit }
+func (p *programs) crowded() bool {
+	return p.stale || p.machine.memory.Used()-p.machine.code > codeLimit
+}
 
 // field finds the code of each member of a program, which is valid until forget is called.
 func (p *programs) field(members []native.Entry, program bytecode.Program) (err error) {
@@ -129,6 +135,7 @@ func (p *programs) compile(member bytecode.Program) (native.Entry, error) {
 	if p.expander.Crowded() {
 		p.expander.Reset()
 		p.forgetValues()
+		p.stale = p.fruitless < 0
 	}
 	outcome, ok := p.expander.Member(member)
 	if !ok {

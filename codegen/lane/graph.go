@@ -2,6 +2,7 @@ package lane
 
 import (
 	"math"
+	"math/bits"
 	"slices"
 )
 
@@ -43,7 +44,10 @@ func NewGraph(tables [][]uint32) *Graph {
 }
 
 // Reserve makes room for some values at once, which spares the garbage of growing.
-func (g *Graph) Reserve(values int) { g.nodes = slices.Grow(g.nodes, values) }
+func (g *Graph) Reserve(values int) {
+	g.nodes, g.lists = slices.Grow(g.nodes, values), slices.Grow(g.lists, values)
+	g.reindex(max(len(g.index), 1<<bits.Len(uint(sparseness*values-1))))
+}
 
 // Reset forgets every value and keeps the memory.
 func (g *Graph) Reset() {
@@ -143,7 +147,7 @@ func (g *Graph) add(op Op, a, b, c Value, slot *Value) Value {
 		g.describe(n)
 	}
 	if *slot = v + 1; sparseness*len(g.nodes) > len(g.index) {
-		g.growIndex()
+		g.reindex(2 * len(g.index))
 	}
 	return v
 }
@@ -172,8 +176,8 @@ func (g *Graph) describe(n *node) {
 // sparseness is the least slots for each value. A probe that meets another value is a mispredicted branch.
 const sparseness = 4
 
-func (g *Graph) growIndex() {
-	g.index = make([]Value, 2*len(g.index))
+func (g *Graph) reindex(slots int) {
+	g.index = make([]Value, slots)
 	for v := range g.nodes {
 		in := g.nodes[v].Instr
 		if in.Op == List {

@@ -52,7 +52,7 @@ const workLimit = 1 << 20
 // New returns an expander for programs of a grammar over the module's primitives.
 func New(module *lane.Module, grammar *bytecode.Grammar) *Expander {
 	e := &Expander{module: module, grammar: grammar, graph: lane.NewGraph(module.Tables), adfs: make([]lane.Value, grammar.Roles()-1)}
-	e.graph.Reserve(2 * crowd)
+	e.graph.Reserve(crowd + headroom)
 	symbols := grammar.Symbols()
 	for op := range symbols {
 		e.rules[op] = e.classify(&symbols[op])
@@ -67,8 +67,9 @@ func New(module *lane.Module, grammar *bytecode.Grammar) *Expander {
 // Graph returns the graph that the values are in.
 func (e *Expander) Graph() *lane.Graph { return e.graph }
 
-// crowd is the size at which the graph no longer fits the CPU's cache.
-const crowd = 1 << 14
+// crowd is the size at which the graph no longer fits the CPU's cache. The
+// headroom is for the primitives, and for the program that passes it.
+const crowd, headroom = 14 << 10, 2 << 10
 
 // Crowded reports whether it is time for [Expander.Reset].
 func (e *Expander) Crowded() bool { return e.graph.Len()-e.fresh > crowd }
