@@ -25,6 +25,8 @@ type Agent struct {
 	Few   [4]int32
 	Many  [11]uint32
 	Pairs [3]Pair
+	// Helped is set in few cases, since a helper that faults would keep every function off the jit.
+	Helped bool
 }
 
 type World struct {
@@ -36,7 +38,7 @@ type World struct {
 //pounce:step
 func (w *World) Step(run func(int, *Agent) int32) bool {
 	result := run(0, &w.Agent)
-	if w.Results[w.Turn] = result; result&1 == 0 {
+	if w.Results[w.Turn] = result; result&1 == 0 && w.Agent.Helped {
 		w.Results[0] = helper0(&w.Agent, result, w.Agent.F) // so that a step holds random code too
 	}
 	w.Turn++

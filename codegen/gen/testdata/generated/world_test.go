@@ -27,7 +27,7 @@ func draw(cases []Agent, r *random.Stream) {
 	for k := range cases {
 		a := Agent{
 			I8: int8(whole()), U8: uint8(whole()), I16: int16(whole()), U16: uint16(whole()), I32: int32(whole()), U32: uint32(whole()),
-			I64: whole(), U64: uint64(whole()), I: int(whole()), F: float(), D: double(), B: r.Below(2) == 0,
+			I64: whole(), U64: uint64(whole()), I: int(whole()), F: float(), D: double(), B: r.Below(2) == 0, Helped: k%5 == 0,
 		}
 		for i := range a.Many {
 			a.Many[i], a.Few[i%4], a.Pairs[i%3] = uint32(whole()), int32(whole()), Pair{int16(whole()), float(), double()}
