@@ -87,8 +87,11 @@ func TestBreedingHoldsTypesAndLimits(t *testing.T) {
 				mother, father, place := population[r.Below(6)], population[r.Below(6)], r.Below(g.Trees())
 				others, earlier := g.Size(mother...)-g.Size(mother[place]), bytecode.Tree("earlier")
 				out, size := b.Cross(earlier, mother[place], father[place], others, &r)
-				if r.Below(3) == 0 {
+				switch r.Below(6) {
+				case 0, 1:
 					out, size = b.Mutate(earlier, mother[place], place, others, r.Below(5), &r)
+				case 2:
+					out, size = b.Blend(earlier, mother[place], father[place], others, &r)
 				}
 				child, kept := bytes.CutPrefix(out, earlier)
 				if !kept || size != g.Size(child) {

@@ -145,7 +145,7 @@ func (n *nursery) breed(child int, operator Operator, r *random.Stream) int {
 	if operator == Variation {
 		return n.closeCustom(n.variator.Vary(n.open(), n.mother[0], n.father[0], r))
 	}
-	all, chosen := len(n.mother) == 1 || operator == Crossover && s.CrossAll, 0
+	all, chosen := len(n.mother) == 1 || operator == UniformCrossover || operator == Crossover && s.CrossAll, 0
 	if !all {
 		chosen = n.cast.bred[r.Below(len(n.cast.bred))]
 	}
@@ -162,6 +162,8 @@ func (n *nursery) breed(child int, operator Operator, r *random.Stream) int {
 		switch operator {
 		case Crossover:
 			records, nodes = n.breeder.Cross(records, tree, n.donor(place, r), others, r)
+		case UniformCrossover:
+			records, nodes = n.breeder.Blend(records, tree, n.father[place], others, r)
 		case SubtreeMutation:
 			records, nodes = n.breeder.Mutate(records, tree, place, others, s.MutationDepth, r)
 		default:

@@ -99,6 +99,6 @@ func (v *evolution) judge(ctx context.Context, worker int, c *contender) (err er
 	view := v.workers[worker].mother
 	c.record.trees(view)
 	c.score, err = v.crew.score(ctx, worker, view, v.sampler.training)
-	c.rank = v.Measures.rank(c.score)
+	c.rank = v.rank(c.score)
 	return err
 }

@@ -41,7 +41,7 @@ func (v *evolution) screenBatch(ctx context.Context, w *worker, screen Cases) er
 	}
 	var ranks [broodSize]rank
 	for i, score := range all.Scores {
-		ranks[i] = v.Measures.rank(score)
+		ranks[i] = v.rank(score)
 	}
 	var passed [broodSize]int
 	count, places := 0, float64(len(all.Scores))*(100-v.Settings.GiveUp)/100

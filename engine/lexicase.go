@@ -84,38 +84,61 @@ func (v *evolution) measureErrors(ctx context.Context, g *season) error {
 // resized returns a slice of a length, with any contents.
 func resized[T any](s []T, length int) []T { return slices.Grow(s[:0], length)[:length] }
 
+// measureBrood spares those that rank last, such as the given up: their errors are infinite.
 func (v *evolution) measureBrood(ctx context.Context, w *worker, slots span, cases Cases) error {
-	t, s, b := &v.selector.errors, &w.sieve, w.view(v.current, slots, cases)
+	t, s, b := &v.selector.errors, &w.sieve, w.view(v.current, span{}, cases)
 	_, fromScores := v.Problem.(interface{ scoresEachCase() })
-	for i := range b.Programs {
-		if s.errors[i] = resized(s.errors[i], cases.Len()); fromScores {
-			s.perCase[i] = resized(s.perCase[i], cases.Len())
+	count := 0
+	for slot := slots.from; slot < slots.to; slot++ {
+		if v.current.rank(slot) == last {
+			continue
+		}
+		v.current.program(w.programs[count], slot)
+		if s.errors[count] = resized(s.errors[count], cases.Len()); fromScores {
+			s.perCase[count] = resized(s.perCase[count], cases.Len())
+		}
+		count++
+	}
+	if b.Programs, b.Scores = w.programs[:count], w.scores[:count]; fromScores {
+		b.PerCase = s.perCase[:count]
+	} else {
+		b.Errors = s.errors[:count]
+	}
+	if count > 0 {
+		if err := v.crew[w.number].Evaluate(ctx, b); err != nil {
+			return err
 		}
 	}
-	if fromScores {
-		b.PerCase = s.perCase[:slots.len()]
-	} else {
-		b.Errors = s.errors[:slots.len()]
-	}
-	if err := v.crew[w.number].Evaluate(ctx, b); err != nil {
-		return err
-	}
-	for i, errors := range s.errors[:slots.len()] {
-		var hash uint64
-		for c, e := range errors {
-			if fromScores {
-				e = float32(-merit(v.Measures.rank(s.perCase[i][c]).first))
+	for slot, i := slots.from, 0; slot < slots.to; slot++ {
+		measured, hash := v.current.rank(slot) != last, uint64(0)
+		for c := range cases.Len() {
+			e := float32(math.Inf(1))
+			if measured && fromScores {
+				e = v.errorOf(s.perCase[i][c])
+			} else if measured {
+				e = s.errors[i][c]
 			}
-			if !isFinite(float64(e)) || v.current.firsts[slots.from+i] == last.first {
+			if !isFinite(float64(e)) {
 				e = float32(math.Inf(1))
 			}
-			t.byCase[c][slots.from+i] = e
+			t.byCase[c][slot] = e
 			mixer := random.New(hash ^ uint64(math.Float32bits(e)))
 			hash = mixer.Uint64()
 		}
-		t.hashes[slots.from+i] = hash
+		if t.hashes[slot] = hash; measured {
+			i++
+		}
 	}
 	return nil
+}
+
+// errorOf returns the error of one case. If hits come first they are all alike, so that
+// parents are told apart by what they fail and not by how well they do what all can.
+func (e *Experiment) errorOf(s Score) float32 {
+	if e.Settings.HitsFirst && s.Hits > 0 {
+		return -math.MaxFloat32
+	}
+	return float32(-merit(e.Measures.rank(s).first))
 }
 
 // spread returns the median absolute deviation of the finite errors.
@@ -156,7 +179,21 @@ func (p *lexicasePool) group(d span, hashes []uint64) {
 	}
 }
 
-func (t *errorTable) pick(s *sieve, d *deme, r *random.Stream) int {
+// pickByCases is lexicase selection. Errors say nothing of a measure that breaks
+// ties, so where there is one, those that the cases leave hold a tournament.
+func (s *selector) pickByCases(sieve *sieve, d *deme, r *random.Stream) int {
+	left := s.errors.filter(sieve, d, r)
+	best := d.draw(left, r)
+	for i := 1; i < s.Tournament && s.parents.seconds != nil; i++ {
+		if rival := d.draw(left, r); s.outranks(rival, best) == 1 {
+			best = rival
+		}
+	}
+	return best
+}
+
+// filter returns the leaders that are left after the cases, taken in a random order.
+func (t *errorTable) filter(s *sieve, d *deme, r *random.Stream) []int32 {
 	p := &d.pools
 	s.alive = resized(s.alive, min(len(p.leaders), lexicaseEntrants))
 	// Leaders are in the order of their hashes, so a run of them is a random sample.
@@ -173,9 +210,14 @@ func (t *errorTable) pick(s *sieve, d *deme, r *random.Stream) int {
 		s.order[i] = s.order[left-1]
 		alive = sift(alive, s.values, t.byCase[c], t.tolerances[c])
 	}
+	return alive
+}
+
+// draw returns any member of some leaders' groups.
+func (d *deme) draw(leaders []int32, r *random.Stream) int {
 	var chosen span
-	seen := 0
-	for _, leader := range alive {
+	p, seen := &d.pools, 0
+	for _, leader := range leaders {
 		group := p.groups[int(leader)-d.from]
 		if seen += group.len(); r.Below(seen) < group.len() {
 			chosen = group

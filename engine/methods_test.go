@@ -61,6 +61,9 @@ func TestADynamicSubsetFavoursTheCasesThatAreFailed(t *testing.T) {
 	if plain, dynamic := hardShare(""), hardShare("dynamic-subset=3"); plain > 0.2 || dynamic < 0.6 {
 		t.Errorf("a tenth of the cases is %g of plain samples and %g of dynamic ones", plain, dynamic)
 	}
+	if mild := hardShare("dynamic-subset=3 candidates=4"); mild < 0.15 || mild > 0.4 {
+		t.Errorf("with 4 candidates a case, a tenth of the cases is %g of the samples", mild)
+	}
 }
 
 func TestAScreenSparesWorkAndKeepsTheBest(t *testing.T) {
@@ -78,6 +81,51 @@ func TestAScreenSparesWorkAndKeepsTheBest(t *testing.T) {
 	screened, work, givenUp := run("screen=10")
 	if screened.Train != full.Train || work > fullWork/2 || givenUp < 120 {
 		t.Errorf("giving up %d of 200 finds %v for %d evaluations, against %v for %d", givenUp, screened.Train, work, full.Train, fullWork)
+	}
+}
+
+func TestLexicaseDoesNotMeasureTheGivenUp(t *testing.T) {
+	e, measured, kept := curveExperiment(t, "workers=1 generations=2 selection=lexicase screen=3"), 0, 0
+	e.Problem = &curve{onBatch: func(b *Batch) { measured += len(b.Errors) }}
+	mustRun(t, e, eachBirth(func(b *Birth) {
+		if b.Generation == 0 && isFinite(b.Score.Fitness) {
+			kept++
+		}
+	}))
+	if measured != kept || kept > 100 {
+		t.Errorf("%d of 200 passed the screen, and %d were measured", kept, measured)
+	}
+}
+
+func TestLexicaseLeavesTiesToTheMeasureThatBreaksThem(t *testing.T) {
+	// Both have the errors of x. The extra measure is a program's last byte.
+	share := func(settings string) float64 {
+		e, greater := curveExperiment(t, "generations=2 selection=lexicase seeded=100 reproduction=100 mutation=0 "+settings), 0.0
+		e.Seeds = []string{"(mul x 1)", "(mul 1 x)"}
+		var extras []float64
+		mustRun(t, e, eachBirth(func(b *Birth) { extras = append(extras, b.Score.Extra) }))
+		for _, extra := range extras[200:] {
+			if extra == max(extras[0], extras[1]) {
+				greater++
+			}
+		}
+		return greater / 200
+	}
+	if plain, broken := share(""), share("ties"); math.Abs(plain-0.5) > 0.15 || broken < 0.95 {
+		t.Errorf("the greater extra has %g of the children, and %g if it breaks ties", plain, broken)
+	}
+}
+
+func TestHitsFirstPutsHitsBeforeFitness(t *testing.T) {
+	e := curveExperiment(t, "hits-first=true")
+	worstFirst := []Score{{Fitness: math.NaN(), Hits: 9}, {Fitness: 2}, {Fitness: 1}, {Fitness: 8, Hits: 1}, {Fitness: 7, Hits: 1}}
+	for i, better := range worstFirst[1:] {
+		if !e.rank(better).beats(e.rank(worstFirst[i])) {
+			t.Errorf("%v does not beat %v", better, worstFirst[i])
+		}
+	}
+	if near, hit := e.errorOf(worstFirst[2]), e.errorOf(worstFirst[3]); hit != e.errorOf(worstFirst[4]) || hit >= near || near >= e.errorOf(worstFirst[1]) {
+		t.Errorf("a hit has the error %g, and a near miss %g", hit, near)
 	}
 }
 

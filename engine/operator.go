@@ -16,6 +16,7 @@ const (
 	Migration
 	Reproduction
 	Crossover
+	UniformCrossover
 	SubtreeMutation
 	PointMutation
 	ConstantMutation
@@ -31,6 +32,7 @@ var operators = [...]struct {
 }{
 	Creation: {name: "creation"}, Seeding: {name: "seed"}, Elitism: {name: "elite"}, Migration: {name: "migration"},
 	Reproduction: {name: "reproduction"}, Crossover: {name: "crossover"}, SubtreeMutation: {name: "mutation"},
+	UniformCrossover: {name: "uniform-crossover"},
 	PointMutation:    {"point-mutation", bytecode.Point},
 	ConstantMutation: {"constant-mutation", bytecode.Perturb},
 	InsertMutation:   {"insert-mutation", bytecode.Insert},
@@ -43,7 +45,7 @@ func (o Operator) String() string { return operators[o].name }
 
 func (o Operator) copies() bool { return o <= Reproduction }
 
-func (o Operator) mates() bool { return o == Crossover || o == Variation }
+func (o Operator) mates() bool { return o == Crossover || o == UniformCrossover || o == Variation }
 
 // A menu has the running sums of the operators' percentages. Crossover takes the rest.
 type menu [len(operators)]float64
@@ -52,6 +54,7 @@ func (s *Settings) menu() menu {
 	m := menu{
 		Reproduction: s.Reproduction, SubtreeMutation: s.Mutation, PointMutation: s.PointMutation, ConstantMutation: s.ConstantMutation,
 		InsertMutation: s.InsertMutation, HoistMutation: s.HoistMutation, ShrinkMutation: s.ShrinkMutation,
+		UniformCrossover: s.UniformCrossover,
 	}
 	for i := range m[1:] {
 		m[i+1] += m[i]

@@ -46,7 +46,7 @@ func (v *evolution) newPopulation(slots int) *population {
 		arena:  arena{pool: &v.pool, pens: make([]pen, len(v.workers))},
 		places: huge.Make[place](slots), sizes: huge.Make[uint32](slots), firsts: huge.Make[uint64](slots),
 	}
-	if v.Measures.ExtraBreaksTies {
+	if v.breaksTies() {
 		p.seconds = huge.Make[uint64](slots)
 	}
 	if v.Settings.overlaps() {
@@ -58,7 +58,7 @@ func (v *evolution) newPopulation(slots int) *population {
 // slotBytes is what newPopulation allocates for each slot.
 func (v *evolution) slotBytes() int64 {
 	bytes := int64(8 + 4 + 8)
-	if v.Measures.ExtraBreaksTies {
+	if v.breaksTies() {
 		bytes += 8
 	}
 	if v.Settings.overlaps() {

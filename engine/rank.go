@@ -45,3 +45,15 @@ func (m *Measures) rank(s Score) rank {
 	}
 	return r
 }
+
+// rank orders scores on the same cases, as the settings ask.
+func (e *Experiment) rank(s Score) rank {
+	r := e.Measures.rank(s)
+	if e.Settings.HitsFirst && r != last {
+		return rank{ordinal(float64(s.Hits)), r.first}
+	}
+	return r
+}
+
+// breaksTies reports whether ranks have a second part.
+func (e *Experiment) breaksTies() bool { return e.Measures.ExtraBreaksTies || e.Settings.HitsFirst }

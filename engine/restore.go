@@ -143,7 +143,7 @@ func (v *evolution) restoreContender(f *frameReader) contender {
 	f.next(v.frameLimit())
 	c := contender{id: f.number(unborn), score: f.score()}
 	c.record, c.size = v.genome(f)
-	c.rank = v.Measures.rank(c.score)
+	c.rank = v.rank(c.score)
 	return c
 }
 

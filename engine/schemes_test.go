@@ -49,7 +49,7 @@ func TestBirthsNameTheRealParents(t *testing.T) {
 		for id, b := range births {
 			first := b.Generation == 0 || e.Settings.Selection == RandomSearch
 			if b.ID != int64(id) || b.Generation != id/e.Settings.Population || b.Size != grammar.Size(b.Program...) ||
-				max(b.Mother, b.Father) >= b.ID || (b.Mother == NoParent) != first || (b.Father != NoParent) != (b.Operator == Crossover) {
+				max(b.Mother, b.Father) >= b.ID || (b.Mother == NoParent) != first || (b.Father != NoParent) != b.Operator.mates() {
 				t.Fatalf("%s: birth %d is %+v", scheme, id, b)
 			}
 			if !first && b.Operator.copies() && !reflect.DeepEqual(b.Program, births[b.Mother].Program) {
@@ -188,7 +188,7 @@ func TestLexicasePicksSpecialistsAndSharesAmongEquals(t *testing.T) {
 	d, s := deme{span: span{0, 5}}, new(sieve)
 	d.pools.group(d.span, []uint64{7, 7, 1, 2, 3})
 	want := []float64{0.25, 0.25, 0.25, 0, 0.25}
-	if got := shares(5, func(r *random.Stream) int { return table.pick(s, &d, r) }); !slices.EqualFunc(got, want, near) {
+	if got := shares(5, func(r *random.Stream) int { return d.draw(table.filter(s, &d, r), r) }); !slices.EqualFunc(got, want, near) {
 		t.Errorf("got %.3f, want %.3f", got, want)
 	}
 	if got := s.spread([]float32{9, 1, 2, float32(math.Inf(1)), 4, 100, 1, 6}); got != 3 {

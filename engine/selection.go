@@ -144,7 +144,7 @@ func (s *selector) plan(w *worker, nth int, r *random.Stream) plan {
 func (s *selector) pick(w *worker, d *deme, r *random.Stream) int {
 	switch s.Selection {
 	case Lexicase:
-		return s.errors.pick(&w.sieve, d, r)
+		return s.pickByCases(&w.sieve, d, r)
 	case NSGA2: // survivors are in order of merit
 		best := d.len()
 		for range s.Tournament {

@@ -34,6 +34,7 @@ type Settings struct {
 	Tournament    int // 0 selects in proportion to fitness
 	Elites        int
 	Parsimony     bool
+	HitsFirst     bool
 	LexicaseCases int
 	SteadyState   bool
 	Litter        int
@@ -43,7 +44,7 @@ type Settings struct {
 	Coevolve              bool
 
 	// These are percentages of the children. Crossover makes the rest.
-	Mutation, Reproduction                                                         float64
+	Mutation, Reproduction, UniformCrossover                                       float64
 	PointMutation, ConstantMutation, InsertMutation, HoistMutation, ShrinkMutation float64
 	// These are percentages too.
 	FunctionBias, Seeded, SizePressure, Migration float64
@@ -57,7 +58,8 @@ type Settings struct {
 	// Training is the size of the fixed training set; with 0, cases are always drawn anew.
 	Training, Sample, Testing int
 	Shared, Rescore           bool
-	DynamicSubset, Screen     int
+	DynamicSubset, Candidates int
+	Screen                    int
 	GiveUp                    float64 // a percentage
 }
 
@@ -69,7 +71,7 @@ func Defaults() Settings {
 		Demes: 1, Topology: Ring, Migration: 2, MigrationEvery: 5,
 		Mutation: 4, Reproduction: 1,
 		InitSize: 30, InitDepth: 5, MutationDepth: 3, MaxDepth: 8, MaxTree: bytecode.MaxNodes, MaxTotal: maxTotal, Tries: 20, CrossAll: true,
-		Training: 100, Sample: 10, Testing: 1000, Shared: true, Rescore: true, GiveUp: 75,
+		Training: 100, Sample: 10, Testing: 1000, Shared: true, Rescore: true, Candidates: 32, GiveUp: 75,
 	}
 }
 
@@ -102,6 +104,7 @@ func (s *Settings) table() []setting {
 		{"tournament", "its size; 0 selects in proportion to fitness", number[int]{&s.Tournament, 0, 1000}},
 		{"elites", "how many of each deme's best pass on unchanged", number[int]{&s.Elites, 0, maxPopulation}},
 		{"parsimony", "of two that are equally fit, the smaller wins", toggle{&s.Parsimony}},
+		{"hits-first", "more hits beat a better fitness, which only breaks ties", toggle{&s.HitsFirst}},
 		{"size-pressure", "% of double tournaments that the smaller wins", number[float64]{&s.SizePressure, 50, 100}},
 		{"lexicase-cases", "the most cases that lexicase selection looks at", number[int]{&s.LexicaseCases, 1, 1 << 16}},
 		{"steady-state", "children replace weak individuals as they are born", toggle{&s.SteadyState}},
@@ -117,6 +120,7 @@ func (s *Settings) table() []setting {
 		{"insert-mutation", "% of children that get a function above a node", number[float64]{&s.InsertMutation, 0, 100}},
 		{"hoist-mutation", "% of children that have a subtree replaced by a part of itself", number[float64]{&s.HoistMutation, 0, 100}},
 		{"shrink-mutation", "% of children that have a subtree replaced by a terminal", number[float64]{&s.ShrinkMutation, 0, 100}},
+		{"uniform-crossover", "% of children that take either parent's subtree wherever the two differ", number[float64]{&s.UniformCrossover, 0, 100}},
 		{"reproduction", "% of children that are copies; crossover makes the rest", number[float64]{&s.Reproduction, 0, 100}},
 		{"function-bias", "% of points that are functions; 0 picks any node alike", number[float64]{&s.FunctionBias, 0, 100}},
 		{"seeded", "% of the first generation that the seed programs fill; each gets a slot at least", number[float64]{&s.Seeded, 0, 100}},
@@ -138,6 +142,7 @@ func (s *Settings) table() []setting {
 		{"shared", "without a training set, a generation shares its cases", toggle{&s.Shared}},
 		{"rescore", "score each generation's best on the whole training set to find the run's", toggle{&s.Rescore}},
 		{"dynamic-subset", "sample the cases that a panel of this many parents fails; 0 samples all alike", number[int]{&s.DynamicSubset, 0, 1000}},
+		{"candidates", "cases that the panel tries for each that is sampled, and how much likelier one is if all fail it", number[int]{&s.Candidates, 1, 1 << 12}},
 		{"screen", "cases that a child tries before it is given up or scored in full; 0 scores all", number[int]{&s.Screen, 0, MaxCases}},
 		{"give-up", "% of children that the screen gives up, ties apart", number[float64]{&s.GiveUp, 0, 99}},
 		{"testing", "cases in the generality test of the run's best", number[int]{&s.Testing, 0, MaxCases}},
@@ -192,7 +197,7 @@ func (s Settings) Check() error {
 	const rounding = 1e-9
 	switch menu := s.menu(); {
 	case menu.total() > 100+rounding:
-		return fmt.Errorf("mutation (%g%%) and reproduction (%g%%) come to more than 100%%", menu.total()-s.Reproduction, s.Reproduction)
+		return fmt.Errorf("the mutations, uniform-crossover and reproduction (%g%%) come to %g%%, which is more than 100%%", s.Reproduction, menu.total())
 	case s.Demes > s.Population:
 		return fmt.Errorf("demes (%d) cannot exceed the population (%d)", s.Demes, s.Population)
 	case s.Demes > 1 && s.Elites > s.Population/s.Demes:

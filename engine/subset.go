@@ -7,28 +7,22 @@ import (
 	"github.com/pounce-gp/pounce/bytecode/random"
 )
 
-const (
-	// candidatesPerCase bounds the cases that a panel tries, whatever the size of the training set.
-	candidatesPerCase = 32
-	// hardWeight is how much likelier a case is if all the panel fails it than if all pass.
-	hardWeight = 32
-	// panelTournament is of how many parents each member of the panel is the best.
-	panelTournament = 7
-)
+// panelTournament is of how many parents each member of the panel is the best.
+const panelTournament = 7
 
 // sampleHardCases is dynamic subset selection: a panel of parents tries some of the training
 // set, and a case is drawn the more often the more of them fail it. Difficulty is measured
 // anew in each generation, so a case that the population has forgotten comes back at once.
 func (v *evolution) sampleHardCases(ctx context.Context, g *season) error {
 	s, training, r := &v.Settings, v.sampler.training, g.streams.Fork(sampleStream)
-	candidates := distinct(min(candidatesPerCase*s.Sample, training.Len()), training.Len(), &r)
+	candidates := distinct(min(s.Candidates*s.Sample, training.Len()), training.Len(), &r)
 	failures, err := v.countFailures(ctx, training.Subset(candidates), r.Fork(0))
 	if err != nil {
 		return err
 	}
 	weights, most := make([]int, len(candidates)), 0
 	for i := range weights {
-		weights[i] = s.DynamicSubset + (hardWeight-1)*int(failures[i].Load())
+		weights[i] = s.DynamicSubset + (s.Candidates-1)*int(failures[i].Load())
 		most = max(most, weights[i])
 	}
 	for drawn := 0; drawn < s.Sample; {

@@ -132,6 +132,7 @@ var schemes = []string{
 	"selection=none match-size=15",
 	"sample=3 dynamic-subset=4 rescore=false",
 	"screen=3 elites=2",
+	"selection=lexicase screen=3 ties uniform-crossover=40 hits-first=true",
 	"population=9000 generations=4 training=2 demes=6 topology=torus migration-every=2 elites=2",
 }
 

@@ -135,7 +135,7 @@ func (v *evolution) bear(ctx context.Context, w *worker, g *season, children spa
 	sum, sampled, contested := 0.0, v.sampler.samplesTraining(), v.contested()
 	var child contender
 	for i, score := range w.batch.Scores {
-		child.record, child.id, child.size, child.rank, child.score = w.children[i], v.id(children.from+i), w.sizes[i], v.Measures.rank(score), score
+		child.record, child.id, child.size, child.rank, child.score = w.children[i], v.id(children.from+i), w.sizes[i], v.rank(score), score
 		into.places[slot+i], into.sizes[slot+i] = into.put(w.number, slot+i, child.record), uint32(child.size)
 		if into.setRank(slot+i, child.rank); into.ids != nil {
 			into.ids[slot+i] = child.id
@@ -183,7 +183,7 @@ func (v *evolution) rescore(ctx context.Context, w *worker, g *season, slots spa
 		return err
 	}
 	for i, score := range b.Scores {
-		v.next.setRank(offset+slots.from+i, v.Measures.rank(score))
+		v.next.setRank(offset+slots.from+i, v.rank(score))
 	}
 	return nil
 }
