@@ -7,8 +7,7 @@ import "github.com/pounce-gp/pounce/bytecode/random"
 // trees of the child have others nodes in all. It also returns the tree's size.
 func (b *Breeder) Cross(out, mother, donor Tree, others int, r *random.Stream) (Tree, int) {
 	g := b.grammar
-	b.mother.read(g, mother)
-	b.donor.read(g, donor)
+	b.mother.readWith(g, mother, &b.donor, donor)
 	for range b.Tries {
 		cut := b.point(b.mother.ops, anyNode, r)
 		graft := b.point(b.donor.ops, b.sameType(b.mother.ops[cut]), r)

@@ -80,23 +80,43 @@ type shape struct {
 }
 
 func (s *shape) read(g *Grammar, tree Tree) {
-	s.tree, s.ops, s.starts = tree, tree, s.starts[:0]
-	if g.hasOperands {
-		s.index(g)
+	if s.begin(g, tree); g.hasOperands {
+		s.index(g, 0, 0)
 	}
 }
 
-// index finds the nodes among the operands.
-func (s *shape) index(g *Grammar) {
-	tree := s.tree
-	if cap(s.starts) <= len(tree) {
-		s.scratch, s.starts = make([]Op, 2*len(tree)+1), make([]int32, 2*len(tree)+1)
+// readWith reads two trees at once. Each node's place waits for the width of
+// the one before, so that two take little longer than one.
+func (s *shape) readWith(g *Grammar, tree Tree, other *shape, otherTree Tree) {
+	s.begin(g, tree)
+	if other.begin(g, otherTree); !g.hasOperands {
+		return
 	}
-	ops, starts, nodes := s.scratch[:len(tree)+1], s.starts[:len(tree)+1], 0
-	for at := 0; at < len(tree); nodes++ {
+	ops, starts, otherOps, otherStarts := s.scratch, s.starts[:len(s.scratch)], other.scratch, other.starts[:len(other.scratch)]
+	var nodes, at, otherAt uint
+	for ; at < uint(len(tree)) && otherAt < uint(len(otherTree)); nodes++ {
+		op, otherOp := tree[at], otherTree[otherAt]
+		ops[nodes], starts[nodes], otherOps[nodes], otherStarts[nodes] = op, int32(at), otherOp, int32(otherAt)
+		at, otherAt = at+uint(g.width[op]), otherAt+uint(g.width[otherOp])
+	}
+	s.index(g, int(nodes), at)
+	other.index(g, int(nodes), otherAt)
+}
+
+func (s *shape) begin(g *Grammar, tree Tree) {
+	s.tree, s.ops, s.starts = tree, tree, s.starts[:0]
+	if g.hasOperands && len(s.scratch) <= len(tree) {
+		s.scratch, s.starts = make([]Op, 2*len(tree)+1), make([]int32, 0, 2*len(tree)+1)
+	}
+}
+
+// index finds the nodes among the operands, from a byte on that has some nodes before it.
+func (s *shape) index(g *Grammar, nodes int, at uint) {
+	tree, ops, starts := s.tree, s.scratch, s.starts[:len(s.scratch)]
+	for ; at < uint(len(tree)); nodes++ {
 		op := tree[at]
 		ops[nodes], starts[nodes] = op, int32(at)
-		at += int(g.width[op])
+		at += uint(g.width[op])
 	}
 	starts[nodes] = int32(len(tree))
 	s.ops, s.starts = ops[:nodes], starts[:nodes+1]

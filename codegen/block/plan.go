@@ -54,6 +54,7 @@ type node struct {
 	form  form
 	arity uint8
 	// length is that of a function's step, and scalars its bits if every input is one.
+	// A terminal's are neverFolded, and 0 keeps the other forms out of the inner loop.
 	length, scalars uint8
 	index           int32
 }
@@ -67,9 +68,9 @@ type rule struct {
 
 // NewPlanner returns a planner for programs with one member.
 func NewPlanner[V vm.Word](m *Machine[V], grammar *bytecode.Grammar) *Planner[V] {
-	p := &Planner[V]{machine: m, trees: make([][]node, grammar.Roles()), narrow: true}
+	p := &Planner[V]{machine: m, trees: make([][]node, grammar.Roles()), narrow: true, stack: make([]Ref, window), blocks: make([]Ref, 0, window)}
 	for op, s := range grammar.Symbols() {
-		r := rule{node: node{arity: uint8(len(s.Args)), scalars: neverFolded}, width: int32(1 + s.Operand.Width())}
+		r := rule{node: node{arity: uint8(len(s.Args))}, width: int32(1 + s.Operand.Width())}
 		switch {
 		case s.Kind == bytecode.Argument:
 			r.form, r.index = argument, int32(s.Index)
@@ -82,10 +83,13 @@ func NewPlanner[V vm.Word](m *Machine[V], grammar *bytecode.Grammar) *Planner[V]
 		case s.Index < len(m.tables[0].Set.Primitives):
 			r.form, r.index, r.length, r.scalars = function, m.kernels[s.Index].firstVariant, r.arity+2, 1<<r.arity-1
 			if r.arity > mostNarrowInputs {
-				r.form = wideFunction
+				r.form, r.scalars = wideFunction, 0
 			}
 		default: // Reset binds these columns first
 			r.index = int32(s.Index-len(m.tables[0].Set.Primitives)) << 1
+		}
+		if r.form == terminal {
+			r.scalars = neverFolded
 		}
 		p.rules[op], p.narrow = r, p.narrow && r.width == 1
 	}
@@ -161,9 +165,8 @@ func (p *Planner[V]) read(nodes []node, tree bytecode.Tree) []node {
 		if p.columns[input] == 0 {
 			p.bind(input)
 		}
-		n := r.node
-		n.index |= int32(p.columns[input]-1)&r.isChoice | (scalar<<1|1)&r.isConstant
-		nodes[count], scalars[scalar] = n, native.FromBits[V](operand)
+		nodes[count], scalars[scalar] = r.node, native.FromBits[V](operand)
+		nodes[count].index = r.index | int32(p.columns[input]-1)&r.isChoice | (scalar<<1|1)&r.isConstant
 		at, scalar = at+int(r.width), scalar-r.isConstant
 	}
 	m.scalars = scalars[:scalar]
@@ -213,26 +216,46 @@ func (p *Planner[V]) expand(nodes []node, base int) {
 // expandPlain is the inner loop of expand. It stops at the first node that
 // needs more than a step or a push, and returns what is left.
 func (p *Planner[V]) expandPlain(nodes []node, top int) ([]node, int) {
-	const longestStep = mostNarrowInputs + 2
-	at, stack, blocks := len(p.steps), p.stack, p.blocks
-	steps := slices.Grow(p.steps, longestStep*len(nodes))
-	steps = steps[:cap(steps)]
-	for ; len(nodes) > 0; nodes = nodes[:len(nodes)-1] {
-		n, args := nodes[len(nodes)-1], (*[mostNarrowInputs]Ref)(stack[top-mostNarrowInputs:])
-		a, b, c, arity := int32(args[2]), int32(args[1]), int32(args[0]), int(n.arity&mostNarrowInputs)
-		scalars := (a&1 | b&1<<1 | c&1<<2) & int32(n.scalars&^neverFolded)
-		if n.form > function || scalars == int32(n.scalars) || top-arity >= len(blocks) {
+	for len(nodes) > 0 && top < nearTop {
+		p.steps = slices.Grow(p.steps, window)
+		first, at := max(len(nodes)-nearNodes, 0), len(p.steps)
+		left, height, words := expandNear(nodes[first:], uint8(top-floor), len(p.blocks)-floor,
+			(*[window]Ref)(p.stack), (*[window]Ref)(p.blocks[:window]), (*[window]int32)(p.steps[at:at+window]))
+		if nodes, top, p.steps = nodes[:first+left], int(height)+floor, p.steps[:at+int(words)]; left > 0 {
 			break
 		}
-		top -= arity
-		step, result := (*[longestStep]int32)(steps[at:]), int32(blocks[top])
-		step[0], step[1], step[2], step[3] = n.index+scalars, a, b, c
-		step[1+arity] = result
-		stack[top] = Ref(n.index ^ (n.index^result)&-int32(n.form))
-		at, top = at+int(n.length), top+1
 	}
-	p.steps = steps[:at]
 	return nodes, top
+}
+
+const (
+	longestStep = mostNarrowInputs + 2
+	// window is as much of a list as a byte can index, with room for a step beyond. No such index needs a check.
+	window = 256 + longestStep
+	// From below nearTop, nearNodes can take neither the stack nor the steps out of their windows.
+	nearNodes = 255 / longestStep
+	nearTop   = 255 - nearNodes
+)
+
+// expandNear takes nodes from the last on, while the stack stays within the heights that have a block. These
+// count from the floor. It returns how many nodes are left, the new height, and the words of steps.
+func expandNear(nodes []node, height uint8, heights int, values, blocks *[window]Ref, steps *[window]int32) (left int, _, at uint8) {
+	_, _, _ = values[0], blocks[0], steps[0]
+	for left = len(nodes); left > 0; left-- {
+		top, arity, all := int(height), nodes[left-1].arity, int32(nodes[left-1].scalars)
+		a, b, c := int32(values[top+2]), int32(values[top+1]), int32(values[top])
+		step := int(at)
+		steps[step+1], steps[step+2], steps[step+3] = a, b, c
+		scalars := (a&1 + b&1*2 + c&1*4) & all
+		if height -= arity; scalars == all || int(height) >= heights {
+			return left, height + arity, at
+		}
+		index, result := nodes[left-1].index, int32(blocks[int(height)+floor])
+		steps[step], steps[step+1+int(arity&mostNarrowInputs)] = index+scalars, result
+		values[int(height)+floor] = Ref(result ^ (result^index)&-(all>>mostNarrowInputs))
+		at, height = at+nodes[left-1].length, height+1
+	}
+	return left, height, at
 }
 
 func (p *Planner[V]) apply(n node, top int) {
