@@ -1,9 +1,10 @@
 // Package dag gives equal subtrees one node.
 //
 // A node is a label and its operands, some of which may be the IDs of other
-// nodes. A hash only says where to look: two nodes share an ID if and only if
-// their labels and operands are equal. The graph is an index that may forget,
-// and never the store of a program.
+// nodes. Two nodes share an ID if and only if their labels and operands are
+// equal. The caller's hash only says where to look. It can be worked out from a
+// subtree alone, so that the memory for a whole tree is fetched at once. The graph
+// is an index that may forget, and never the store of a program.
 package dag
 
 import (
@@ -19,23 +20,30 @@ type Graph[T any] struct {
 	nodes   []node[T]
 	buckets []ID // the latest node with each hash
 	shift   uint
+	fetched uint32 // keeps the loads of Fetch alive
+}
+
+// A Hash must be equal for equal nodes.
+type Hash uint32
+
+// Mix returns a hash that takes in one more word.
+func (h Hash) Mix(word uint32) Hash {
+	return Hash((uint64(h)<<32 | uint64(word) ^ uint64(h)) * 0x9e3779b97f4a7c15 >> 32)
 }
 
 type node[T any] struct {
-	key
-	next ID // in its bucket
-	note T
+	label, a, b uint32
+	next        ID // in its bucket
+	note        T
 }
 
-type key struct{ label, a, b, c uint32 }
-
-// more is the label of a node that holds two more operands for another.
+// more is the label of a node that holds one more operand for another.
 const more = math.MaxUint32
 
 // New returns a graph that is fast up to some number of nodes, and right for any.
 func New[T any](nodes int) *Graph[T] {
-	width := bits.Len(uint(max(nodes, 1) - 1))
-	return &Graph[T]{nodes: make([]node[T], 1, nodes+1), buckets: make([]ID, 1<<width), shift: uint(64 - width)}
+	width := min(bits.Len(uint(2*max(nodes, 1)-1)), 32)
+	return &Graph[T]{nodes: make([]node[T], 1, nodes+1), buckets: make([]ID, 1<<width), shift: uint(32 - width)}
 }
 
 // Reset forgets every node.
@@ -50,29 +58,32 @@ func (g *Graph[T]) Len() int { return len(g.nodes) - 1 }
 // Note returns the note on a node, which starts as zero. It is valid until the next call of Node.
 func (g *Graph[T]) Note(id ID) *T { return &g.nodes[id].note }
 
-// Node returns the node with a label and operands. A label is below 2³¹, and
-// always has the same number of operands.
-func (g *Graph[T]) Node(label uint32, operands []uint32) ID {
-	var first [3]uint32
-	for i := range min(len(operands), len(first)) {
-		first[i] = operands[i]
+// Fetch brings the likeliest node for each of some hashes into the CPU's cache.
+// No load here waits for another hash's, as those of [Graph.Node] would.
+func (g *Graph[T]) Fetch(hashes []Hash) {
+	var labels uint32
+	for _, hash := range hashes {
+		labels += g.nodes[g.buckets[hash>>(g.shift&31)]].label
 	}
-	id := g.find(key{label, first[0], first[1], first[2]})
-	for i := len(first); i < len(operands); i += 2 {
-		id = g.find(key{more, uint32(id), operands[i], operands[min(i+1, len(operands)-1)]})
-	}
-	return id
+	g.fetched = labels
 }
 
-func (g *Graph[T]) find(k key) ID {
-	hash := (uint64(k.label)<<32|uint64(k.a))*0x9e3779b97f4a7c15 + (uint64(k.c)<<32|uint64(k.b))*0xc2b2ae3d27d4eb4f
-	bucket := &g.buckets[hash>>g.shift]
+// Node returns the node with a label, which is below 2³¹, and two operands.
+func (g *Graph[T]) Node(hash Hash, label, a, b uint32) ID {
+	bucket := &g.buckets[hash>>(g.shift&31)]
 	for id := *bucket; id != 0; id = g.nodes[id].next {
-		if n := &g.nodes[id]; (n.label^k.label)|(n.a^k.a)|(n.b^k.b)|(n.c^k.c) == 0 {
+		if n := &g.nodes[id]; (n.label^label)|(n.a^a)|(n.b^b) == 0 {
 			return id
 		}
 	}
-	g.nodes = append(g.nodes, node[T]{key: k, next: *bucket})
+	g.nodes = append(g.nodes, node[T]{})
+	n := &g.nodes[g.Len()]
+	n.label, n.a, n.b, n.next = label, a, b, *bucket
 	*bucket = ID(g.Len())
 	return *bucket
+}
+
+// Extend returns the node that is another with one more operand.
+func (g *Graph[T]) Extend(id ID, operand uint32) ID {
+	return g.Node(Hash(id).Mix(operand), more, uint32(id), operand)
 }

@@ -1,10 +1,7 @@
 package block
 
 import (
-	"slices"
-
 	"github.com/pounce-gp/pounce/bytecode/dag"
-	"github.com/pounce-gp/pounce/codegen/internal/native"
 	"github.com/pounce-gp/pounce/codegen/vm"
 )
 
@@ -22,8 +19,8 @@ const (
 const (
 	// nodeBytes is a node of the DAG with its bucket and a score.
 	nodeBytes = 64
-	// mostNodes keeps the DAG in the CPU's last cache.
-	mostNodes = 1 << 17
+	// mostNodes keeps the DAG about the size of the CPU's second cache.
+	mostNodes = 1 << 16
 	// From longColumn rows on, a column leaves the CPU's caches while a fused step hardly touches memory.
 	longColumn = 1 << 16
 	// firstColumns is how many columns there may be before any has been missed.
@@ -49,12 +46,15 @@ type Cache[V vm.Word, S any] struct {
 	wanted, hand           int // columns, and the next that may be evicted
 	batch                  uint32
 
-	// The steps of the latest tape, the one that last wrote each block, and the latest node before them.
-	steps   []indexedStep
-	writers []int32
-	older   dag.ID
-	sources []int32
-	key     []uint32
+	// identities is indexed by Ref, and covers so many of the machine's stores and scalars.
+	identities      []identity
+	stores, scalars int
+
+	// The steps of the latest tape, their operands, and the latest node before them.
+	steps    []indexedStep
+	hashes   []dag.Hash
+	operands []identity // from each step's place in the tape on
+	older    dag.ID
 }
 
 // A note has the places of a node's column and score, plus 1.
@@ -73,10 +73,9 @@ type keptColumn[V vm.Word] struct {
 }
 
 type indexedStep struct {
-	node dag.ID
-	// at is the step's place in the tape. From sources on is the step that
-	// computes each of its inputs, or -1.
-	at, sources int32
+	node   dag.ID
+	at     int32 // its place in the tape
+	inputs uint8
 	// needed says that a step which is run takes the value, and underNew that that step is new.
 	needed, underNew bool
 	cost             int32 // of the steps that computing it would run
@@ -107,47 +106,7 @@ func (c *Cache[V, S]) Begin(rows int) {
 	} else if c.graph.Len() > c.mostNodes-c.mostNodes/8 {
 		c.Forget()
 	}
-	c.batch++
-}
-
-// Index finds the node of a tape that has just been planned. It fails if there
-// are no steps, or no room.
-func (c *Cache[V, S]) Index(t *Tape) (root dag.ID, ok bool) {
-	m := c.machine
-	if len(t.steps) == 0 || c.graph.Len()+len(t.steps)/3 > c.mostNodes {
-		return 0, false
-	}
-	c.steps, c.sources, c.older = c.steps[:0], c.sources[:0], dag.ID(c.graph.Len())
-	c.writers = slices.Grow(c.writers[:0], len(m.stores))[:len(m.stores)]
-	for at := 0; at < len(t.steps); {
-		step := t.steps[at : at+m.variants[t.steps[at]].length]
-		indexed := indexedStep{at: int32(at), sources: int32(len(c.sources))}
-		c.key = c.key[:0]
-		// The variant says which operands are scalars, and the lowest bit tells a node from an input.
-		for _, word := range step[1 : len(step)-1] {
-			r, source := Ref(word), int32(-1)
-			var operand uint32
-			if r.isScalar() {
-				operand = native.Bits(m.scalars[r.index()])
-			} else if s := &m.stores[r.index()]; s.kind == columnKind {
-				operand = uint32(s.input)<<1 | 1
-			} else {
-				source = c.writers[r.index()]
-				operand = uint32(c.steps[source].node) << 1
-			}
-			c.key, c.sources = append(c.key, operand), append(c.sources, source)
-		}
-		indexed.node = c.graph.Node(uint32(step[0]), c.key)
-		c.writers[Ref(step[len(step)-1]).index()] = int32(len(c.steps))
-		c.steps, at = append(c.steps, indexed), at+len(step)
-	}
-	// An ADF may ignore its arguments, so the output need not come from the last step.
-	output := c.planner.output()
-	if output.isScalar() || m.stores[output.index()].kind != blockKind {
-		return 0, false
-	}
-	c.steps = c.steps[:c.writers[output.index()]+1]
-	return c.steps[len(c.steps)-1].node, true
+	c.batch, c.stores, c.scalars = c.batch+1, 0, 0
 }
 
 // Score returns what [Cache.Remember] was given for a node.
@@ -179,7 +138,7 @@ type Shortening struct {
 // columns that are kept and writes those that are worth keeping.
 func (c *Cache[V, S]) Shorten(t *Tape) Shortening {
 	m := c.machine
-	c.markNeeded(t)
+	c.markNeeded()
 	var result Shortening
 	kept := t.steps[:0]
 	for i := range c.steps {
@@ -196,8 +155,8 @@ func (c *Cache[V, S]) Shorten(t *Tape) Shortening {
 		kept = append(kept, t.steps[s.at:][:k.length]...)
 		step := kept[len(kept)-k.length:]
 		s.cost, s.value, result.Nodes = k.cost-c.discount, Ref(step[k.length-1]), result.Nodes+1
-		for input, source := range c.sources[s.sources:][:k.Inputs] {
-			if source < 0 {
+		for input, operand := range c.operandsOf(s)[:s.inputs] {
+			if source := operand.step; source < 0 {
 				result.Nodes++
 			} else {
 				step[1+input], s.cost = int32(c.steps[source].value), min(s.cost+c.steps[source].cost, worthKeepingNew)
@@ -230,7 +189,7 @@ func (c *Cache[V, S]) threshold(s *indexedStep) int32 {
 }
 
 // markNeeded goes down from the root as far as the kept columns, and holds those for the batch.
-func (c *Cache[V, S]) markNeeded(t *Tape) {
+func (c *Cache[V, S]) markNeeded() {
 	c.steps[len(c.steps)-1].needed = true
 	for i := len(c.steps) - 1; i >= 0; i-- {
 		s := &c.steps[i]
@@ -242,8 +201,8 @@ func (c *Cache[V, S]) markNeeded(t *Tape) {
 			c.columns[column-1].wasHit = true
 			continue
 		}
-		for _, source := range c.sources[s.sources:][:c.machine.variants[t.steps[s.at]].Inputs] {
-			if source >= 0 {
+		for _, operand := range c.operandsOf(s) {
+			if source := operand.step; source >= 0 {
 				c.steps[source].needed, c.steps[source].underNew = true, s.node > c.older
 			}
 		}
