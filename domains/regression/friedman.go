@@ -67,7 +67,7 @@ func friedman(rows int, hasNine bool) *engine.Experiment {
 	e.Name, e.Problem = name, friedmanProblem{e.Problem.(*Problem)}
 	e.About = fmt.Sprintf("Friedman's regression with %d functions; also on any other number of rows", len(functions))
 	s := &e.Settings
-	s.Population, s.Generations, s.Tournament, s.MaxTree = 1000, 50, 5, 50
+	s.Population, s.Generations, s.Tournament, s.MaxTree, s.MaxDepth = 1000, 50, 5, 50, 10
 	s.SteadyState = true
 	s.Creation, s.InitSize, s.FunctionBias, s.Reproduction = bytecode.PTC2, s.MaxTree, 90, 0
 	s.Mutation, s.PointMutation, s.ConstantMutation, s.InsertMutation, s.ShrinkMutation = 5, 5, 5, 5, 5
