@@ -17,7 +17,7 @@ import (
 const (
 	// sheetsAtOnce programs go over a tile of rows before the next tile is read.
 	sheetsAtOnce = 32
-	tileRows     = 4 * block.Span
+	tileRows     = 2 * block.Span
 	// probedRows are enough to find most programs whose sums are not finite.
 	probedRows = 32
 )

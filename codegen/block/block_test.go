@@ -120,11 +120,11 @@ func TestSumsHaveTheStatedOrder(t *testing.T) {
 	r := random.New(1)
 	column, want := randomColumn(2*block.Span+13, &r), 0.0
 	for span := range slices.Chunk(column, block.Span) {
-		var lanes [8]float32
+		var lanes [16]float32
 		for row, x := range span {
-			lanes[row%8] -= x
+			lanes[row%16] -= x
 		}
-		pair := func(i int) float64 { return float64(lanes[i]) + float64(lanes[i+1]) }
+		pair := func(i int) float64 { return float64(lanes[i]+lanes[i+8]) + float64(lanes[i+1]+lanes[i+9]) }
 		want += (pair(0) + pair(2)) + (pair(4) + pair(6))
 	}
 	var tape block.Tape

@@ -2,8 +2,8 @@
 //
 // A [Tape] is a list of kernels and their operands. A [Machine] runs it as
 // generated Go or, once [Machine.UseJIT] has succeeded, as vector machine code.
-// Both give the same bits: row i adds to accumulator i % 8 of a sum, and after
-// every [Span] rows the eight are added to a float64 in one fixed order.
+// Both give the same bits: row i adds to accumulator i % 16 of a sum, and after
+// every [Span] rows the sixteen are added to a float64 in one fixed order.
 //
 // Every type here belongs to one goroutine, and does not allocate once warm.
 package block
@@ -21,9 +21,9 @@ import (
 )
 
 const (
-	// Rows is how many rows a kernel takes at a time. The blocks of a program
-	// and its columns' rows then fit the CPU's first cache.
-	Rows = 256
+	// Rows is how many rows a kernel takes at a time. The few blocks that a
+	// program has in use then fit the CPU's first cache, and 256 was slower.
+	Rows = 1024
 	// Span is how many rows go into the accumulators between two additions to the totals.
 	Span = jit.MostRows
 )
@@ -220,7 +220,7 @@ func NewColumns[V vm.Word](count, rows int) [][]V {
 
 // IsColumn reports whether words have the spare room that [NewColumn] gives.
 func IsColumn[V vm.Word](words []V) bool {
-	return cap(words) >= (len(words)+lane.Width-1)&^(lane.Width-1)
+	return cap(words) >= (len(words)+vm.Accumulators-1)&^(vm.Accumulators-1)
 }
 
 // Column returns a Ref to words from [NewColumn], one a row.
@@ -246,7 +246,7 @@ func (m *Machine[V]) Set(scalar Ref, value V) { m.scalars[scalar.index()] = valu
 
 // Sums returns some sums, which start at 0.
 func (m *Machine[V]) Sums(count int) Ref {
-	s := store[V]{kind: sumsKind, words: m.words.take(count * lane.Width), totals: m.totals.take(count)}
+	s := store[V]{kind: sumsKind, words: m.words.take(count * vm.Accumulators), totals: m.totals.take(count)}
 	clear(s.words)
 	clear(s.totals)
 	m.sums = append(m.sums, m.add(s))

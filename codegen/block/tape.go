@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/pounce-gp/pounce/codegen/jit"
-	"github.com/pounce-gp/pounce/codegen/lane"
+	"github.com/pounce-gp/pounce/codegen/vm"
 )
 
 // A Tape is a list of steps for one [Machine]. The zero value is empty.
@@ -121,9 +121,9 @@ func (m *Machine[V]) interpret(steps []int32, row, count int) {
 // settle moves the accumulators of some sums into their totals.
 func (s *store[V]) settle() {
 	for i := range s.totals {
-		a := (*[lane.Width]V)(s.words[i*lane.Width:])
-		s.totals[i] += ((float64(a[0]) + float64(a[1])) + (float64(a[2]) + float64(a[3]))) +
-			((float64(a[4]) + float64(a[5])) + (float64(a[6]) + float64(a[7])))
-		*a = [lane.Width]V{}
+		a := (*[vm.Accumulators]V)(s.words[i*vm.Accumulators:])
+		s.totals[i] += ((float64(a[0]+a[8]) + float64(a[1]+a[9])) + (float64(a[2]+a[10]) + float64(a[3]+a[11]))) +
+			((float64(a[4]+a[12]) + float64(a[5]+a[13])) + (float64(a[6]+a[14]) + float64(a[7]+a[15])))
+		*a = [vm.Accumulators]V{}
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/pounce-gp/pounce/codegen/internal/lift"
 	"github.com/pounce-gp/pounce/codegen/internal/source"
 	"github.com/pounce-gp/pounce/codegen/lane"
+	"github.com/pounce-gp/pounce/codegen/vm"
 )
 
 // table writes everything for a package that works on rows.
@@ -98,12 +99,12 @@ func (g *generator) kernel(k source.Kernel) []jen.Code {
 	var locals, kept []jen.Code
 	for i, part := range k.SumParts {
 		locals = append(locals, jen.Id("pounceSum"+part))
-		kept = append(kept, jen.Id("pounceSums").Index(jen.Lit(i*lane.Width).Op("+").Id("pounceLane")))
+		kept = append(kept, jen.Id("pounceSums").Index(jen.Lit(i*vm.Accumulators).Op("+").Id("pounceLane")))
 	}
-	return append(statements, jen.For(jen.Id("pounceLane").Op(":=").Range().Lit(lane.Width)).Block(
+	return append(statements, jen.For(jen.Id("pounceLane").Op(":=").Range().Lit(vm.Accumulators)).Block(
 		jen.Var().Add(sum, g.goType(k.Sums)),
 		jen.List(locals...).Op("=").List(kept...),
-		jen.For(row.Clone().Op(":=").Id("pounceLane"), row.Clone().Op("<").Add(count), row.Clone().Op("+=").Lit(lane.Width)).Block(apply),
+		jen.For(row.Clone().Op(":=").Id("pounceLane"), row.Clone().Op("<").Add(count), row.Clone().Op("+=").Lit(vm.Accumulators)).Block(apply),
 		jen.List(kept...).Op("=").List(locals...),
 	))
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/pounce-gp/pounce/codegen/internal/native"
 	"github.com/pounce-gp/pounce/codegen/internal/x86"
 	"github.com/pounce-gp/pounce/codegen/lane"
+	"github.com/pounce-gp/pounce/codegen/vm"
 )
 
 // The first word of a step is a variant: a kernel with some inputs taken as scalars.
@@ -22,7 +23,7 @@ const (
 
 const (
 	// MostRows is the most rows in one native call.
-	MostRows = 1024
+	MostRows = 2048
 	// interleaved is how many vectors of rows go through a loop together, so that
 	// the CPU has other work while one waits for a long chain such as a sine's.
 	interleaved = 4
@@ -62,16 +63,18 @@ type Kernels struct {
 }
 
 // rowMasks is a word of ones for each of the most rows, and then zeros.
-var rowMasks = append(slices.Repeat([]uint32{math.MaxUint32}, MostRows), make([]uint32, lane.Width)...)
+var rowMasks = append(slices.Repeat([]uint32{math.MaxUint32}, MostRows), make([]uint32, vm.Accumulators)...)
 
 // NewKernels returns room for kernels, or says why the jit cannot serve.
 func NewKernels() (*Kernels, error) {
-	m, err := newMachine(new(lane.Module), lane.Width)
+	m, err := newMachine(new(lane.Module), native.Lanes())
 	if err != nil {
 		return nil, err
 	}
 	m.name("kernels", 0, codeBytes)
 	k := &Kernels{machine: m, header: native.Addresses(m.frame)}
+	k.main.parts, k.tail.parts, k.tail.masked = vm.Accumulators/m.lanes, vm.Accumulators/m.lanes, true
+	k.kernel.Vectors, k.kernel.TailVectors, k.kernel.Slots = interleaved, k.tail.parts, headerSlots
 	m.links.Constants = m.constants
 	k.start, _ = m.memory.Add(m.compiler.Start())
 	k.stop, _ = m.memory.Add(m.compiler.Stop())
@@ -90,7 +93,7 @@ func (k *Kernels) Close() error { return k.machine.memory.Close() }
 func (k *Kernels) Run(steps []int32, area Area, row, rows int) int {
 	header := k.header[:x86.EntriesAt]
 	header[x86.PlacesAt], header[x86.ScalarsAt], header[x86.OffsetAt] = area.places, area.scalars, uintptr(row*wordBytes)
-	header[x86.WholeAt], header[x86.AllAt] = uintptr(whole(rows)*wordBytes), uintptr(rows*wordBytes)
+	header[x86.WholeAt], header[x86.AllAt] = uintptr(k.whole(rows)*wordBytes), uintptr(rows*wordBytes)
 	header[x86.MaskAt] = native.Address(rowMasks[MostRows-rows:])
 	if len(steps) == 0 {
 		return 0
@@ -100,7 +103,7 @@ func (k *Kernels) Run(steps []int32, area Area, row, rows int) int {
 }
 
 // whole returns how many of some rows a main loop takes.
-func whole(rows int) int { return rows &^ (interleaved*lane.Width - 1) }
+func (k *Kernels) whole(rows int) int { return rows &^ (interleaved*k.machine.lanes - 1) }
 
 // A Shape describes a variant. Scalars has a bit for each input.
 type Shape struct {
@@ -129,7 +132,7 @@ func (k *Kernels) Compile(variant int32, f *lane.Func, shape Shape) error {
 		k.from, k.to = append(k.from, SumAt(0, i)), append(k.to, SumAt(0, i))
 	}
 	k.kernel.Operands = operands
-	k.kernel.Tail, k.kernel.TailLayout = k.tail.weave(f, k.from, k.to, len(operands), 1)
+	k.kernel.Tail, k.kernel.TailLayout = k.tail.weave(f, k.from, k.to, len(operands), k.kernel.TailVectors)
 	entry, err := k.add(f)
 	if err == nil {
 		k.header[x86.EntriesAt+variant] = uintptr(entry)
@@ -138,7 +141,6 @@ func (k *Kernels) Compile(variant int32, f *lane.Func, shape Shape) error {
 }
 
 func (k *Kernels) add(f *lane.Func) (native.Entry, error) {
-	k.kernel.Vectors, k.kernel.Slots = interleaved, headerSlots
 	k.kernel.Main, k.kernel.MainLayout = k.main.weave(f, k.from, k.to, len(k.kernel.Operands), interleaved)
 	return k.machine.place(k.machine.compiler.CompileKernel(&k.kernel, &k.machine.links))
 }
@@ -193,8 +195,8 @@ func (k *Kernels) Fuse(fused *Fused, f *lane.Func, from, to []Operand) {
 // RunFused applies fused code to as many of some rows as its loop takes, and returns how many.
 func (k *Kernels) RunFused(fused *Fused, area Area, row, rows int) int {
 	k.header[x86.EntriesAt+fusedVariant] = uintptr(fused.entry)
-	k.Run(fused.step, area, row, whole(rows))
-	return whole(rows)
+	k.Run(fused.step, area, row, k.whole(rows))
+	return k.whole(rows)
 }
 
 // Recycle says that no fused code will be run again. Its room is taken back only

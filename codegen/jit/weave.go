@@ -10,12 +10,16 @@ import (
 
 // A weaver repeats each instruction of a function for several vectors of rows.
 type weaver struct {
+	// parts is how many vectors hold the accumulators of a sum. If masked is set, rows past the last add to none.
+	parts  int
+	masked bool
+
 	woven  lane.Func
 	layout regalloc.Layout
 	copies [][interleaved]lane.Value
 }
 
-// weave numbers the operands as in the step. With one vector, rows past the last add to no sum.
+// weave numbers the operands as in the step.
 func (w *weaver) weave(f *lane.Func, from, to []Operand, operands, vectors int) (*lane.Func, regalloc.Layout) {
 	w.woven = lane.Func{Code: w.woven.Code[:0], Results: w.woven.Results[:0]}
 	w.layout = regalloc.Layout{Scratch: headerSlots + operands, From: w.layout.From[:0], To: w.layout.To[:0]}
@@ -25,19 +29,20 @@ func (w *weaver) weave(f *lane.Func, from, to []Operand, operands, vectors int) 
 		copies := &w.copies[v]
 		for i := range vectors {
 			switch {
-			case i > 0 && (in.Op == lane.Const || in.Op == lane.Param && from[in.A].kind != x86.Rows):
+			case i > 0 && (in.Op == lane.Const || in.Op == lane.Param && from[in.A].kind == x86.Scalar),
+				i >= w.parts && isSum(lane.Value(v)):
 				copies[i] = copies[0]
 			case in.Op == lane.Const:
 				copies[i] = w.emit(in)
 			case in.Op == lane.Param:
-				copies[i] = w.param(from[in.A].place(i))
+				copies[i] = w.param(w.place(from[in.A], i))
 			default:
 				woven := lane.Instr{Op: in.Op, A: w.copies[in.A][i], B: w.copies[in.B][i], C: w.copies[in.C][i]}
-				// Each vector adds to the sum that the one before it has left.
-				if i > 0 && isSum(in.A) {
-					woven.A = copies[i-1]
-				} else if i > 0 && in.Op.Operands() == 2 && isSum(in.B) {
-					woven.B = copies[i-1]
+				// Each vector adds to its part of the sum, as an earlier one has left it.
+				if i >= w.parts && isSum(in.A) {
+					woven.A = copies[i-w.parts]
+				} else if i >= w.parts && in.Op.Operands() == 2 && isSum(in.B) {
+					woven.B = copies[i-w.parts]
 				}
 				copies[i] = w.emit(woven)
 			}
@@ -46,13 +51,13 @@ func (w *weaver) weave(f *lane.Func, from, to []Operand, operands, vectors int) 
 	for n, o := range to {
 		results := w.copies[f.Results[n]][:vectors]
 		if o.kind == x86.Sums {
-			results = results[vectors-1:]
+			results = results[vectors-w.parts:]
 		}
 		for i, result := range results {
-			if o.kind == x86.Sums && vectors == 1 {
-				result = w.emit(lane.Instr{Op: lane.Select, A: w.param(regalloc.Rows.Of(operands, 0)), B: result, C: w.param(o.place(0))})
+			if o.kind == x86.Sums && w.masked {
+				result = w.emit(lane.Instr{Op: lane.Select, A: w.param(regalloc.Rows.Of(operands, i)), B: result, C: w.param(w.place(o, i))})
 			}
-			w.woven.Results, w.layout.To = append(w.woven.Results, result), append(w.layout.To, o.place(i))
+			w.woven.Results, w.layout.To = append(w.woven.Results, result), append(w.layout.To, w.place(o, i))
 		}
 	}
 	return &w.woven, w.layout
@@ -69,12 +74,12 @@ func (w *weaver) param(at regalloc.Place) lane.Value {
 }
 
 // place returns where a numbered operand has a vector of rows.
-func (o Operand) place(vector int) regalloc.Place {
+func (w *weaver) place(o Operand, vector int) regalloc.Place {
 	switch o.kind {
 	case x86.Scalar:
 		return regalloc.Frame.At(headerSlots + int(o.word))
 	case x86.Sums:
-		return regalloc.Sums.Of(int(o.word), o.sum)
+		return regalloc.Sums.Of(int(o.word), o.sum*w.parts+vector)
 	default:
 		return regalloc.Rows.Of(int(o.word), vector)
 	}

@@ -30,12 +30,16 @@ type Table[V Word] struct {
 	Source func() *excerpt.Domain
 }
 
+// Accumulators is how many parts each sum of a kernel has. It is the widest vector
+// of any back end, so that they can all add in one order.
+const Accumulators = 2 * lane.Width
+
 // A Kernel is a pure function applied to every row of a block.
 type Kernel[V Word] struct {
 	Name                  string
 	Sums, Inputs, Results int
 	// Run takes the inputs and then the results, all of one length. Row i adds
-	// to place i % [lane.Width] of each sum.
+	// to place i % [Accumulators] of each sum.
 	Run func(sums []V, rows [][]V)
 	// Lanes takes the inputs and then the sums, and returns the results and then
 	// the sums. It is all arithmetic, and only its own new value uses a sum.

@@ -232,10 +232,10 @@ func pounceKernel6(pounceSums []Bits, pounceRows [][]Bits) {
 	pounceColumn0 := pounceRows[0][:pounceCount]
 	pounceColumn1 := pounceRows[1][:pounceCount]
 	pounceColumn2 := pounceRows[2][:pounceCount]
-	for pounceLane := range 8 {
+	for pounceLane := range 16 {
 		var pounceSum Misses
 		pounceSum.Count = pounceSums[0+pounceLane]
-		for pounceRow := pounceLane; pounceRow < pounceCount; pounceRow += 8 {
+		for pounceRow := pounceLane; pounceRow < pounceCount; pounceRow += 16 {
 			pounceSum.Add(pounceColumn0[pounceRow], pounceColumn1[pounceRow], pounceColumn2[pounceRow])
 		}
 		pounceSums[0+pounceLane] = pounceSum.Count

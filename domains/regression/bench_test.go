@@ -37,7 +37,7 @@ func BenchmarkKernel(b *testing.B) {
 			for b.Loop() {
 				m.Run(&tape, 0, block.Rows)
 			}
-			b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*steps*block.Rows/8), "ns/vector")
+			b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*steps*block.Rows), "ns/row")
 		})
 	}
 }

@@ -739,12 +739,12 @@ func pounceKernel17(pounceSums []float32, pounceRows [][]float32) {
 	pounceColumn0 := pounceRows[0][:pounceCount]
 	pounceColumn1 := pounceRows[1][:pounceCount]
 	pounceColumn2 := pounceRows[2][:pounceCount]
-	for pounceLane := range 8 {
+	for pounceLane := range 16 {
 		var pounceSum Sums
-		pounceSum.Outputs, pounceSum.Squares, pounceSum.Products = pounceSums[0+pounceLane], pounceSums[8+pounceLane], pounceSums[16+pounceLane]
-		for pounceRow := pounceLane; pounceRow < pounceCount; pounceRow += 8 {
+		pounceSum.Outputs, pounceSum.Squares, pounceSum.Products = pounceSums[0+pounceLane], pounceSums[16+pounceLane], pounceSums[32+pounceLane]
+		for pounceRow := pounceLane; pounceRow < pounceCount; pounceRow += 16 {
 			pounceSum.Add(pounceColumn0[pounceRow], pounceColumn1[pounceRow], pounceColumn2[pounceRow])
 		}
-		pounceSums[0+pounceLane], pounceSums[8+pounceLane], pounceSums[16+pounceLane] = pounceSum.Outputs, pounceSum.Squares, pounceSum.Products
+		pounceSums[0+pounceLane], pounceSums[16+pounceLane], pounceSums[32+pounceLane] = pounceSum.Outputs, pounceSum.Squares, pounceSum.Products
 	}
 }

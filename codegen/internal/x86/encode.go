@@ -90,14 +90,23 @@ func (a *assembler) encode(p place) operand {
 		return operand{low: (modRegister|r&7)<<shift | r&24<<10, length: uint32(a.modRMAt + 1)}
 	}
 	base, offset := baseOf[p.Area()&3], uint64(p.Index()*a.slotBytes)
-	short := offset
-	if a.wide { // EVEX counts a short displacement in whole vectors
-		short = uint64(p.Index())
-	}
-	if short < 1<<7 {
+	if short := a.shortDisplacement(p.Index()); short < 1<<7 {
 		return operand{low: (modShort | base | short<<8) << shift, length: uint32(a.modRMAt + 2)}
 	}
 	return operand{(modMemory | base | offset<<8) << shift, uint32(offset >> (56 - shift)), uint32(a.modRMAt + 5)}
+}
+
+// shortDisplacement returns what the one-byte form would hold for some vectors. EVEX counts them whole.
+func (a *assembler) shortDisplacement(vectors int) uint64 {
+	if a.wide {
+		return uint64(vectors)
+	}
+	return uint64(vectors * a.slotBytes)
+}
+
+// begin appends an instruction as far as its ModRM byte.
+func (a *assembler) begin(bits uint64) {
+	a.code = binary.LittleEndian.AppendUint64(a.code, bits)[:len(a.code)+a.modRMAt+1]
 }
 
 func isNear(p place) bool { return p.Index() < nearPlaces }
@@ -168,7 +177,7 @@ func (a *assembler) Move(to, from place) {
 func (a *assembler) indexed(bits uint64, base, index place) {
 	const scaleByFour = 0x80
 	bits ^= (modMemory|hasSIB)<<(8*a.modRMAt) | uint64(index&8)<<11 | uint64(index&16)<<23
-	a.code = binary.LittleEndian.AppendUint64(a.code, bits)[:len(a.code)+a.modRMAt+1]
+	a.begin(bits)
 	a.code = append(a.code, scaleByFour|byte(index&7)<<3|byte(baseOf[base.Area()&3]))
 	a.displacement(base)
 }
@@ -196,7 +205,7 @@ func (a *assembler) loadFrom(to, base, index place) {
 	} else {
 		bits ^= ymm
 	}
-	a.code = binary.LittleEndian.AppendUint64(a.code, bits)[:len(a.code)+a.modRMAt+1]
+	a.begin(bits)
 	a.inRAX = -1
 	a.indexed(a.head(vmovupsLoad)^a.regBits[to&31], base, rax)
 }

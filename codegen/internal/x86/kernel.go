@@ -8,7 +8,7 @@ import (
 	"github.com/pounce-gp/pounce/codegen/lane"
 )
 
-// This file compiles kernels: loops over rows, threaded along a tape. They have 8 lanes.
+// This file compiles kernels: loops over rows, threaded along a tape.
 //
 // RDX points at the current step, whose 32-bit words are a variant and its
 // operands. An odd operand is twice the index of a scalar, plus 1. An even one
@@ -42,10 +42,10 @@ const (
 // from, and put their results in, the places that their layouts list.
 type Kernel struct {
 	Operands []Operand
-	// Main takes Vectors vectors of rows at a time. Tail, which may be nil, takes one.
+	// Main takes Vectors vectors of rows at a time. Tail, which may be nil, takes TailVectors.
 	Main, Tail             *lane.Func
 	MainLayout, TailLayout regalloc.Layout
-	Vectors                int
+	Vectors, TailVectors   int
 	// Slots is the first of the frame's slots that hold scalars and addresses, one an operand.
 	Slots int
 }
@@ -94,8 +94,8 @@ func (c *Compiler) CompileKernel(k *Kernel, links *regalloc.Links) (code []byte,
 		c.code = binary.LittleEndian.AppendUint32(append(c.code, opLoad, modMemory|rax<<3|rdx), uint32(4+4*i))
 		if operand == Scalar {
 			c.inFrame(opLoad, rcx, 8*ScalarsAt)
-			c.code = binary.LittleEndian.AppendUint32(c.code, uint32(c.head(vbroadcastss)))
-			c.code = append(c.code, 0x44, 0x41, 0xfe) // ymm0, [rcx+2*rax-2]
+			c.begin(c.head(vbroadcastss) | (modMemory|hasSIB)<<(8*c.modRMAt))
+			c.code = append(c.code, 0x41, 0xfe, 0xff, 0xff, 0xff) // [rcx+2*rax-2]
 			c.Move(slot, 0)
 		} else {
 			if register < r14 {
@@ -109,7 +109,7 @@ func (c *Compiler) CompileKernel(k *Kernel, links *regalloc.Links) (code []byte,
 	c.code = append(c.code, 0x31, modRegister|rcx<<3|rcx) // xor
 	slots = c.loop(k.Main, k.MainLayout, k.Vectors, WholeAt)
 	if k.Tail != nil {
-		slots = max(slots, c.loop(k.Tail, k.TailLayout, 1, AllAt))
+		slots = max(slots, c.loop(k.Tail, k.TailLayout, k.TailVectors, AllAt))
 	}
 	c.advance(rdx, 4+4*len(k.Operands))
 	c.dispatch()
@@ -136,7 +136,7 @@ func (c *Compiler) loop(f *lane.Func, layout regalloc.Layout, vectors int, limit
 	c.inFrame(opCompare, rcx, 8*limit)
 	skip := c.jump(ifNotBelow)
 	c.inRAX, c.held = -1, c.held[:0]
-	if vectors > 1 {
+	if limit == WholeAt {
 		c.holdSums(layout)
 	}
 	top := len(c.code)
@@ -152,9 +152,6 @@ func (c *Compiler) loop(f *lane.Func, layout regalloc.Layout, vectors int, limit
 	return c.regs.Slots()
 }
 
-// mostHeld is how many registers can be spared for sums.
-const mostHeld = 4
-
 // holdSums moves a few sums to the last registers, in the layout too. Through
 // memory each round would wait for the store of the one before. With more sums,
 // a round is long enough to hide that.
@@ -164,7 +161,7 @@ func (c *Compiler) holdSums(layout regalloc.Layout) {
 			c.held = append(c.held, to)
 		}
 	}
-	if len(c.held) > mostHeld {
+	if len(c.held) > c.registers/4 {
 		c.held = c.held[:0]
 	}
 	for i, home := range c.held {
@@ -204,11 +201,13 @@ func (a *assembler) vectorOfOperand(bits uint64, last place) {
 	if last.Area() == regalloc.Sums {
 		index = hasSIB // which as an index means none
 	}
-	a.code = binary.LittleEndian.AppendUint32(a.code, uint32(bits)^uint32(b.register&8)<<10)
-	modRM, sib := byte(bits>>32)|hasSIB, index<<3|b.register&7
-	if bytes := vector * a.slotBytes; bytes < 1<<7 {
-		a.code = append(a.code, modShort|modRM, sib, byte(bytes))
+	bits ^= uint64(b.register&8)<<10 | hasSIB<<(8*a.modRMAt)
+	sib := index<<3 | b.register&7
+	if short := a.shortDisplacement(vector); short < 1<<7 {
+		a.begin(bits | modShort<<(8*a.modRMAt))
+		a.code = append(a.code, sib, byte(short))
 	} else {
-		a.code = binary.LittleEndian.AppendUint32(append(a.code, modMemory|modRM, sib), uint32(bytes))
+		a.begin(bits | modMemory<<(8*a.modRMAt))
+		a.code = binary.LittleEndian.AppendUint32(append(a.code, sib), uint32(vector*a.slotBytes))
 	}
 }

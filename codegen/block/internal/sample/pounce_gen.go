@@ -173,10 +173,10 @@ func pounceKernel4(pounceSums []float32, pounceRows [][]float32) {
 	pounceCount := len(pounceRows[0])
 	pounceColumn0 := pounceRows[0][:pounceCount]
 	pounceColumn1 := pounceRows[1][:pounceCount]
-	for pounceLane := range 8 {
+	for pounceLane := range 16 {
 		var pounceSum float32
 		pounceSum = pounceSums[0+pounceLane]
-		for pounceRow := pounceLane; pounceRow < pounceCount; pounceRow += 8 {
+		for pounceRow := pounceLane; pounceRow < pounceCount; pounceRow += 16 {
 			pounceColumn1[pounceRow] = (Kernels{}).Total(&pounceSum, pounceColumn0[pounceRow])
 		}
 		pounceSums[0+pounceLane] = pounceSum
@@ -189,12 +189,12 @@ func pounceKernel5(pounceSums []float32, pounceRows [][]float32) {
 	pounceColumn0 := pounceRows[0][:pounceCount]
 	pounceColumn1 := pounceRows[1][:pounceCount]
 	pounceColumn2 := pounceRows[2][:pounceCount]
-	for pounceLane := range 8 {
+	for pounceLane := range 16 {
 		var pounceSum [7]float32
-		pounceSum[0], pounceSum[1], pounceSum[2], pounceSum[3], pounceSum[4], pounceSum[5], pounceSum[6] = pounceSums[0+pounceLane], pounceSums[8+pounceLane], pounceSums[16+pounceLane], pounceSums[24+pounceLane], pounceSums[32+pounceLane], pounceSums[40+pounceLane], pounceSums[48+pounceLane]
-		for pounceRow := pounceLane; pounceRow < pounceCount; pounceRow += 8 {
+		pounceSum[0], pounceSum[1], pounceSum[2], pounceSum[3], pounceSum[4], pounceSum[5], pounceSum[6] = pounceSums[0+pounceLane], pounceSums[16+pounceLane], pounceSums[32+pounceLane], pounceSums[48+pounceLane], pounceSums[64+pounceLane], pounceSums[80+pounceLane], pounceSums[96+pounceLane]
+		for pounceRow := pounceLane; pounceRow < pounceCount; pounceRow += 16 {
 			(Kernels{}).Gram(&pounceSum, pounceColumn0[pounceRow], pounceColumn1[pounceRow], pounceColumn2[pounceRow])
 		}
-		pounceSums[0+pounceLane], pounceSums[8+pounceLane], pounceSums[16+pounceLane], pounceSums[24+pounceLane], pounceSums[32+pounceLane], pounceSums[40+pounceLane], pounceSums[48+pounceLane] = pounceSum[0], pounceSum[1], pounceSum[2], pounceSum[3], pounceSum[4], pounceSum[5], pounceSum[6]
+		pounceSums[0+pounceLane], pounceSums[16+pounceLane], pounceSums[32+pounceLane], pounceSums[48+pounceLane], pounceSums[64+pounceLane], pounceSums[80+pounceLane], pounceSums[96+pounceLane] = pounceSum[0], pounceSum[1], pounceSum[2], pounceSum[3], pounceSum[4], pounceSum[5], pounceSum[6]
 	}
 }

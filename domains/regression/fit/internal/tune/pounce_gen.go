@@ -86,13 +86,13 @@ func pounceKernel1(pounceSums []float32, pounceRows [][]float32) {
 	pounceColumn2 := pounceRows[2][:pounceCount]
 	pounceColumn3 := pounceRows[3][:pounceCount]
 	pounceColumn4 := pounceRows[4][:pounceCount]
-	for pounceLane := range 8 {
+	for pounceLane := range 16 {
 		var pounceSum [4]float32
-		pounceSum[0], pounceSum[1], pounceSum[2], pounceSum[3] = pounceSums[0+pounceLane], pounceSums[8+pounceLane], pounceSums[16+pounceLane], pounceSums[24+pounceLane]
-		for pounceRow := pounceLane; pounceRow < pounceCount; pounceRow += 8 {
+		pounceSum[0], pounceSum[1], pounceSum[2], pounceSum[3] = pounceSums[0+pounceLane], pounceSums[16+pounceLane], pounceSums[32+pounceLane], pounceSums[48+pounceLane]
+		for pounceRow := pounceLane; pounceRow < pounceCount; pounceRow += 16 {
 			(kernels{}).Dots1x4(&pounceSum, pounceColumn0[pounceRow], pounceColumn1[pounceRow], pounceColumn2[pounceRow], pounceColumn3[pounceRow], pounceColumn4[pounceRow])
 		}
-		pounceSums[0+pounceLane], pounceSums[8+pounceLane], pounceSums[16+pounceLane], pounceSums[24+pounceLane] = pounceSum[0], pounceSum[1], pounceSum[2], pounceSum[3]
+		pounceSums[0+pounceLane], pounceSums[16+pounceLane], pounceSums[32+pounceLane], pounceSums[48+pounceLane] = pounceSum[0], pounceSum[1], pounceSum[2], pounceSum[3]
 	}
 }
 
@@ -105,12 +105,12 @@ func pounceKernel2(pounceSums []float32, pounceRows [][]float32) {
 	pounceColumn3 := pounceRows[3][:pounceCount]
 	pounceColumn4 := pounceRows[4][:pounceCount]
 	pounceColumn5 := pounceRows[5][:pounceCount]
-	for pounceLane := range 8 {
+	for pounceLane := range 16 {
 		var pounceSum [8]float32
-		pounceSum[0], pounceSum[1], pounceSum[2], pounceSum[3], pounceSum[4], pounceSum[5], pounceSum[6], pounceSum[7] = pounceSums[0+pounceLane], pounceSums[8+pounceLane], pounceSums[16+pounceLane], pounceSums[24+pounceLane], pounceSums[32+pounceLane], pounceSums[40+pounceLane], pounceSums[48+pounceLane], pounceSums[56+pounceLane]
-		for pounceRow := pounceLane; pounceRow < pounceCount; pounceRow += 8 {
+		pounceSum[0], pounceSum[1], pounceSum[2], pounceSum[3], pounceSum[4], pounceSum[5], pounceSum[6], pounceSum[7] = pounceSums[0+pounceLane], pounceSums[16+pounceLane], pounceSums[32+pounceLane], pounceSums[48+pounceLane], pounceSums[64+pounceLane], pounceSums[80+pounceLane], pounceSums[96+pounceLane], pounceSums[112+pounceLane]
+		for pounceRow := pounceLane; pounceRow < pounceCount; pounceRow += 16 {
 			(kernels{}).Dots2x4(&pounceSum, pounceColumn0[pounceRow], pounceColumn1[pounceRow], pounceColumn2[pounceRow], pounceColumn3[pounceRow], pounceColumn4[pounceRow], pounceColumn5[pounceRow])
 		}
-		pounceSums[0+pounceLane], pounceSums[8+pounceLane], pounceSums[16+pounceLane], pounceSums[24+pounceLane], pounceSums[32+pounceLane], pounceSums[40+pounceLane], pounceSums[48+pounceLane], pounceSums[56+pounceLane] = pounceSum[0], pounceSum[1], pounceSum[2], pounceSum[3], pounceSum[4], pounceSum[5], pounceSum[6], pounceSum[7]
+		pounceSums[0+pounceLane], pounceSums[16+pounceLane], pounceSums[32+pounceLane], pounceSums[48+pounceLane], pounceSums[64+pounceLane], pounceSums[80+pounceLane], pounceSums[96+pounceLane], pounceSums[112+pounceLane] = pounceSum[0], pounceSum[1], pounceSum[2], pounceSum[3], pounceSum[4], pounceSum[5], pounceSum[6], pounceSum[7]
 	}
 }
