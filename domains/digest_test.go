@@ -53,12 +53,12 @@ func TestAnyNumberOfCasesFillsLanesOfEitherWidth(t *testing.T) {
 	hasWide := cpu.X86.HasAVX512F
 	defer func() { cpu.X86.HasAVX512F = hasWide }()
 	for _, name := range []string{"pursuit-4a", "rendezvous-5", "serengeti-free-named"} {
-		for _, cases := range []int{1, 2, 3, 4, 5, 7, 8, 9, 16, 17, 33} {
+		for _, cases := range []int{1, 2, 3, 4, 5, 7, 8, 9, 16, 17, 33, 70} {
 			for _, shared := range []bool{false, true} {
 				digest := func(backend engine.Backend) string {
 					e := named(name)
 					s := &e.Settings
-					s.Population, s.Generations, s.InitDepth, s.Training, s.Testing = 37, 2, 3, 40, 0
+					s.Population, s.Generations, s.InitDepth, s.Training, s.Testing = 37, 2, 3, 80, 0
 					s.Sample, s.Shared, s.Backend, s.Workers, s.Cache = cases, shared, backend, 1, engine.CacheOn
 					result, err := engine.Run(t.Context(), e)
 					domaintest.Must(t, err)

@@ -127,7 +127,7 @@ func (e *episode) loop(s *seating) *lane.Func {
 	results[executionsSlot] = g.Emit(lane.Add, params[executionsSlot], g.Emit(lane.And, active, executions, 0), 0)
 	results[stepsLeftSlot] = g.Emit(lane.Add, params[stepsLeftSlot], lane.True, 0)
 	for _, position := range e.changed {
-		results = append(results, g.Select(active, after[position], before[position]))
+		results = append(results, g.Overwrite(active, after[position], before[position]))
 	}
 	again := g.Emit(lane.And, results[activeSlot], g.Emit(lane.Greater, results[stepsLeftSlot], lane.False, 0), 0)
 

@@ -27,9 +27,9 @@ type Routine struct {
 }
 
 // List returns the code of each member of a program. Only its displacements
-// differ from those of a run, which depend on what else has been compiled.
+// differ from those of a run with few cases, which depend on what else has been compiled.
 func List(module *lane.Module, grammar *bytecode.Grammar, program bytecode.Program) (*Listing, error) {
-	module = tailored(module, grammar)
+	module = tailored(module, grammar, 1)
 	listing := &Listing{StepOperations: module.Step.Operations()}
 	for _, in := range module.Step.Code {
 		if in.Op == lane.Call {

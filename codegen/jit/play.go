@@ -114,6 +114,10 @@ func (r *round[W]) playAll(from, to int) error {
 				}
 			}
 		}
+		if r.lineup.played++; r.lineup.played >= r.lineup.due && r.filled == 0 && r.parts > abreast && r.shared() {
+			r.lineup.revise(r.starts, r.taken.Len(), r.machine.lanes)
+			r.vacate()
+		}
 	}
 	if r.filled > 0 {
 		if err := r.run(); err != nil {
@@ -192,14 +196,14 @@ func (r *round[W]) finish(c *court, seat int) error {
 		o.Worlds = r.worlds[g.program*r.perProgram:][:r.perProgram]
 	}
 	first, lane := c.part*c.lanes, seat*r.perProgram
-	worlds := o.Worlds[first:min(first+c.lanes, len(o.Worlds))]
+	places := r.lineup.order[first:min(first+c.lanes, r.perProgram)]
 	if r.changed.Len() > 0 {
-		r.changed.Unpack(worlds, c.carried[controlSlots*c.lanes+lane:], c.lanes)
+		r.changed.Unpack(o.Worlds, places, c.carried[controlSlots*c.lanes+lane:], c.lanes)
 	}
 	active, fault, executions := c.word(activeSlot)[lane:], c.word(faultSlot)[lane:], c.word(executionsSlot)[lane:]
-	for i := range worlds {
-		if active[i]|fault[i] != 0 {
-			o.Unfinished = append(o.Unfinished, first+i)
+	for i, world := range places {
+		if r.lineup.lengths[world] += int64(executions[i]); active[i]|fault[i] != 0 {
+			o.Unfinished = append(o.Unfinished, int(world))
 		} else {
 			o.Executions += int64(executions[i])
 		}
@@ -207,6 +211,7 @@ func (r *round[W]) finish(c *court, seat int) error {
 	if c.part < r.parts-1 {
 		return nil
 	}
+	slices.Sort(o.Unfinished)
 	err := r.judge.Judge(r.ctx, o)
 	o.Unfinished, o.Executions = o.Unfinished[:0], 0
 	return err

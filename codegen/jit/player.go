@@ -13,7 +13,7 @@ import (
 // then [Player.Play] programs in them.
 type Player[W any] struct {
 	machine  *machine
-	programs *programs
+	programs *programs // made by the first Load
 	grammar  *bytecode.Grammar
 	team     []int
 	agents   int // that the step can run; the team may have fewer
@@ -26,6 +26,7 @@ type Player[W any] struct {
 	worlds     []W
 	perProgram int      // how many of the worlds each program plays
 	starts     []uint32 // the taken words of each vector in turn
+	lineup     lineup
 	memory     memory
 
 	entries      []native.Entry // of the members of the programs in play
@@ -39,11 +40,11 @@ func NewPlayer[W any](module *lane.Module, grammar *bytecode.Grammar, team []int
 	if native.WordsOf[W]().Len() != module.Step.Params {
 		return nil, errors.New("the world has changed since its code was generated; run pounce gen")
 	}
-	m, err := newMachine(tailored(module, grammar), native.Lanes())
+	m, err := newMachine(module, native.Lanes())
 	if err != nil {
 		return nil, err
 	}
-	return &Player[W]{machine: m, programs: newPrograms(m, grammar), grammar: grammar, team: team, agents: max(len(team), agentsCalled(module))}, nil
+	return &Player[W]{machine: m, grammar: grammar, team: team, agents: max(len(team), agentsCalled(module))}, nil
 }
 
 // Close frees the player's executable memory.
@@ -64,6 +65,11 @@ func Sharing(cases int) (lanes, programs int) {
 func (p *Player[W]) Load(worlds []W, perProgram int) error {
 	p.worlds, p.perProgram = worlds, perProgram
 	p.memory.forget()
+	p.lineup.reset(perProgram)
+	if p.programs == nil {
+		p.machine.module = tailored(p.machine.module, p.grammar, perProgram)
+		p.programs = newPrograms(p.machine, p.grammar)
+	}
 	if p.episode == nil {
 		all := native.WordsOf[W]()
 		first := make([]uint32, all.Len()*lane.Width)
@@ -104,9 +110,7 @@ func (p *Player[W]) pack() bool {
 	lanes, seats := Sharing(p.perProgram)
 	words := p.taken.Len() * lanes
 	p.starts = p.starts[:0]
-	for i := range p.courts {
-		p.courts[i].start = noStart
-	}
+	p.vacate()
 	for together := range slices.Chunk(p.worlds, seats*p.perProgram) {
 		for vector := range slices.Chunk(together, lanes) {
 			p.starts = slices.Grow(p.starts, words)[:len(p.starts)+words]

@@ -16,6 +16,13 @@ type stadium struct {
 	courts        [abreast]court
 }
 
+// vacate must follow a change to the worlds that episodes start from.
+func (s *stadium) vacate() {
+	for i := range s.courts {
+		s.courts[i].start = noStart
+	}
+}
+
 // build discards all code, and compiles an episode whose programs return some words.
 func (m *machine) build(e *episode, agents, seats, results int) (built stadium, err error) {
 	s := &seating{lane.NewGraph(m.module.Tables), seats, results}

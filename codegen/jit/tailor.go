@@ -12,6 +12,9 @@ import (
 // is more often than most programs are run.
 const dearSense = 16
 
+// manyCases is the number from which programs run often enough to compute what they need themselves.
+const manyCases = 64
+
 // A tailor fits a module to a grammar. The new senses are those of the old that
 // a program can still read, and then the words of each dear terminal.
 type tailor struct {
@@ -21,9 +24,9 @@ type tailor struct {
 	dear   []int // primitives
 }
 
-func tailored(module *lane.Module, grammar *bytecode.Grammar) *lane.Module {
+func tailored(module *lane.Module, grammar *bytecode.Grammar, cases int) *lane.Module {
 	t := tailor{module: module, graph: lane.NewGraph(module.Tables)}
-	t.choose(grammar)
+	t.choose(grammar, cases < manyCases)
 	fitted := *module
 	fitted.Senses = len(t.kept) - module.State
 	for _, i := range t.dear {
@@ -40,14 +43,14 @@ func tailored(module *lane.Module, grammar *bytecode.Grammar) *lane.Module {
 	return &fitted
 }
 
-func (t *tailor) choose(grammar *bytecode.Grammar) {
+func (t *tailor) choose(grammar *bytecode.Grammar, hoists bool) {
 	state := t.module.State
 	read := make([]bool, state+t.module.Senses)
 	for op, s := range grammar.Symbols() {
 		if s.Kind != bytecode.FromSet || !grammar.Allows(bytecode.Op(op)) {
 			continue
 		}
-		if len(s.Args) == 0 && s.Operand == bytecode.NoOperand && t.isDear(s.Index) {
+		if hoists && len(s.Args) == 0 && s.Operand == bytecode.NoOperand && t.isDear(s.Index) {
 			t.dear = append(t.dear, s.Index)
 			continue
 		}

@@ -247,6 +247,21 @@ func (g *Graph) Select(mask, then, otherwise Value) Value {
 	return g.intern(Select, mask, then, otherwise)
 }
 
+// Overwrite is like Select, but joins the masks of nested selects that also keep
+// the old value. That pays when many words are kept under the same masks.
+func (g *Graph) Overwrite(mask, fresh, old Value) Value {
+	for {
+		switch in := g.Instr(fresh); {
+		case in.Op == Select && in.C == old:
+			mask, fresh = g.Emit(And, mask, in.A, 0), in.B
+		case in.Op == Select && in.B == old:
+			mask, fresh = g.Emit(AndNot, in.A, mask, 0), in.C
+		default:
+			return g.Select(mask, fresh, old)
+		}
+	}
+}
+
 func (g *Graph) isOne(v Value) bool { return g.nodes[v].Op == Const && g.nodes[v].A == 1 }
 
 // bound returns a number that no lane of an arithmetic op exceeds, unsigned.

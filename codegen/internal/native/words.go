@@ -61,7 +61,7 @@ func (w Words[T]) Pack(vectors []uint32, lanes int, values []T) {
 	pack(w.words, vectors, lanes, unsafe.Pointer(&values[0]), unsafe.Sizeof(values[0]), len(values))
 }
 
-// pack and unpack are not generic, so that Go inlines what they call.
+// pack and the unpackers are not generic, so that Go inlines what they call.
 func pack(words []word, vectors []uint32, lanes int, first unsafe.Pointer, size uintptr, count int) {
 	var from [lane.Width]unsafe.Pointer
 	for part, next := 0, 0; part < lanes; part += lane.Width {
@@ -108,23 +108,39 @@ func widen(from unsafe.Pointer, kind reflect.Kind) uint32 {
 	}
 }
 
-// Unpack is the inverse of Pack.
-func (w Words[T]) Unpack(values []T, vectors []uint32, lanes int) {
-	unpack(w.words, vectors, lanes, unsafe.Pointer(&values[0]), unsafe.Sizeof(values[0]), len(values))
+// Unpack is the inverse of Pack: lane i goes to the value at places[i].
+func (w Words[T]) Unpack(values []T, places []int32, vectors []uint32, lanes int) {
+	at := func(i int) unsafe.Pointer { return unsafe.Pointer(&values[places[i]]) }
+	i := 0
+	for ; i+4 <= len(places); i += 4 {
+		unpackFour(w.words, vectors, i, lanes, at(i), at(i+1), at(i+2), at(i+3))
+	}
+	for ; i < len(places); i++ {
+		unpackOne(w.words, vectors, i, lanes, at(i))
+	}
 }
 
-func unpack(words []word, vectors []uint32, lanes int, first unsafe.Pointer, size uintptr, count int) {
-	for slot, word := range words {
-		to, from := unsafe.Add(first, word.offset), vectors[slot*lanes:][:count]
-		if word.kind != reflect.Uint32 {
-			for i, bits := range from {
-				narrow(unsafe.Add(to, uintptr(i)*size), word.kind, bits)
-			}
+func unpackFour(words []word, vectors []uint32, at, lanes int, a, b, c, d unsafe.Pointer) {
+	for _, word := range words {
+		from := (*[4]uint32)(vectors[at : at+4])
+		if at += lanes; word.kind == reflect.Uint32 {
+			*word.in(a), *word.in(b), *word.in(c), *word.in(d) = from[0], from[1], from[2], from[3]
 			continue
 		}
-		for i, bits := range from {
-			*(*uint32)(unsafe.Add(to, uintptr(i)*size)) = bits
+		for i, value := range [...]unsafe.Pointer{a, b, c, d} {
+			narrow(unsafe.Add(value, word.offset), word.kind, from[i])
 		}
+	}
+}
+
+func unpackOne(words []word, vectors []uint32, at, lanes int, value unsafe.Pointer) {
+	for _, word := range words {
+		if word.kind == reflect.Uint32 {
+			*word.in(value) = vectors[at]
+		} else {
+			narrow(unsafe.Add(value, word.offset), word.kind, vectors[at])
+		}
+		at += lanes
 	}
 }
 
