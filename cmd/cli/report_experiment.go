@@ -44,7 +44,7 @@ func (r *reporter) addScores(e *engine.Experiment) {
 		prefix, label, cases = "train_", "Training ", caseCount(e.TrainingCases, cmp.Or(e.Settings.Training, e.Settings.Sample))
 	}
 	if hits, ok := r.number(prefix + m.Hits); ok {
-		r.figure(label+m.Hits, humanize.Commaf(hits)+"/"+humanize.Comma(int64(cases)))
+		r.figure(label+m.Hits, humanize.Commaf(hits)+" of "+humanize.Comma(int64(cases)))
 	}
 	if fitness, ok := r.number(prefix + fitnessName(m)); ok {
 		r.figure(label+fitnessName(m), fmt.Sprintf("%.6g", fitness))

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/dustin/go-humanize"
+
 	"github.com/pounce-gp/pounce/cmd/internal/report"
 	"github.com/pounce-gp/pounce/domains/regression/fit"
 	"github.com/pounce-gp/pounce/domains/regression/formula"
@@ -96,7 +98,7 @@ func (r *reporter) addPredictions(model fit.Model, args *fitArguments) error {
 	}
 	rows := len(data.Target)
 	shown, inputs := min(rows, report.MaxPoints), make([]float64, len(data.Inputs))
-	dots := report.Series{Name: fmt.Sprintf("%d of %s in %s", shown, counted(int64(rows), "row"), filepath.Base(path)), Dots: true}
+	dots := report.Series{Name: fmt.Sprintf("%s of %s in %s", humanize.Comma(int64(shown)), counted(int64(rows), "row"), filepath.Base(path)), Dots: true}
 	for k := range shown {
 		row := k * rows / shown
 		for i, column := range data.Inputs {

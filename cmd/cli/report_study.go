@@ -27,7 +27,8 @@ func (r *reporter) addStudy() error {
 	if err != nil {
 		return err
 	}
-	r.Title, r.About, r.Summary = "The "+s.Name+" study", s.About, outcome.Text()
+	r.Title, r.About = "The "+s.Name+" study", s.About+"\n"+study.Legend
+	r.Tables = []report.Table{{Title: "Conclusions", Rows: outcome.Findings("\n"), Prose: true}}
 	if len(results.Set) > 0 {
 		r.note("These runs differ from the paper's: %s.", strings.Join(results.Set, ", "))
 	}
@@ -45,6 +46,7 @@ func (r *reporter) addStudy() error {
 	r.figure("Untested", fmt.Sprint(verdicts[study.Untested]))
 	for _, measured := range outcome.Tables {
 		table := &s.Tables[slices.IndexFunc(s.Tables, func(t study.Table) bool { return t.Name == measured.Name })]
+		r.Tables = append(r.Tables, report.Table{Title: measured.Title, Rows: measured.Cells()})
 		graphs := comparisons(&measured)
 		for _, figure := range studies.Figures(table) {
 			e, err := s.Experiment(&figure.Rows[0], results.Set)
@@ -105,12 +107,25 @@ func meanCurves(results *study.Results, figure studies.Figure, fitness, hits str
 		}
 		mean := results.MeanCurves(row.Name)
 		for i, curve := range [][]float32{mean.Average, mean.Best, mean.Hits, mean.Size}[:len(graphs)] {
-			series := report.Series{Name: row.Name}
-			for generation, value := range curve {
-				series.Add(float64(generation+1), float64(value))
-			}
+			series := smoothed(row.Name, curve)
 			graphs[i].X, graphs[i].Linear, graphs[i].Series = "generation", true, append(graphs[i].Series, series)
 		}
 	}
 	return slices.DeleteFunc(graphs, func(g report.Graph) bool { return len(g.Series) == 0 })
+}
+
+// smoothed averages a long curve over blocks of generations. Each generation has
+// its own sample, whose luck would otherwise hide one row's curve under another's.
+func smoothed(name string, curve []float32) report.Series {
+	const mostPoints = 64
+	series, before := report.Series{Name: name}, 0
+	for block := range slices.Chunk(curve, 1+len(curve)/mostPoints) {
+		sum := 0.0
+		for _, value := range block {
+			sum += float64(value)
+		}
+		series.Add(float64(before)+float64(len(block)+1)/2, sum/float64(len(block)))
+		before += len(block)
+	}
+	return series
 }

@@ -8,7 +8,8 @@ import (
 	"text/tabwriter"
 )
 
-const legend = "± gives a 95% confidence interval. A lead is how much better the first row does than the second."
+// Legend explains the figures of a report.
+const Legend = "± gives a 95% confidence interval. A lead is how much better the first row does than the second."
 
 // Text lays a report out for a terminal.
 func (r *Report) Text() string {
@@ -17,7 +18,7 @@ func (r *Report) Text() string {
 	for _, t := range r.Tables {
 		fmt.Fprintf(&b, "\n%s\n\n", t.Title)
 		columns := tabwriter.NewWriter(&b, 0, 0, 2, ' ', 0)
-		for _, cells := range t.cells() {
+		for _, cells := range t.Cells() {
 			fmt.Fprintf(columns, "  %s\n", strings.Join(cells, "\t"))
 		}
 		_ = columns.Flush() // a builder cannot fail
@@ -29,7 +30,7 @@ func (r *Report) Text() string {
 			fmt.Fprintf(&b, "%15s%s\n", "", evidence)
 		}
 	}
-	return b.String() + "\n" + legend + "\n"
+	return b.String() + "\n" + Legend + "\n"
 }
 
 // Markdown lays a report out as tables.
@@ -45,14 +46,19 @@ func (r *Report) Markdown() string {
 	}
 	b.WriteString(r.changes())
 	for _, t := range r.Tables {
-		table(t.Title, t.cells())
+		table(t.Title, t.Cells())
 	}
-	findings := [][]string{{"Conclusion", "Verdict", "Evidence"}}
+	table("Conclusions", r.Findings("<br>"))
+	return strings.TrimPrefix(b.String(), "\n") + "\n" + Legend + "\n"
+}
+
+// Findings returns a heading and then a row for each conclusion, with a separator between the lines of its evidence.
+func (r *Report) Findings(separator string) [][]string {
+	rows := [][]string{{"Conclusion", "Verdict", "Evidence"}}
 	for _, f := range r.Conclusions {
-		findings = append(findings, []string{f.Text, string(f.Verdict), strings.Join(f.evidence(), "<br>")})
+		rows = append(rows, []string{f.Text, string(f.Verdict), strings.Join(f.evidence(), separator)})
 	}
-	table("Conclusions", findings)
-	return strings.TrimPrefix(b.String(), "\n") + "\n" + legend + "\n"
+	return rows
 }
 
 func (r *Report) changes() string {
@@ -62,8 +68,8 @@ func (r *Report) changes() string {
 	return fmt.Sprintf("These runs differ from the published ones: %s.\n", strings.Join(r.Set, ", "))
 }
 
-// cells returns a heading, and then for each row its published line and its measured one.
-func (t *TableReport) cells() [][]string {
+// Cells returns a heading, and then for each row its published line and its measured one.
+func (t *TableReport) Cells() [][]string {
 	lines := [][]string{slices.Concat([]string{"", ""}, t.Columns)}
 	for _, row := range t.Rows {
 		measured := []string{row.Name, fmt.Sprintf("mean of %d", row.Runs)}
@@ -95,6 +101,9 @@ func (f *Finding) evidence() []string {
 
 func (e Estimate) format(decimals int) string {
 	text := strconv.FormatFloat(e.Mean, 'f', decimals, 64)
+	if strings.Trim(text, "-0.") == "" {
+		text = strings.TrimPrefix(text, "-")
+	}
 	if e.Margin != nil {
 		text += " ± " + strconv.FormatFloat(*e.Margin, 'f', decimals, 64)
 	}

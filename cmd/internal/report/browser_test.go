@@ -46,6 +46,7 @@ func TestInChromium(t *testing.T) {
 	empty.Record(new(scene.Scene))
 	html := render(t, Page{
 		Title: awkward, About: wide, Notes: []string{wide}, Figures: []Figure{{wide, wide}}, Summary: wide, Settings: wide,
+		Tables:  []Table{{Title: wide, Rows: [][]string{{wide, wide}, {"", wide}}}},
 		Replays: []Replay{walk(12), walk(3), boardless, empty},
 		Graphs: []Graph{{
 			Heading: wide, Title: wide, X: wide, Y: wide, Categories: []string{awkward, awkward},

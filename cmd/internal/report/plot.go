@@ -148,7 +148,7 @@ func (k key) add(p *plot.Plot, shown points) error {
 }
 
 func styleAxis(a *plot.Axis, log bool) {
-	var ticker plot.Ticker = plot.DefaultTicks{}
+	var ticker plot.Ticker = plot.TickerFunc(roundTicks)
 	if log {
 		a.Scale, ticker = plot.LogScale{}, plot.LogTicks{}
 	} else if scale := max(math.Abs(a.Min), math.Abs(a.Max)); a.Max-a.Min <= max(scale/1e5, 1/hugest) {
@@ -161,10 +161,24 @@ func styleAxis(a *plot.Axis, log bool) {
 		var ticks []plot.Tick
 		major := slices.DeleteFunc(ticker.Ticks(low, high), plot.Tick.IsMinor)
 		for i := 0; i < len(major); i += 1 + len(major)/mostTicks {
-			ticks = append(ticks, plot.Tick{Value: major[i].Value, Label: strconv.FormatFloat(major[i].Value, 'g', 6, 64)})
+			ticks = append(ticks, plot.Tick{Value: major[i].Value, Label: strconv.FormatFloat(major[i].Value, 'g', 7, 64)})
 		}
 		return ticks
 	})
+}
+
+// roundTicks marks the multiples of 1, 2 or 5 times a power of ten. Those of package
+// plot are fewer and may start anywhere, as in 2.5, 12.5 and 22.5.
+func roundTicks(low, high float64) (ticks []plot.Tick) {
+	const mostSteps = 6
+	least := (high - low) / mostSteps
+	power := math.Pow10(int(math.Floor(math.Log10(least))))
+	steps := []float64{power, 2 * power, 5 * power, 10 * power}
+	step := steps[slices.IndexFunc(steps, func(step float64) bool { return step >= least || step == 10*power })]
+	for n := int(math.Ceil(low / step)); float64(n)*step <= high; n++ {
+		ticks = append(ticks, plot.Tick{Value: float64(n) * step, Label: "major"})
+	}
+	return ticks
 }
 
 func nameTicks(a *plot.Axis, names []string) {

@@ -28,6 +28,7 @@ type Page struct {
 	// Notes say what is missing, and why.
 	Notes    []string
 	Figures  []Figure
+	Tables   []Table
 	Replays  []Replay
 	Graphs   []Graph
 	Listings []Listing
@@ -40,6 +41,14 @@ type Page struct {
 
 // A Figure is one of the results at the top of the page.
 type Figure struct{ Name, Value string }
+
+// A Table is a study's. Its first row is the headings, and a cell may have several lines.
+type Table struct {
+	Title string
+	Rows  [][]string
+	// Prose says that the cells are sentences, which may be broken.
+	Prose bool
+}
 
 // A Listing is one tree of a program, and the code that it comes to.
 type Listing struct {

@@ -61,6 +61,18 @@ func TestAStillWorldCostsOneFrame(t *testing.T) {
 	}
 }
 
+func TestTicksAreRound(t *testing.T) {
+	for limits, want := range map[[2]float64]string{{1, 24}: "[5 10 15 20]", {1, 500}: "[100 200 300 400 500]", {-0.3, 1}: "[0 0.5 1]"} {
+		var values []float64
+		for _, tick := range roundTicks(limits[0], limits[1]) {
+			values = append(values, tick.Value)
+		}
+		if fmt.Sprint(values) != want {
+			t.Errorf("from %g to %g the ticks are %v, want %s", limits[0], limits[1], values, want)
+		}
+	}
+}
+
 func TestAnyValuesCanBeDrawn(t *testing.T) {
 	for _, c := range []struct {
 		values []float64
