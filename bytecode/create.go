@@ -111,30 +111,45 @@ const drawsPerDepth = 20
 func (b *Breeder) Create(out Tree, place, used int, method Method, depth int, r *random.Stream) (Tree, int) {
 	role := b.grammar.roleOf(place)
 	room := min(b.limits.TreeSize, b.limits.ProgramSize-used-b.leastSizeFrom(place+1))
-	if method == PTC2 {
-		return b.ptc2(out, role, room, r)
-	}
 	shallowest := role.leastDepth(role.result)
 	for depth = min(max(depth, shallowest), b.limits.Depth); depth >= shallowest; depth-- {
 		for range drawsPerDepth {
-			reach, full := depth, method == Full
-			if method == Ramped {
-				from := max(min(2, depth), shallowest)
-				reach, full = from+r.Below(depth-from+1), r.Below(2) == 1
+			tree, size := b.Draw(out, place, room, method, depth, r)
+			if size > 0 {
+				return tree, size
 			}
-			forced := 1
-			if full {
-				forced = reach
-			}
-			g := growth{b.grammar, role, r, out, room}
-			if g.grow(role.result, reach, forced) {
-				return g.tree, room - g.room
-			}
-			out = g.tree[:len(out)]
+			out = tree
 		}
 	}
 	g := growth{b.grammar, role, r, out, room}
 	g.smallest(role.result, b.limits.Depth)
+	return g.tree, room - g.room
+}
+
+// Draw is one of Create's attempts, at a tree of at most room nodes. As soon as
+// the tree proves larger it appends nothing, and returns a size of 0.
+func (b *Breeder) Draw(out Tree, place, room int, method Method, depth int, r *random.Stream) (Tree, int) {
+	role := b.grammar.roleOf(place)
+	if room = min(room, b.limits.TreeSize); room < role.at(role.result, b.limits.Depth).least {
+		return out, 0
+	}
+	if method == PTC2 {
+		return b.ptc2(out, role, room, r)
+	}
+	shallowest := role.leastDepth(role.result)
+	reach, full := min(max(depth, shallowest), b.limits.Depth), method == Full
+	if method == Ramped {
+		from := max(min(2, reach), shallowest)
+		reach, full = from+r.Below(reach-from+1), r.Below(2) == 1
+	}
+	forced := 1
+	if full {
+		forced = reach
+	}
+	g := growth{b.grammar, role, r, out, room}
+	if !g.grow(role.result, reach, forced) {
+		return g.tree[:len(out)], 0
+	}
 	return g.tree, room - g.room
 }
 

@@ -78,17 +78,17 @@ func (n *nursery) create(r *random.Stream) int {
 		size, _ := n.createMatching(r)
 		return size
 	}
-	return n.createTrees(n.settings.InitDepth, r)
+	return n.createTrees(r)
 }
 
-func (n *nursery) createTrees(depth int, r *random.Stream) int {
+func (n *nursery) createTrees(r *random.Stream) int {
 	size := n.fixedSize
 	for place, given := range n.fixed.given {
 		if given != nil {
 			n.close(append(n.open(), given...))
 			continue
 		}
-		records, nodes := n.breeder.Create(n.open(), place, size, n.settings.Creation, depth, r)
+		records, nodes := n.breeder.Create(n.open(), place, size, n.settings.Creation, n.settings.InitDepth, r)
 		n.close(records)
 		size += nodes
 	}

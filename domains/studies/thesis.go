@@ -18,9 +18,10 @@ func testHits(r *study.Run) float64    { return float64(r.Test.Hits) }
 
 var (
 	captures       = study.Column{Name: "test captures", Of: testHits}
+	huntFitness    = study.Column{Name: "test fitness", Of: testFitness}
 	pursuitColumns = []study.Column{
 		{Name: "size", Of: size}, {Name: "training captures", Decimals: 1, Of: trainHits},
-		{Name: "test fitness", Of: testFitness}, {Name: "test cycles", Decimals: 1, Minimise: true, Of: testExtra}, captures,
+		huntFitness, {Name: "test cycles", Decimals: 1, Minimise: true, Of: testExtra}, captures,
 	}
 	meetings          = study.Column{Name: "test meetings", Of: testHits}
 	rendezvousColumns = []study.Column{
@@ -46,15 +47,17 @@ func variant(experiment, name string, set []string, published ...float64) study.
 	return study.Row{Name: experiment + " " + name, Experiment: experiment, Set: set, Published: published}
 }
 
+var grow = []string{"creation=grow"}
+
 // randomSearch repeats a table as section 4.2.6 does: as many individuals, of about the
 // published size of the evolved ones, each scored on the whole training set.
-func randomSearch(name, creation string, of *study.Table, published ...[]float64) study.Table {
+func randomSearch(name string, creation []string, of *study.Table, published ...[]float64) study.Table {
 	t := study.Table{
 		Name: name, Title: "Table 7.2: the best that random search finds in all its runs",
 		Optional: true, BestRun: true, Columns: of.Columns,
 	}
 	for i, row := range of.Rows {
-		set := []string{"selection=none", "sample=0", "creation=" + creation, fmt.Sprintf("match-size=%.0f", row.Published[0])}
+		set := append([]string{"selection=none", "sample=0", fmt.Sprintf("match-size=%.0f", row.Published[0])}, creation...)
 		t.Rows = append(t.Rows, variant(row.Experiment, "random", set, published[i]...))
 	}
 	return t
@@ -85,7 +88,7 @@ func pursuitStudy() *study.Study {
 		variant("pursuit-4a", "halfway", []string{"generations=250"}, 266.6, 31.8, 10378.405, 41.174, 812),
 		variant("pursuit-4a", "not rescored", []string{"rescore=false"}, 292.1, 31.2, 10822.129, 40.056, 906.9),
 	}}
-	random := randomSearch("random", "grow", &teams,
+	random := randomSearch("random", grow, &teams,
 		[]float64{362, 0, 6096.149, 49.677, 31}, []float64{702, 0, 3581.799, 50, 0}, []float64{232, 0, 5600.924, 50, 1},
 		[]float64{530, 1, 5076.779, 50, 0}, []float64{276, 0, 4865.211, 50, 3}, []float64{504, 0, 3982.094, 50, 0},
 		[]float64{263, 1, 5639.412, 49.968, 2}, []float64{593, 0, 3242.517, 50, 0})
@@ -98,18 +101,19 @@ func pursuitStudy() *study.Study {
 		study.Conclusion{Text: "IfCellOccupied helps clones", By: captures, Pairs: [][2]string{{"pursuit-4a", "pursuit-1a"}}},
 		study.Conclusion{Text: "Sampling generalises better than full evaluation", By: captures, Pairs: [][2]string{{"pursuit-4a halfway", "pursuit-4a unsampled"}}},
 		study.Conclusion{Text: "Rescoring each generation's best finds better teams", By: captures, Pairs: [][2]string{{"pursuit-4a", "pursuit-4a not rescored"}}},
-		beats("GP beats random search", captures, &teams, &random),
+		beats("GP beats random search", huntFitness, &teams, &random),
 	)
 }
 
 // vehicles returns a table of one experiment, and that of its random search, which
-// is cheap enough to be run always. Grow seldom makes a vehicle's program large enough.
+// is cheap enough to be run always. Grow seldom makes a vehicle's program large
+// enough, and full trees have few sizes.
 func vehicles(name, number string, row study.Row, random ...float64) (gp, search study.Table) {
 	gp = study.Table{
 		Name: name, Title: "Table " + number + ": the best of each run, on 100 training and 1,000 test cases",
 		Columns: rendezvousColumns, Rows: []study.Row{row},
 	}
-	search = randomSearch(name+"-random", "ramped", &gp, random)
+	search = randomSearch(name+"-random", []string{"creation=ptc2", "init-size=200"}, &gp, random)
 	search.Optional = false
 	return gp, search
 }
@@ -129,7 +133,7 @@ func socialisationStudy() *study.Study {
 	for _, row := range hunters.Rows {
 		strangers.Rows = append(strangers.Rows, variant(row.Experiment, "unevolved", []string{"generations=1"}))
 	}
-	randomHunters := randomSearch("predators-random", "grow", &hunters, []float64{317, 23, 9577.629, 43.775, 567}, []float64{350, 17, 7175.066, 46.878, 352})
+	randomHunters := randomSearch("predators-random", grow, &hunters, []float64{317, 23, 9577.629, 43.775, 567}, []float64{350, 17, 7175.066, 46.878, 352})
 	return thesis("socialisation", "6: socialisation, among partners that Pounce evolved", []study.Table{gp, random, hunters, strangers, randomHunters},
 		beats("A new vehicle learns its partner's language better than random search does", meetings, &gp, &random),
 		beats("New predators learn to hunt with the society", captures, &hunters, &strangers),
