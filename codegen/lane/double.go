@@ -98,14 +98,14 @@ func (op Op) applyToDoubles(x, y float64) uint64 {
 
 // double is [Graph.Emit] for the ops that take or give halves.
 func (g *Graph) double(op Op, a, b Value) Value {
-	x, y := g.nodes[a].Instr, g.nodes[b].Instr
+	x, y := g.nodes[a].instr(), g.nodes[b].instr()
 	switch {
 	case g.isUniform(x) && g.isUniform(y):
 		result := op.ApplyDouble(g.uniform(x), g.uniform(y))
 		if op.givesWords() && result == Splat(result[0]) {
 			return g.Const(result[0])
 		} else if !op.givesWords() { // one value serves as both halves
-			return g.intern(Front, g.Const(result[0]), g.Const(result[1]), 0)
+			return g.arithmetic(Front, g.Const(result[0]), g.Const(result[1]), 0)
 		}
 	case x.A != y.A || x.B != y.B:
 	case op == Front && x.Op == Lows && y.Op == Highs:
@@ -117,7 +117,7 @@ func (g *Graph) double(op Op, a, b Value) Value {
 	case op == Highs && x.Op == Front && y.Op == Back:
 		return x.B
 	}
-	return g.intern(op, a, b, 0)
+	return g.arithmetic(op, a, b, 0)
 }
 
 // isUniform reports whether an instruction is a constant word or a constant half.

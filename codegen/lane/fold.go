@@ -36,7 +36,7 @@ func (g *Graph) Emit(op Op, a, b, c Value) Value {
 		v = g.byShape(op, a, b)
 	}
 	if v == unfolded {
-		v = g.intern(op, a, b, 0)
+		v = g.arithmetic(op, a, b, 0)
 	}
 	return v
 }
@@ -244,7 +244,7 @@ func (g *Graph) Select(mask, then, otherwise Value) Value {
 	case otherwise == True:
 		return g.Not(g.Emit(AndNot, then, mask, 0))
 	}
-	return g.intern(Select, mask, then, otherwise)
+	return g.arithmetic(Select, mask, then, otherwise)
 }
 
 // Overwrite is like Select, but joins the masks of nested selects that also keep

@@ -18,23 +18,35 @@ type Graph struct {
 	// Tables is what Lookup instructions refer to.
 	Tables [][]uint32
 
-	nodes []node
-	lists []Value
-	index []Value // open addressing; a slot holds its value plus 1
+	nodes   []node
+	lists   []Value
+	index   []Value // open addressing; a slot holds its value plus 1
+	indexed int     // the slots in use
+	// small has the constants around 0 that are known, each plus 1.
+	small [256]Value
 	stack []Value // the values of the functions that are being inlined
 	visit uint32  // counts the calls of Extract and Substitute
 
 	rewrites *[1 << rewriteBits]rewrite
 }
 
+// A node is half a cache line.
 type node struct {
-	Instr
+	A, B, C Value
+	Op      Op
+	assumed int8     // +1 or -1 while a mask is assumed to hold or not
+	params  ParamSet // that it depends on
 	most    uint32   // no lane exceeds this, as an unsigned number
 	visit   uint32   // the last Extract or Substitute that reached the node
 	renamed Value    // what that made of it
-	params  ParamSet // that it depends on
-	assumed int8     // +1 or -1 while a mask is assumed to hold or not
+	// heir is the first arithmetic whose newest operand it is. Most values have no
+	// other, and an heir is found without a trip through the index.
+	heir Value
 }
+
+func (n *node) instr() Instr { return Instr{n.Op, n.A, n.B, n.C} }
+
+func (n *node) is(op Op, a, b, c Value) bool { return (n.A^a)|(n.B^b)|(n.C^c)|Value(n.Op^op) == 0 }
 
 // NewGraph returns an empty graph.
 func NewGraph(tables [][]uint32) *Graph {
@@ -46,13 +58,14 @@ func NewGraph(tables [][]uint32) *Graph {
 // Reserve makes room for some values at once, which spares the garbage of growing.
 func (g *Graph) Reserve(values int) {
 	g.nodes, g.lists = slices.Grow(g.nodes, values), slices.Grow(g.lists, values)
-	g.reindex(max(len(g.index), 1<<bits.Len(uint(sparseness*values-1))))
+	g.reindex(max(len(g.index), 1<<bits.Len(uint(sparseness*values/2))))
 }
 
 // Reset forgets every value and keeps the memory.
 func (g *Graph) Reset() {
 	g.nodes, g.lists, g.stack, g.visit = g.nodes[:0], g.lists[:0], g.stack[:0], 0
 	clear(g.index)
+	g.indexed, g.small = 0, [len(g.small)]Value{}
 	if g.rewrites != nil {
 		clear(g.rewrites[:])
 	}
@@ -64,10 +77,19 @@ func (g *Graph) Reset() {
 func (g *Graph) Len() int { return len(g.nodes) }
 
 // Instr returns the instruction that defines a value.
-func (g *Graph) Instr(v Value) Instr { return g.nodes[v].Instr }
+func (g *Graph) Instr(v Value) Instr { return g.nodes[v].instr() }
 
 // Const returns the value with one word in every lane.
-func (g *Graph) Const(word uint32) Value { return g.intern(Const, Value(word), 0, 0) }
+func (g *Graph) Const(word uint32) Value {
+	i := word + uint32(len(g.small)/2)
+	if i >= uint32(len(g.small)) {
+		return g.intern(Const, Value(word), 0, 0)
+	}
+	if g.small[i] == 0 {
+		g.small[i] = g.intern(Const, Value(word), 0, 0) + 1
+	}
+	return g.small[i] - 1
+}
 
 // Param returns the parameter at a position.
 func (g *Graph) Param(position int) Value { return g.intern(Param, Value(position), 0, 0) }
@@ -110,7 +132,7 @@ func (g *Graph) List(elements []Value) Value {
 		found := &g.index[slot&(len(g.index)-1)]
 		if *found == 0 {
 			g.lists = append(g.lists, elements...)
-			return g.add(List, Value(len(g.lists)-len(elements)), Value(len(elements)), Value(sum), found)
+			return g.enter(g.add(List, Value(len(g.lists)-len(elements)), Value(len(elements)), Value(sum)), found)
 		}
 		if n := &g.nodes[*found-1]; n.C == Value(sum) && n.Op == List && slices.Equal(g.Elements(*found-1), elements) {
 			return *found - 1
@@ -118,13 +140,26 @@ func (g *Graph) List(elements []Value) Value {
 	}
 }
 
+// arithmetic is intern for an op whose fields are all values.
+func (g *Graph) arithmetic(op Op, a, b, c Value) Value {
+	newest := &g.nodes[max(a, b, c)]
+	switch heir := newest.heir; {
+	case heir == False:
+		newest.heir = Value(len(g.nodes))
+		return g.add(op, a, b, c)
+	case g.nodes[heir].is(op, a, b, c):
+		return heir
+	}
+	return g.intern(op, a, b, c)
+}
+
 func (g *Graph) intern(op Op, a, b, c Value) Value {
 	for slot := hash(op, a, b, c); ; slot++ {
 		found := &g.index[slot&(len(g.index)-1)]
 		if *found == 0 {
-			return g.add(op, a, b, c, found)
+			return g.enter(g.add(op, a, b, c), found)
 		}
-		if n := &g.nodes[*found-1]; (n.A^a)|(n.B^b)|(n.C^c)|Value(n.Op^op) == 0 {
+		if g.nodes[*found-1].is(op, a, b, c) {
 			return *found - 1
 		}
 	}
@@ -135,7 +170,7 @@ func hash(op Op, a, b, c Value) int {
 }
 
 // add writes a node's fields where they belong, since to copy it would stall the CPU.
-func (g *Graph) add(op Op, a, b, c Value, slot *Value) Value {
+func (g *Graph) add(op Op, a, b, c Value) Value {
 	v := Value(len(g.nodes))
 	g.nodes = append(g.nodes, node{})
 	n := &g.nodes[v]
@@ -146,7 +181,12 @@ func (g *Graph) add(op Op, a, b, c Value, slot *Value) Value {
 	} else {
 		g.describe(n)
 	}
-	if *slot = v + 1; sparseness*len(g.nodes) > len(g.index) {
+	return v
+}
+
+func (g *Graph) enter(v Value, slot *Value) Value {
+	g.indexed++
+	if *slot = v + 1; sparseness*g.indexed > len(g.index) {
 		g.reindex(2 * len(g.index))
 	}
 	return v
@@ -174,20 +214,24 @@ func (g *Graph) describe(n *node) {
 }
 
 // sparseness is the least slots for each value. A probe that meets another value is a mispredicted branch.
-const sparseness = 4
+const sparseness = 3
 
 func (g *Graph) reindex(slots int) {
+	old := g.index
 	g.index = make([]Value, slots)
-	for v := range g.nodes {
-		in := g.nodes[v].Instr
+	for _, entry := range old {
+		if entry == 0 {
+			continue
+		}
+		in := g.Instr(entry - 1)
 		if in.Op == List {
 			in.A = 0
 		}
 		slot := hash(in.Op, in.A, in.B, in.C)
-		for g.index[slot&(len(g.index)-1)] != 0 {
+		for g.index[slot&(slots-1)] != 0 {
 			slot++
 		}
-		g.index[slot&(len(g.index)-1)] = Value(v) + 1
+		g.index[slot&(slots-1)] = entry
 	}
 }
 

@@ -76,7 +76,7 @@ func (g *Graph) extracted(f *Func, v Value) Value {
 }
 
 func (g *Graph) extract(f *Func, v Value) Value {
-	in := g.nodes[v].Instr
+	in := g.nodes[v].instr()
 	// The mask of a select comes last, so that it holds no register while the
 	// deeper operands are computed.
 	switch in.Op.Operands() {
@@ -121,7 +121,7 @@ func (g *Graph) rename(f *Func, v Value, in Instr) Value {
 
 // Operands appends to out the values that a value is computed from.
 func (g *Graph) Operands(out []Value, v Value) []Value {
-	in := g.nodes[v].Instr
+	in := g.nodes[v].instr()
 	if in.Op == List {
 		return append(out, g.Elements(v)...)
 	}

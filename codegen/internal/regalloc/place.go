@@ -47,6 +47,9 @@ func (p Place) Area() Area { return Area(p >> areaShift) }
 // Index returns the number of the register or vector.
 func (p Place) Index() int { return int(p & (1<<areaShift - 1)) }
 
+// Folded returns the area just above an index that has some bits. The upper bits are of no use.
+func (p Place) Folded(bits int) uint32 { return uint32(p | p>>(areaShift-bits)) }
+
 // InRegister reports whether the place is a register.
 func (p Place) InRegister() bool { return p < 1<<areaShift }
 

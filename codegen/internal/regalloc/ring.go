@@ -12,6 +12,7 @@ import (
 type Ring struct {
 	graph     *lane.Graph
 	registers uint32 // a power of 2
+	mostSteps int
 	ops       uint64 // the set that the back end takes
 
 	layout Layout
@@ -47,8 +48,8 @@ type mark struct {
 const always = math.MaxUint32
 
 // NewRing returns a ring for the values of a graph, and for a set of ops.
-func NewRing(graph *lane.Graph, registers int, ops uint64) *Ring {
-	return &Ring{graph: graph, registers: uint32(registers), ops: ops}
+func NewRing(graph *lane.Graph, registers, mostSteps int, ops uint64) *Ring {
+	return &Ring{graph: graph, registers: uint32(registers), mostSteps: mostSteps, ops: ops}
 }
 
 // Reset must precede the first plan, and follow a reset of the graph or a truncation of the pool.
@@ -58,7 +59,7 @@ func (r *Ring) Reset(layout Layout, links *Links) {
 
 // Plan returns the steps that store some values as results, which are valid until
 // the next call, and the end of the frame slots that they use. It fails on a loop,
-// a long table or any other op outside the ring's set.
+// a long table or any other op outside the ring's set, and on too many steps.
 func (r *Ring) Plan(results []lane.Value) (steps []Step, slots int, ok bool) {
 	r.marks = append(r.marks, make([]mark, r.graph.Len()-len(r.marks))...)
 	r.steps, r.slots, r.unfit = r.steps[:0], r.layout.Scratch, false
@@ -70,7 +71,7 @@ func (r *Ring) Plan(results []lane.Value) (steps []Step, slots int, ok bool) {
 		}
 		r.steps[from].Keep = Results.At(i)
 	}
-	return r.steps, r.slots, !r.unfit
+	return r.steps, r.slots, !r.unfit && len(r.steps) <= r.mostSteps
 }
 
 func (r *Ring) sourceOf(v lane.Value) source {
@@ -89,7 +90,6 @@ func (r *Ring) plan(v lane.Value) source {
 			return r.leaf(v, in)
 		}
 		a, b = r.sourceOf(in.A), source(r.links.Tables[in.B].First)
-		c = a
 	case in.Op == lane.Select:
 		// The mask comes last, so that it is nearly always still in its register.
 		b, a = r.sourceOf(in.B), r.sourceOf(in.C)
@@ -98,8 +98,9 @@ func (r *Ring) plan(v lane.Value) source {
 		}
 	default:
 		a = r.sourceOf(in.A)
-		b = r.sourceOf(in.B ^ (in.A^in.B)&lane.Value(in.Op.Operands()-2))
-		c = a
+		if b = a; in.Op.Operands() == 2 {
+			b = r.sourceOf(in.B)
+		}
 	}
 	from := source(len(r.steps))
 	r.steps, r.marks[v] = append(r.steps, Step{}), mark{r.visit, from}

@@ -16,8 +16,9 @@ type Compiler struct {
 	passed []lane.Value
 	held   []place // the homes of the sums that a kernel has in registers
 
-	quick   [mostOps]quickForm
-	distant [2]operand
+	quick     [mostOps]quickForm
+	load      uint64 // the head of one
+	quickCode quickCode
 }
 
 // NewCompiler returns a compiler for vectors of 8 or 16 lanes.

@@ -53,7 +53,7 @@ type assembler struct {
 }
 
 // nearPlaces is how many places of each area have their operand in a table.
-const nearPlaces = 256
+const nearPlaces, nearBits = 1 << nearBits, 8
 
 // An operand is the bits of the first twelve bytes that a last operand sets,
 // and the instruction's length without an immediate.
@@ -112,7 +112,7 @@ func (a *assembler) begin(bits uint64) {
 func isNear(p place) bool { return p.Index() < nearPlaces }
 
 func (a *assembler) nearby(p place) *operand {
-	return &a.near[(uint(p.Area())*nearPlaces+uint(p.Index()))%uint(len(a.near))]
+	return &a.near[p.Folded(nearBits)%uint32(len(a.near))]
 }
 
 // longest is room for any instruction, and for the bytes that are written past its end.
@@ -250,4 +250,6 @@ func (a *assembler) aim(jump, target int) {
 	binary.LittleEndian.PutUint32(a.code[jump-4:], uint32(target-jump))
 }
 
-func (a *assembler) ret() { a.code = append(a.code, 0xc3) }
+func (a *assembler) ret() { a.code = append(a.code, opRet) }
+
+const opRet = 0xc3

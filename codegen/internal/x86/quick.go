@@ -2,7 +2,6 @@ package x86
 
 import (
 	"encoding/binary"
-	"slices"
 
 	"github.com/pounce-gp/pounce/codegen/internal/regalloc"
 	"github.com/pounce-gp/pounce/codegen/lane"
@@ -28,6 +27,7 @@ type quickForm struct {
 
 func (c *Compiler) setUpQuickForms() {
 	const all = ^place(0)
+	c.load = c.head(vmovupsLoad)
 	for op := range lane.OpCount {
 		f, q := forms[op], quickForm{second: ^uint64(0), reg: ^uint64(0), binary: all}
 		switch {
@@ -61,49 +61,63 @@ func (c *Compiler) NewRing(graph *lane.Graph) *regalloc.Ring {
 			ops |= 1 << op
 		}
 	}
-	return regalloc.NewRing(graph, c.registers, ops)
+	return regalloc.NewRing(graph, c.registers, mostSteps, ops)
 }
+
+// stepBytes is the most that a step takes, and room is the most that is written for one.
+const stepBytes, room = 38, 4 * longest
+
+// A plan's code starts at places that fit 16 bits, which spares the checks of bounds.
+type quickCode [1<<16 + room]byte
+
+const mostSteps = 1 << 16 / stepBytes
 
 // CompileSteps returns the code of a ring's plan, which is valid until the next call.
 func (c *Compiler) CompileSteps(steps []regalloc.Step) []byte {
-	const room = 4 * longest
-	code := slices.Grow(c.code[:0], room*(len(steps)+1))
-	code = code[:cap(code)]
-	at, load, store, lastRegister := 0, c.head(vmovupsLoad), c.head(vmovupsStore), c.registers-1
+	var at uint16
 	for i := range steps {
 		s := &steps[i]
-		f, to := &c.quick[s.Op%mostOps], place(i&lastRegister)&31
-		out := (*[room]byte)(code[at:])
-		swap := (s.A ^ s.B) & f.commutes & inMemory(s.A)
-		first, last := s.A^swap, s.B^swap
-		loaded, operand := c.nearby(first), c.nearby(last)
-		if !isNear(first | last) {
-			loaded, operand = c.far(first, last)
-		}
-		loads, reg := inMemory(first)&f.binary|f.overwrites, c.regBits[to]
-		n := loaded.put((*[longest]byte)(out[:]), load^reg) & int(loads) % longest
-
-		second := first ^ (first^to)&loads ^ (to^s.C)&f.overwrites
-		n += operand.put((*[longest]byte)(out[n:]), f.head^reg&f.reg^c.secondBits[second&31]&f.second) & (longest - 1)
-		out[n] = f.immediate | byte(s.C<<4&f.namesThird)
-		n += int(f.immediates & 1)
-
-		binary.LittleEndian.PutUint64(out[n:], f.widener^reg)
-		at += n + int(f.widenerLen)
+		at += uint16(c.step((*[room]byte)(c.quickCode[at:]), s, place(i&(c.registers-1))))
 		if s.Keep != 0 {
 			kept := c.encode(s.Keep)
-			at += kept.put((*[longest]byte)(code[at:]), store^reg)
+			at += uint16(kept.put((*[longest]byte)(c.quickCode[at:]), c.head(vmovupsStore)^c.regBits[i&(c.registers-1)&31]))
 		}
 	}
-	c.code = code[:at]
-	c.ret()
-	return c.code
+	c.quickCode[at] = opRet
+	return c.quickCode[:int(at)+1]
+}
+
+// step writes all but the store, and returns the length.
+func (c *Compiler) step(out *[room]byte, s *regalloc.Step, to place) int {
+	f := &c.quick[s.Op%mostOps]
+	swap := (s.A ^ s.B) & f.commutes & inMemory(s.A)
+	first, last := s.A^swap, s.B^swap
+	if !isNear(first | last) {
+		return c.farStep(out, *s, to)
+	}
+	loads, reg := inMemory(first)&f.binary|f.overwrites, c.regBits[to&31]
+	n := c.nearby(first).put((*[longest]byte)(out[:]), c.load^reg) & int(loads) & (longest - 1)
+
+	second := first ^ (first^to)&loads ^ (to^s.C)&f.overwrites
+	n += c.nearby(last).put((*[longest]byte)(out[n:]), f.head^reg&f.reg^c.secondBits[second&31]&f.second) & (longest - 1)
+	out[n] = f.immediate | byte(s.C<<4&f.namesThird)
+	n += int(f.immediates & 1)
+
+	binary.LittleEndian.PutUint64(out[n:], f.widener^reg)
+	return n + int(f.widenerLen)
 }
 
 func inMemory(p place) place { return place(-int32(p.Area()) >> 31) }
 
-//go:noinline
-func (c *Compiler) far(first, last place) (*operand, *operand) {
-	c.distant = [2]operand{c.encode(first), c.encode(last)}
-	return &c.distant[0], &c.distant[1]
+// farStep borrows, for operands that are not in the table, two entries of registers that no CPU has.
+func (c *Compiler) farStep(out *[room]byte, s regalloc.Step, to place) int {
+	for i, p := range [...]*place{&s.A, &s.B} {
+		if spare := spareArea.At(nearPlaces - 1 - i); !isNear(*p) {
+			*c.nearby(spare), *p = c.encode(*p), spare
+		}
+	}
+	return c.step(out, &s, to)
 }
+
+// spareArea is in memory, and falls on the registers' part of the table.
+const spareArea = regalloc.Rows
