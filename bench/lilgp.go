@@ -34,13 +34,16 @@ app.maxtime = 600
 
 // lilgp returns lil-gp, if the plan has its folder and it has the experiment.
 func (w *workshop) lilgp(e *engine.Experiment) []contender {
-	// Each program has a way from lil-gp's standardised fitness to the experiment's.
 	program, ok := map[string]struct {
-		name    string
+		name string
+		// shallower is taken from the depth of the first trees. lil-gp's grown trees may be
+		// a lone terminal, which it draws again as a duplicate, so that most end up full.
+		shallower int
+		// fitness turns lil-gp's standardised fitness into the experiment's.
 		fitness func(misses float64) float64
 	}{
-		"ant":            {"ant", func(misses float64) float64 { return 89 - misses }},
-		"multiplexer-11": {"multiplexer", func(misses float64) float64 { return misses / 2048 }},
+		"ant":            {"ant", 0, func(misses float64) float64 { return 89 - misses }},
+		"multiplexer-11": {"multiplexer", 1, func(misses float64) float64 { return misses / 2048 }},
 	}[e.Name]
 	if !ok || w.LilGP == "" {
 		return nil
@@ -51,7 +54,7 @@ func (w *workshop) lilgp(e *engine.Experiment) []contender {
 			return Sample{}, err
 		}
 		s, base := &e.Settings, filepath.Join(w.dir, "lilgp")
-		parameters := fmt.Appendf(nil, lilgpParameters, seed, s.Population, s.Generations-1, s.MaxDepth, s.InitDepth, s.Tournament, base, filepath.Join(folder, "santafe.trl"))
+		parameters := fmt.Appendf(nil, lilgpParameters, seed, s.Population, s.Generations-1, s.MaxDepth, s.InitDepth-program.shallower, s.Tournament, base, filepath.Join(folder, "santafe.trl"))
 		if err := os.WriteFile(base+".in", parameters, 0o600); err != nil {
 			return Sample{}, err
 		}

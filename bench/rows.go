@@ -121,7 +121,7 @@ func Suite(experiments []*engine.Experiment) ([]Row, error) {
 	uncached.Cache, parallel.Workers, library.Library = engine.CacheOff, 0, true
 	both, variants := []Setup{vm, jit}, []Setup{vm, jit, uncached, parallel, library}
 	rows := []Row{
-		{Name: "pursuit-4a", Generations: 8, Setups: variants},
+		{Name: "pursuit-4a", Generations: 5, Setups: variants},
 		{Name: "serengeti-restricted-named", Setups: both},
 		{Name: "rendezvous-5", Setups: variants},
 		{Name: "eval-rendezvous-5", Cases: 10, Setups: both},
@@ -132,7 +132,7 @@ func Suite(experiments []*engine.Experiment) ([]Row, error) {
 		{Name: "evasion", Generations: 10, Setups: both},
 		{Name: "multiplexer-11", Setups: both},
 		{Name: "multiplexer-11", Population: 100, Setups: []Setup{jit, library}},
-		{Name: "multiplexer-11", Population: 100_000, Generations: 8, Setups: []Setup{jit, parallel}},
+		{Name: "multiplexer-11", Population: 100_000, Generations: 5, Setups: []Setup{jit, parallel}},
 		{Name: "friedman-100", Setups: both},
 		{Name: "friedman-10000-nine", Setups: variants[1:]},
 	}
