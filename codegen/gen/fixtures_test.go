@@ -42,8 +42,8 @@ func newModule(t *testing.T) string {
 	must(t, err)
 	dir := t.TempDir()
 	must(t, os.CopyFS(dir, os.DirFS("testdata")))
-	writeFile(t, filepath.Join(dir, "go.mod"), "module github.com/pounce-gp/pounce/domains/fixtures\ngo 1.26.0\n")
-	writeFile(t, filepath.Join(dir, "go.work"), fmt.Sprintf("go 1.26.0\nuse .\nuse %q\n", root))
+	writeFile(t, filepath.Join(dir, "go.mod"), "module github.com/pounce-gp/pounce/domains/fixtures\ngo 1.27.0\n")
+	writeFile(t, filepath.Join(dir, "go.work"), fmt.Sprintf("go 1.27.0\nuse .\nuse %q\n", root))
 	return dir
 }
 

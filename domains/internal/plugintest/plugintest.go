@@ -26,7 +26,7 @@ func Export(t *testing.T, e *engine.Experiment, program bytecode.Program, main, 
 	domaintest.Must(t, err)
 	dir := t.TempDir()
 	domaintest.Must(t, os.Mkdir(filepath.Join(dir, "evolved"), 0o700))
-	for name, text := range map[string]string{"go.mod": "module alone\ngo 1.26\n", "main.go": main, "evolved/evolved.go": string(code)} {
+	for name, text := range map[string]string{"go.mod": "module alone\ngo 1.27\n", "main.go": main, "evolved/evolved.go": string(code)} {
 		domaintest.Must(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600))
 	}
 	var complaint strings.Builder
