@@ -107,7 +107,8 @@ func (a *author) simpleStatement() {
 		a.line("{\np := &v.Many[%s]\nif %s {\np = &%s\n}\n*p += %s\n}",
 			a.index(11, 1), a.expression(boolType, 1), oneOf(a, "v.U32", "v.Many[3]"), a.expression(uint32Type, 1))
 	case kind == 3:
-		a.line("v.Pairs[%s] = %s", a.index(3, 1), oneOf(a, "v.Pairs["+a.index(3, 1)+"]", "Pair{lI16, "+a.expression(floatType, 1)+", lD}"))
+		y := a.expression(floatType, 1)
+		a.line("v.Pairs[%s] = %s", a.index(3, 1), oneOf(a, "v.Pairs["+a.index(3, 1)+"]", "Pair{lI16, Floats{"+y+", lD}}", "Pair{Y: "+y+", X: lI16}"))
 	case kind == 4:
 		a.line("%s", oneOf(a, "few, v.Few = v.Few, few", "lB = few == v.Few", "lB = v.Pairs[0] != v.Pairs[2]"))
 	case kind <= 6 && a.lazy:
@@ -293,9 +294,9 @@ func (a *author) integer(t goType, depth int) string {
 	x, y := a.expression(t, depth), a.expression(t, depth)
 	switch a.IntN(13) {
 	case 0:
-		return fmt.Sprintf("(%s %s)", oneOf(a, "-", "^"), x)
+		return fmt.Sprintf("(%s(%s))", oneOf(a, "-", "^", "*new"), x)
 	case 1:
-		return oneOf(a, fmt.Sprintf("%s(%s, %s)", oneOf(a, "min", "max"), x, y), fmt.Sprintf("choose(%s, %s, %s)", a.expression(boolType, depth), x, y))
+		return oneOf(a, fmt.Sprintf("%s(%s, %s)", oneOf(a, "min", "max"), x, y), fmt.Sprintf("%s(%s, %s, %s)", oneOf(a, "choose", "v.choose"), a.expression(boolType, depth), x, y))
 	case 2, 3:
 		divisor := a.narrow(t, depth)
 		if !a.rarely() {

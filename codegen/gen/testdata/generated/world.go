@@ -5,6 +5,10 @@ import "math"
 
 type Pair struct {
 	X int16
+	Floats
+}
+
+type Floats struct {
 	Y float32
 	Z float64
 }
@@ -54,6 +58,8 @@ func choose[T any](test bool, then, otherwise T) T {
 	}
 	return otherwise
 }
+
+func (*Agent) choose[T any](test bool, then, otherwise T) T { return choose(!test, otherwise, then) }
 
 // bits leaves out which NaN it is, since Go does not say.
 func bits(x float32) uint32 { return choose(x == x, math.Float32bits(x), 1) }

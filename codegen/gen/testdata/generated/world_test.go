@@ -30,7 +30,7 @@ func draw(cases []Agent, r *random.Stream) {
 			I64: whole(), U64: uint64(whole()), I: int(whole()), F: float(), D: double(), B: r.Below(2) == 0, Helped: k%5 == 0,
 		}
 		for i := range a.Many {
-			a.Many[i], a.Few[i%4], a.Pairs[i%3] = uint32(whole()), int32(whole()), Pair{int16(whole()), float(), double()}
+			a.Many[i], a.Few[i%4], a.Pairs[i%3] = uint32(whole()), int32(whole()), Pair{X: int16(whole()), Y: float(), Z: double()}
 		}
 		cases[k] = a
 	}
