@@ -23,6 +23,7 @@ func TestWrongTablesNameTheirLine(t *testing.T) {
 		"float64":     {kernel("(a float64) float64 { return a }"), "not float64", false},
 		"mixed":       {tally + kernel("(a float32) float32 { return a }"), "marked already", false},
 		"no tally":    {kernel("(a float32) float32 { return a }") + "//pounce:primitive\nfunc P() float32 { return 0 }", "tally", false},
+		"generic":     {kernel("[T any](a float32) float32 { return a }"), "generic method", false},
 		"nine inputs": {kernel("(a, b, c, d, e, f, g, h, i int32) int32 { return a }"), "limit is 8", false},
 
 		"narrow function": {"//pounce:function\nfunc F(x float32) float32 { return x }", "func F(x float64) float64", false},

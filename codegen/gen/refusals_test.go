@@ -66,23 +66,24 @@ func TestRefusals(t *testing.T) {
 	const table, readTable = "var table = [2]int32{1, 2}\n", "return table[a.N&1] // here"
 	module := newModule(t)
 	for name, c := range map[string]struct{ source, cause string }{
-		"math.Sin":       {"import \"math\"\n" + primitive("return int32(math.Sin(float64(a.F))) // here"), "write math64.Sin"},
-		"math.Mod":       {"import \"math\"\n" + primitive("return int32(math.Mod(float64(a.F), 3)) // here"), "write math64.Mod"},
-		"chance":         {"import \"math/rand/v2\"\n" + primitive("return rand.Int32() // here"), "lanemath.Rand in the world"},
-		"clock":          {"import \"time\"\n" + primitive("return int32(time.Now().Unix()) // here"), "count the steps"},
-		"map":            {primitive("m := map[int32]int32{} // here\nreturn m[a.N]"), "maps"},
-		"slice":          {primitive("return a.List[0] // here"), "keep the data in an array"},
-		"pointer":        {primitive("return a.Next.N // here"), "not known until run time"},
-		"string":         {primitive(`if a.Name == "x" { // here` + "\nreturn 1\n}\nreturn 0"), "string"},
-		"defer":          {primitive("defer a.bump() // here\nreturn 0"), "defer"},
-		"append":         {primitive("return append(a.Cells[:1], 2)[0] // here"), "append"},
-		"slice bounds":   {primitive("return a.Cells[a.N:][0] // here"), "must be constants"},
-		"assembly":       {"import \"sync/atomic\"\n" + primitive("return atomic.AddInt32(&a.N, 1) // here"), "no Go source"},
-		"other package":  {"import \"math\"\n" + primitive("return int32(math.Float32bits(math.Nextafter32(a.F, 0))) // here"), "math.Nextafter32 is not lifted"},
-		"recursion":      {"func f(n int32) int32 { if n == 0 { return 1 }; return f(n / 2) } // here\n" + primitive("return f(a.N)"), "recursive"},
-		"lazy in a loop": {primitive("for range a.M { a.N += lazy() } // here\nreturn 0"), "lazy argument is called in a loop"},
-		"moving pointer": {primitive("p := &a.N\nfor *p > 0 { p = &a.Cells[*p&3] } // here\nreturn *p"), "use an index"},
-		"endless loop":   {primitive("for { a.N++ } // here"), "never ends"},
+		"math.Sin":                   {"import \"math\"\n" + primitive("return int32(math.Sin(float64(a.F))) // here"), "write math64.Sin"},
+		"math.Mod":                   {"import \"math\"\n" + primitive("return int32(math.Mod(float64(a.F), 3)) // here"), "write math64.Mod"},
+		"chance":                     {"import \"math/rand/v2\"\n" + primitive("return rand.Int32() // here"), "lanemath.Rand in the world"},
+		"clock":                      {"import \"time\"\n" + primitive("return int32(time.Now().Unix()) // here"), "count the steps"},
+		"chance in a generic method": {"import \"math/rand/v2\"\nfunc (*Agent) roll[T ~int32]() T {\nreturn T(rand.Int32()) // here\n}\n" + primitive("return a.roll[int32]()"), "lanemath.Rand in the world"},
+		"map":                        {primitive("m := map[int32]int32{} // here\nreturn m[a.N]"), "maps"},
+		"slice":                      {primitive("return a.List[0] // here"), "keep the data in an array"},
+		"pointer":                    {primitive("return a.Next.N // here"), "not known until run time"},
+		"string":                     {primitive(`if a.Name == "x" { // here` + "\nreturn 1\n}\nreturn 0"), "string"},
+		"defer":                      {primitive("defer a.bump() // here\nreturn 0"), "defer"},
+		"append":                     {primitive("return append(a.Cells[:1], 2)[0] // here"), "append"},
+		"slice bounds":               {primitive("return a.Cells[a.N:][0] // here"), "must be constants"},
+		"assembly":                   {"import \"sync/atomic\"\n" + primitive("return atomic.AddInt32(&a.N, 1) // here"), "no Go source"},
+		"other package":              {"import \"math\"\n" + primitive("return int32(math.Float32bits(math.Nextafter32(a.F, 0))) // here"), "math.Nextafter32 is not lifted"},
+		"recursion":                  {"func f(n int32) int32 { if n == 0 { return 1 }; return f(n / 2) } // here\n" + primitive("return f(a.N)"), "recursive"},
+		"lazy in a loop":             {primitive("for range a.M { a.N += lazy() } // here\nreturn 0"), "lazy argument is called in a loop"},
+		"moving pointer":             {primitive("p := &a.N\nfor *p > 0 { p = &a.Cells[*p&3] } // here\nreturn *p"), "use an index"},
+		"endless loop":               {primitive("for { a.N++ } // here"), "never ends"},
 		"chosen function": {
 			primitive("f := lazy\nif a.N > 0 { f = a.bump }\nreturn f() // here"), "not known until run time",
 		},
@@ -99,6 +100,13 @@ func TestRefusals(t *testing.T) {
 			table + "type tuner struct{}\nfunc New() tuner { return tuner{} }\nfunc (tuner) Set() { table[0] = 5 }\n" + primitive(readTable), "table is changed",
 		},
 		"changed by a generic method": {
+			table + "func (*Agent) Set[T ~int32](x T) { table[0] = int32(x) }\n" + primitive(readTable), "table is changed",
+		},
+		"changed through a generic method": {
+			"type cells [2]int32\nvar table = cells{1, 2}\nfunc (c *cells) set[T ~int32](x T) { c[0] = int32(x) }\nfunc Tune() { table.set(int32(5)) }\n" +
+				primitive(readTable), "table is changed",
+		},
+		"changed by a method of a generic type": {
 			table + "type Tuner[T any] struct{}\nfunc (Tuner[T]) Set() { func() { table[0] = 5 }() }\n" + primitive(readTable), "table is changed",
 		},
 
@@ -106,13 +114,16 @@ func TestRefusals(t *testing.T) {
 		"world's slice set":  {step("// here\nw.A.List = nil"), "not a number"},
 		"world's error set":  {step("// here\nfor range w.A.N { w.A.M++ }\nif w.A.N > 0 { w.Cause = nil }"), "not a number"},
 
-		"read before a call":         {primitive("return a.N + a.bump() // here"), "separate statements"},
-		"read before a lazy call":    {"//pounce:primitive\nfunc Bump(a *Agent) int32 { return a.bump() }\n" + primitive("return a.N - lazy() // here"), "separate statements"},
-		"captured before a call":     {primitive("n := a.M\nf := func() int32 { n++; return 2 }\nreturn n * f() // here"), "separate statements"},
-		"index before a call":        {primitive("a.Cells[a.N&3] = a.bump() // here\nreturn 0"), "separate statements"},
-		"receiver before a call":     {"func (a Agent) plus(n int32) int32 { return a.N + n }\n" + primitive("return a.plus(a.bump()) // here"), "separate statements"},
-		"argument before a call":     {"func sub(a, b int32) int32 { return a - b }\n" + primitive("return sub(a.N, a.bump()) // here"), "separate statements"},
-		"local struct before a call": {primitive("b := *a\nreturn [2]int32{b.N, b.bump()}[a.M&1] // here"), "separate statements"},
+		"read before a call":           {primitive("return a.N + a.bump() // here"), "separate statements"},
+		"read before a lazy call":      {"//pounce:primitive\nfunc Bump(a *Agent) int32 { return a.bump() }\n" + primitive("return a.N - lazy() // here"), "separate statements"},
+		"captured before a call":       {primitive("n := a.M\nf := func() int32 { n++; return 2 }\nreturn n * f() // here"), "separate statements"},
+		"index before a call":          {primitive("a.Cells[a.N&3] = a.bump() // here\nreturn 0"), "separate statements"},
+		"receiver before a call":       {"func (a Agent) plus(n int32) int32 { return a.N + n }\n" + primitive("return a.plus(a.bump()) // here"), "separate statements"},
+		"argument before a call":       {"func sub(a, b int32) int32 { return a - b }\n" + primitive("return sub(a.N, a.bump()) // here"), "separate statements"},
+		"promoted key before a call":   {"type T struct{ Agent }\n" + primitive("return T{N: a.N, M: a.bump()}.N // here"), "separate statements"},
+		"new value before a call":      {primitive("return *new(a.N) + a.bump() // here"), "separate statements"},
+		"read before a generic method": {"func (a *Agent) up[T ~int32]() T { a.N++; return 1 }\n" + primitive("return a.N + a.up[int32]() // here"), "separate statements"},
+		"local struct before a call":   {primitive("b := *a\nreturn [2]int32{b.N, b.bump()}[a.M&1] // here"), "separate statements"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			result, place, err := generate(t, module, c.source)
@@ -177,20 +188,21 @@ func TestUnroundedProductIsNamed(t *testing.T) {
 func TestWrongDirectives(t *testing.T) {
 	module := newModule(t)
 	for source, cause := range map[string]string{
-		"//pounce:primitve // here\nfunc P() int32 { return 0 }":                          `the nearest is "primitive"`,
-		"//pounce:primitive // here\n\nfunc P() int32 { return 0 }":                       "directly above a function",
-		"//pounce:primitive // here\nfunc P() {}":                                         "exactly one value",
-		"//pounce:primitive // here\nfunc P(n ...int32) int32 { return 0 }":               "variadic",
-		"//pounce:primitive // here\nfunc P[T ~string]() (t T) { return }":                "fits none of the types",
-		"//pounce:library arithmetik // here":                                             `the nearest is "arithmetic"`,
-		"//pounce:primitive // here\nfunc (a *Agent) P() int32 { return 0 }":              "not a method",
-		"//pounce:primitive // here\nfunc P(n int32, a *Agent) int32 { return 0 }":        "*Agent first",
-		"//pounce:primitive // here\nfunc P(f func(int32) int32) int32 { return 0 }":      "must take nothing",
-		"//pounce:constant // here\nfunc C() int32 { return 0 }":                          "*random.Stream",
-		"//pounce:terminals // here\nvar v int32":                                         "const declaration",
-		"//pounce:step // here\nfunc (w *World) Step() bool { return true }":              "must look like",
-		smallStep + "//pounce:step // here\nfunc (w *World) Again() bool { return true }": "marked already",
-		"func P() int32 { return missing } // here":                                       "missing",
+		"//pounce:primitve // here\nfunc P() int32 { return 0 }":                                       `the nearest is "primitive"`,
+		"//pounce:primitive // here\n\nfunc P() int32 { return 0 }":                                    "directly above a function",
+		"//pounce:primitive // here\nfunc P() {}":                                                      "exactly one value",
+		"//pounce:primitive // here\nfunc P(n ...int32) int32 { return 0 }":                            "variadic",
+		"//pounce:primitive // here\nfunc P[T ~string]() (t T) { return }":                             "fits none of the types",
+		"//pounce:library arithmetik // here":                                                          `the nearest is "arithmetic"`,
+		"//pounce:primitive // here\nfunc (a *Agent) P() int32 { return 0 }":                           "not a method",
+		"//pounce:primitive // here\nfunc P(n int32, a *Agent) int32 { return 0 }":                     "*Agent first",
+		"//pounce:primitive // here\nfunc P(f func(int32) int32) int32 { return 0 }":                   "must take nothing",
+		"//pounce:constant // here\nfunc C() int32 { return 0 }":                                       "*random.Stream",
+		"//pounce:terminals // here\nvar v int32":                                                      "const declaration",
+		"//pounce:step // here\nfunc (w *World) Step() bool { return true }":                           "must look like",
+		smallStep + "//pounce:step // here\nfunc (w *World) Again() bool { return true }":              "marked already",
+		"//pounce:step // here\nfunc (w *World) Play[T any](func(int, *Agent) T) bool { return true }": "generic method",
+		"func P() int32 { return missing } // here":                                                    "missing",
 	} {
 		t.Run(cause, func(t *testing.T) {
 			_, place, err := generate(t, module, source)

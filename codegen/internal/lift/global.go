@@ -110,11 +110,12 @@ func (l *lifter) literal(out value, e ast.Expr, t types.Type, info *types.Info) 
 			}
 			from, partType = position*len(leavesOf(t.Elem())), t.Elem()
 		case *types.Struct:
+			path := []int{position}
 			if key != nil {
-				position = slices.IndexFunc(slices.Collect(t.Fields()), func(f *types.Var) bool { return f.Name() == key.(*ast.Ident).Name })
+				field := info.Uses[key.(*ast.Ident)]
+				_, path, _ = types.LookupFieldOrMethod(t, false, field.Pkg(), field.Name())
 			}
-			from, _ = span(t, position)
-			partType = t.Field(position).Type()
+			from, partType = fieldAt(t, path)
 		default:
 			return false
 		}
@@ -124,4 +125,13 @@ func (l *lifter) literal(out value, e ast.Expr, t types.Type, info *types.Info) 
 		position++
 	}
 	return true
+}
+
+// fieldAt returns the first cell and the type of a field, which a path through embedded structs leads to.
+func fieldAt(t types.Type, path []int) (cell int, field types.Type) {
+	for _, i := range path {
+		from, _ := span(t, i)
+		cell, t = cell+from, t.Underlying().(*types.Struct).Field(i).Type()
+	}
+	return cell, t
 }

@@ -115,7 +115,7 @@ func (a *activation) invoke(call *ssa.CallCommon, p path) value {
 func (a *activation) returnTo(pos token.Pos, callee *ssa.Function) {
 	cause := recover()
 	own := a.program.Package(a.domain.Package.Types)
-	if r, refused := cause.(refusal); refused && a.function.Pkg == own && callee.Pkg != own {
+	if r, refused := cause.(refusal); refused && packageOf(a.function) == own && packageOf(callee) != own {
 		a.pos = pos
 		a.refuse(cmp.Or(substitute(callee), "in "+callee.Name()+": "+r.Error()))
 	} else if cause != nil {
@@ -123,6 +123,9 @@ func (a *activation) returnTo(pos token.Pos, callee *ssa.Function) {
 	}
 	a.pos = pos
 }
+
+// packageOf returns the package that declares a function, since an instance of a generic one has none.
+func packageOf(f *ssa.Function) *ssa.Package { return cmp.Or(f.Origin(), f).Pkg }
 
 // substitute advises on a function of the standard library, whose inner lines a user cannot mend.
 func substitute(f *ssa.Function) string {

@@ -64,26 +64,26 @@ func Lift(d *source.Domain) (module *lane.Module, err error) {
 
 // lifting gives a new lifter to a function, and returns its refusal, if any.
 func lifting(d *source.Domain, lift func(*lifter)) (err error) {
+	program, _ := ssautil.AllPackages([]*packages.Package{d.Package}, ssa.InstantiateGenerics)
+	l := &lifter{
+		domain: d, program: program, graph: lane.NewGraph(nil), pos: d.Entry.Pos(),
+		globals: map[*ssa.Global]*object{}, rounded: roundedProducts(d.Package), fusible: map[lane.Value]token.Pos{},
+	}
 	defer func() {
 		switch r := recover().(type) {
 		case nil:
 		case refusal:
 			err = r.error
-		default:
-			panic(r)
+		default: // the domain can still run on the VM
+			err = fmt.Errorf("%s: the lifter fails here, which is a fault of Pounce: %v", d.Position(l.pos), r)
 		}
 	}()
-	program, _ := ssautil.AllPackages([]*packages.Package{d.Package}, ssa.InstantiateGenerics)
-	lift(&lifter{
-		domain: d, program: program, graph: lane.NewGraph(nil),
-		globals: map[*ssa.Global]*object{}, rounded: roundedProducts(d.Package), fusible: map[lane.Value]token.Pos{},
-	})
+	lift(l)
 	return nil
 }
 
 func (l *lifter) episodes() *lane.Module {
 	d := l.domain
-	l.pos = d.Entry.Pos()
 	// A primitive that finds new state or senses outdates all that were lifted before it, and itself.
 	primitives := make([]lane.Primitive, len(d.Primitives))
 	for i, current := 0, 0; current < len(primitives); i = (i + 1) % len(primitives) {

@@ -114,6 +114,21 @@ func rootOf(info *types.Info, e ast.Expr) types.Object {
 	return nil
 }
 
+// checkSelection rules out a field or method that another package's unexported
+// one of the same name would hide, once the two packages are copied into one.
+func (c *copier) checkSelection(from types.Type, name *ast.Ident) {
+	if name.IsExported() {
+		return
+	}
+	home := c.info.Uses[name].Pkg()
+	_, meant, _ := types.LookupFieldOrMethod(from, true, home, name.Name)
+	for other := range c.prefixes {
+		if _, rival, _ := types.LookupFieldOrMethod(from, true, other, name.Name); other != home && rival != nil && len(rival) <= len(meant) {
+			c.refuse(name.Pos(), "an embedded type of another package has a field or method "+name.Name+" too; rename one")
+		}
+	}
+}
+
 // checkInterfaces rules out plugins where the type of a value that passes to or
 // from one could be asked for. A plugin's types only look like the host's.
 func (r *recorder) checkInterfaces(variables []*types.Var) {

@@ -56,6 +56,15 @@ func (c *copier) replace(n ast.Node) (string, bool) {
 		if c.info.Selections[n] == nil {
 			return c.name(c.info.Uses[n.Sel], true)
 		}
+		c.checkSelection(c.info.Selections[n].Recv(), n.Sel)
+	case *ast.CompositeLit:
+		for _, element := range n.Elts {
+			if pair, keyed := element.(*ast.KeyValueExpr); keyed {
+				if field, ok := usedBy(c.info, pair.Key).(*types.Var); ok && field.IsField() {
+					c.checkSelection(c.info.TypeOf(n), pair.Key.(*ast.Ident))
+				}
+			}
+		}
 	case *ast.CallExpr:
 		if c.info.Types[n.Fun].IsType() {
 			c.markRounded(ast.Unparen(n.Args[0]))

@@ -120,6 +120,8 @@ func (d *Domain) obey(dir directive) error {
 		return nil
 	case signature.RecvTypeParams() != nil || signature.Variadic():
 		return fmt.Errorf("%s cannot be variadic or belong to a generic type; mark a plain function that calls it", f.Name())
+	case signature.Recv() != nil && signature.TypeParams() != nil:
+		return fmt.Errorf("%s cannot be a generic method; mark a plain function or method that calls it", f.Name())
 	case dir.verb == "function":
 		return d.addFormulaFunction(f, dir.name)
 	case dir.verb == "tally" || dir.verb == "kernel":

@@ -171,8 +171,10 @@ func (in *instantiator) copy(t template, args []types.Type) error {
 		if object == nil || object.Pkg() == nil {
 			return "", false
 		}
-		if param, ok := object.Type().(*types.TypeParam); ok && param.Obj() == object {
-			return in.operandText(args[param.Index()]), true
+		for param := range t.Signature().TypeParams().TypeParams() {
+			if param.Obj() == object {
+				return in.operandText(args[param.Index()]), true
+			}
 		}
 		if object.Parent() != object.Pkg().Scope() {
 			return "", false
