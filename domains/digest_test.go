@@ -52,8 +52,8 @@ func TestAnyNumberOfCasesFillsLanesOfEitherWidth(t *testing.T) {
 	}
 	hasWide := cpu.X86.HasAVX512F
 	defer func() { cpu.X86.HasAVX512F = hasWide }()
-	for _, name := range []string{"pursuit-4a", "rendezvous-5", "serengeti-free-named"} {
-		for _, cases := range []int{1, 2, 3, 4, 5, 7, 8, 9, 16, 17, 33, 70} {
+	for _, name := range []string{"pursuit-4a", "pursuit-3a", "rendezvous-5", "serengeti-clones-deictic"} {
+		for _, cases := range []int{1, 2, 3, 4, 5, 8, 10, 16, 19, 25, 70} {
 			for _, shared := range []bool{false, true} {
 				digest := func(backend engine.Backend) string {
 					e := named(name)
@@ -65,7 +65,7 @@ func TestAnyNumberOfCasesFillsLanesOfEitherWidth(t *testing.T) {
 					return result.Digest
 				}
 				want := digest(engine.VM)
-				for _, wide := range []bool{false, hasWide} {
+				for _, wide := range slices.Compact([]bool{false, hasWide}) {
 					if cpu.X86.HasAVX512F = wide; digest(engine.JIT) != want {
 						t.Errorf("%s on %d cases (shared: %t) differs from the VM with AVX-512 set to %t", name, cases, shared, wide)
 					}

@@ -18,8 +18,8 @@ type Lanes struct {
 }
 
 type laneCount struct {
-	cases, lanes         int64
-	decisions, available int64
+	cases, lanes         float64
+	decisions, available float64
 	members, operations  int
 	step, stepCalls      int
 }
@@ -27,12 +27,18 @@ type laneCount struct {
 // add takes the decisions in each episode. A group of lanes goes on until its
 // longest is over. Programs that share a vector are taken to be alike.
 func (c *laneCount) add(decisions []int64, listing *jit.Listing) {
-	lanes, programs := jit.Sharing(max(len(decisions), 1))
-	for group := range slices.Chunk(decisions, lanes) {
-		c.cases, c.lanes = c.cases+int64(programs*len(group)), c.lanes+int64(lanes)
-		c.available += int64(lanes) * slices.Max(group)
+	layout := jit.LayoutOf(max(len(decisions), 1))
+	fill := func(group []int64, lanes float64) {
+		c.cases, c.lanes, c.available = c.cases+float64(len(group)), c.lanes+lanes, c.available+lanes*float64(slices.Max(group))
 		for _, count := range group {
-			c.decisions += int64(programs) * count
+			c.decisions += float64(count)
+		}
+	}
+	for group := range slices.Chunk(decisions, layout.Lanes) {
+		if len(group) == layout.Seated {
+			fill(group, float64(layout.Lanes)/float64(layout.Seats))
+		} else {
+			fill(group, float64(layout.Lanes))
 		}
 	}
 	for _, member := range listing.Routines {
@@ -47,5 +53,5 @@ func (c *laneCount) summary() *Lanes {
 	}
 	mean := float64(c.operations) / float64(c.members)
 	inStep := mean * float64(c.stepCalls)
-	return &Lanes{float64(c.cases) / float64(c.lanes), float64(c.decisions) / float64(c.available), mean, inStep / (inStep + float64(c.step))}
+	return &Lanes{c.cases / c.lanes, c.decisions / c.available, mean, inStep / (inStep + float64(c.step))}
 }

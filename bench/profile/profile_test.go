@@ -36,10 +36,11 @@ func TestCountsOfAKnownProgram(t *testing.T) {
 	const text = "(IfEast arg0 arg0 West North) | (IfCellsEqual (CellYofX Me Here) (CellYofX Agent4 Here) (ADF0 (CellYofX Me East) (CellYofX Me East)) South)"
 	e, _ := parsed(t, "pursuit-1a", text)
 	e.Seeds, e.Settings.Seeded, e.Settings.Population, e.Settings.Generations, e.Settings.Testing = []string{text}, 100, 3, 1, 4
+	e.Settings.Sample = 13 // which fill 16 lanes at either width
 	r, err := Run(t.Context(), e, func(opts ...engine.Option) (*engine.Result, error) { return engine.Run(t.Context(), e, opts...) })
 	must(t, err)
 
-	const decisions = 3 * 10 * 200
+	const decisions = 3 * 13 * 200
 	want := map[string]int64{"IfCellsEqual": decisions, "CellYofX": 2 * decisions, "Me": decisions, "Agent4": decisions, "Here": 2 * decisions, "South": decisions}
 	shares := 0.0
 	for _, p := range r.Primitives {
@@ -57,8 +58,8 @@ func TestCountsOfAKnownProgram(t *testing.T) {
 	if hot := r.Subtrees[0]; !strings.HasPrefix(hot.Text, "(IfCellsEqual") || hot.Copies != 3 || hot.Share != 1 {
 		t.Errorf("the hottest subtree is %+v", hot)
 	}
-	if r.Usage.JIT > 0 && (r.Lanes.Filled != 10.0/16 || r.Lanes.Busy != 10.0/16) {
-		t.Errorf("lanes: %+v, want 10 of 16", r.Lanes)
+	if r.Usage.JIT > 0 && (r.Lanes.Filled != 13.0/16 || r.Lanes.Busy != 13.0/16) {
+		t.Errorf("lanes: %+v, want 13 of 16", r.Lanes)
 	}
 
 	must(t, r.Stacks.CheckValid())

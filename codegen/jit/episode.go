@@ -105,7 +105,7 @@ func (e *episode) unsettle(vectors []uint32, lanes int) bool {
 	return len(kept) < before
 }
 
-func (e *episode) loop(s *seating) *lane.Func {
+func (e *episode) loop(s *seating, team []int) *lane.Func {
 	g := s.graph
 	g.Reset()
 	params := g.Params(controlSlots + len(e.changed) + len(e.read))
@@ -116,7 +116,7 @@ func (e *episode) loop(s *seating) *lane.Func {
 	for _, s := range e.settled {
 		before[s.position] = g.Const(s.word)
 	}
-	after := g.Inline(nil, e.step, before, s)
+	after := g.Inline(nil, e.step, before, s.calleeFor(e.step, before, team))
 	done, fault, executions := after[len(before)], after[len(before)+1], after[len(before)+2]
 
 	active := params[activeSlot]

@@ -25,22 +25,23 @@ func (l *lineup) reset(worlds int) {
 	l.lengths = append(l.lengths[:0], make([]int64, worlds)...)
 }
 
-// revise sorts the worlds by their lengths, and moves their lanes in the vectors
-// of starts, each of which has some words.
-func (l *lineup) revise(starts []uint32, words, lanes int) {
+// revise sorts the worlds that have vectors of their own by their lengths, and
+// moves their lanes in those vectors, each of which has some words.
+func (l *lineup) revise(starts []uint32, layout Layout, words int) {
+	order, lanes := l.order[:layout.Own], layout.Lanes
 	l.due = 16 * l.played
 	if slices.Min(l.lengths) == slices.Max(l.lengths) {
 		return
 	}
-	l.lanes = append(l.lanes[:0], l.order...)
-	for lane, world := range l.order {
+	l.lanes = append(l.lanes[:0], order...)
+	for lane, world := range order {
 		l.lanes[world] = int32(lane)
 	}
-	slices.SortFunc(l.order, func(a, b int32) int { return cmp.Compare(l.lengths[b], l.lengths[a]) })
+	slices.SortFunc(order, func(a, b int32) int { return cmp.Compare(l.lengths[b], l.lengths[a]) })
 	l.words = append(l.words[:0], starts...)
 	offset := func(lane int) int { return lane/lanes*words*lanes + lane%lanes }
-	for lane := range (len(l.order) + lanes - 1) / lanes * lanes {
-		to, from := offset(lane), offset(int(l.lanes[l.order[min(lane, len(l.order)-1)]]))
+	for lane := range layout.vectors() * lanes {
+		to, from := offset(lane), offset(int(l.lanes[order[min(lane, len(order)-1)]]))
 		for word := range words {
 			starts[to+word*lanes] = l.words[from+word*lanes]
 		}

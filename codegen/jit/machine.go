@@ -20,6 +20,8 @@ const (
 	codeBytes   = 4 << 20
 	frameSlots  = 1 << 14
 	poolVectors = 1 << 14
+	// nearSlots is the scratch of a ring. Low slots are quicker to encode.
+	nearSlots = 96
 )
 
 // ErrTooLarge says that code does not fit the jit's memory.
@@ -27,9 +29,9 @@ var ErrTooLarge = errors.New("too large for the jit")
 
 // A machine is the code, frame and pool for one module.
 //
-// The frame starts with the parameters that all programs share, and the entry
-// and the served lanes of each callee. Then come the slots of each permanent
-// function, and programs use the rest as scratch.
+// The frame starts with the parameters that all programs share, and some scratch
+// slots for them. Then come the entries of callees and the slots of permanent
+// functions. Programs that need more scratch use the rest.
 type machine struct {
 	module    *lane.Module
 	lanes     int
@@ -38,6 +40,9 @@ type machine struct {
 	constants *regalloc.Constants
 	links     regalloc.Links
 	compiler  *x86.Compiler
+
+	results int          // the words that a program returns
+	absent  native.Entry // see absentAgent
 
 	// What the permanent functions have taken.
 	slots, code, pool int
@@ -58,8 +63,8 @@ func newMachine(module *lane.Module, lanes int) (*machine, error) {
 }
 
 // vectors returns the words of some slots of the frame.
-func (m *machine) vectors(first regalloc.Place, count int) []uint32 {
-	return m.frame[first.Index()*m.lanes:][:count*m.lanes]
+func (m *machine) vectors(first, count int) []uint32 {
+	return m.frame[first*m.lanes:][:count*m.lanes]
 }
 
 // CheckRounding fails if there is a place with an unrounded product, and this build of Go fuses.
@@ -75,17 +80,23 @@ var fusible = [2]float32{1 + 0x1p-13, -1}
 
 func goFuses() bool { return fusible[0]*fusible[0]+fusible[1] != 0x1p-12 }
 
-// restart discards all code, and then links the module's tables and some loops for
-// callees that return the given number of words.
-func (m *machine) restart(loops []lane.Func, callees, results int) error {
+// restart discards all code, and links the module's tables, for programs whose result has some words.
+func (m *machine) restart(words int) (err error) {
 	m.code, m.pool = 0, 0
 	m.dropPrograms()
 	m.links = regalloc.NewLinks(m.constants, m.module.Tables)
-	m.slots = m.firstCallee()
+	m.slots, m.results = m.module.State+m.module.Senses+nearSlots, words+m.module.State
+	m.absent, _, err = m.addPermanent(absentAgent(m.results))
+	return err
+}
+
+// link discards all programs, and gives the code that follows some callees and loops.
+func (m *machine) link(loops []lane.Func, callees int) error {
+	m.dropPrograms()
+	m.links.Calls, m.links.Loops = nil, nil
 	for range callees {
-		m.links.Calls = append(m.links.Calls,
-			regalloc.Callee{Entry: regalloc.Frame.At(m.slots), Served: regalloc.Frame.At(m.slots + 1), Results: results})
-		m.slots += 2
+		m.links.Calls = append(m.links.Calls, regalloc.Callee{Entry: regalloc.Frame.At(m.slots), Results: m.results})
+		m.slots++
 	}
 	for i := range loops {
 		entry, params, err := m.addPermanent(&loops[i])
@@ -99,8 +110,6 @@ func (m *machine) restart(loops []lane.Func, callees, results int) error {
 	return nil
 }
 
-func (m *machine) firstCallee() int { return m.module.State + m.module.Senses }
-
 // addPermanent compiles a function that outlives dropPrograms, and returns the
 // slot of its first parameter too. No program may have been added yet.
 func (m *machine) addPermanent(f *lane.Func) (native.Entry, int, error) {
@@ -109,8 +118,6 @@ func (m *machine) addPermanent(f *lane.Func) (native.Entry, int, error) {
 	m.slots, m.code, m.pool = slots, m.memory.Used(), m.constants.Len()
 	return entry, params, err
 }
-
-func (m *machine) programLayout() regalloc.Layout { return regalloc.Layout{Scratch: m.slots} }
 
 func (m *machine) add(f *lane.Func, layout regalloc.Layout) (native.Entry, int, error) {
 	code, slots := m.compiler.Compile(f, layout, &m.links)

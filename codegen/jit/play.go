@@ -8,9 +8,6 @@ import (
 	"github.com/pounce-gp/pounce/codegen/internal/native"
 )
 
-// stepsPerCall keeps a native call short, because Go cannot preempt it.
-const stepsPerCall = 256
-
 // An Outcome is what became of one program's episodes.
 type Outcome[W any] struct {
 	Program int
@@ -43,16 +40,12 @@ type round[W any] struct {
 	ctx      context.Context
 	judge    Judge[W]
 	maxSteps int
-	together int // how many programs share a vector
-	parts    int // how many vectors a program needs
-	filled   int // courts
 }
 
 // Play runs each program in its loaded worlds, for at most maxSteps, and tells the
 // judge of outcomes in order, and of recalls later. After an error the worlds must be loaded again.
 func (p *Player[W]) Play(ctx context.Context, programs []bytecode.Program, maxSteps int, judge Judge[W]) error {
-	lanes, together := Sharing(p.perProgram)
-	r := round[W]{p, ctx, judge, maxSteps, together, (p.perProgram + lanes - 1) / lanes, 0}
+	r := round[W]{p, ctx, judge, maxSteps}
 	p.entries = slices.Grow(p.entries[:0], len(programs)*p.grammar.Members())[:len(programs)*p.grammar.Members()]
 	for from := 0; from < len(programs); {
 		to := r.compile(programs, from)
@@ -77,13 +70,13 @@ func (r *round[W]) compile(programs []bytecode.Program, from int) (to int) {
 		if !crowded && r.programs.field(r.membersOf(to), programs[to]) == nil {
 			continue
 		}
-		if whole := to - (to-from)%r.together; whole > from {
+		if whole := to - (to-from)%r.layout.Seats; whole > from {
 			return whole
 		}
 		r.forget()
-		for to = from; to < min(from+r.together, len(programs)); to++ {
+		for to = from; to < min(from+r.layout.Seats, len(programs)); to++ {
 			if members := r.membersOf(to); r.programs.field(members, programs[to]) != nil {
-				copy(members, slices.Repeat([]native.Entry{r.absent}, len(members)))
+				copy(members, slices.Repeat([]native.Entry{r.machine.absent}, len(members)))
 			}
 		}
 		to--
@@ -93,11 +86,11 @@ func (r *round[W]) compile(programs []bytecode.Program, from int) (to int) {
 
 func (r *round[W]) playAll(from, to int) error {
 	r.fresh, r.known = r.fresh[:0], r.known[:0]
-	r.memory.makeRoom(to-from, r.perProgram)
+	r.memory.makeRoom(to-from, r.layout.cases())
 	for program := from; program < to; program++ {
 		record, known := NoRecord, false
-		if members := r.membersOf(program); r.shared() && members[0] != r.absent {
-			record, known = r.memory.record(members, r.perProgram)
+		if members := r.membersOf(program); r.shared() && members[0] != r.machine.absent {
+			record, known = r.memory.record(members, r.layout.cases())
 		}
 		if known {
 			r.known = append(r.known, game{program, record})
@@ -106,22 +99,16 @@ func (r *round[W]) playAll(from, to int) error {
 		}
 	}
 	r.outcome.Unfinished, r.outcome.Executions = r.outcome.Unfinished[:0], 0
-	for games := range slices.Chunk(r.fresh, r.together) {
-		for part := range r.parts {
-			if r.enter(games, part); r.filled == abreast {
-				if err := r.run(); err != nil {
-					return err
-				}
-			}
-		}
-		if r.lineup.played++; r.lineup.played >= r.lineup.due && r.filled == 0 && r.parts > abreast && r.shared() {
-			r.lineup.revise(r.starts, r.taken.Len(), r.machine.lanes)
-			r.vacate()
-		}
-	}
-	if r.filled > 0 {
-		if err := r.run(); err != nil {
+	for games := range slices.Chunk(r.fresh, abreast*r.layout.Seats) {
+		if err := r.playSeated(games); err != nil {
 			return err
+		}
+		if err := r.playOwn(games); err != nil {
+			return err
+		}
+		if r.lineup.played += len(games); r.lineup.played >= r.lineup.due && r.layout.vectors() > abreast && r.shared() {
+			r.lineup.revise(r.own, r.layout, r.taken.Len())
+			r.stadiums[1].vacate()
 		}
 	}
 	for _, g := range r.known {
@@ -130,73 +117,75 @@ func (r *round[W]) playAll(from, to int) error {
 	return nil
 }
 
-// enter seats some programs in the next court.
-func (r *round[W]) enter(games []game, part int) {
-	c := &r.courts[r.filled]
-	c.games, c.part = games, part
-	r.filled++
-	seatLanes := uint32(1)<<min(r.perProgram-part*c.lanes, c.lanes) - 1
-	for seat := range r.seats {
-		var members []native.Entry
-		lanes := uint32(0)
-		if seat < len(games) {
-			members, lanes = r.membersOf(games[seat].program), seatLanes<<(seat*r.perProgram)
-		}
-		for agent, member := range r.team {
-			if c.serve(agent*r.seats+seat, lanes); members != nil {
-				c.seat(agent*r.seats+seat, members[member])
-			}
-		}
+// playSeated plays the cases that share vectors. Their ends stay in the courts until conclude takes them.
+func (r *round[W]) playSeated(games []game) error {
+	if r.layout.Seated == 0 {
+		return nil
 	}
-	// Spare lanes that repeat a case of the first seat stay in step with it, which keeps indices uniform.
-	nth, active := part, ^uint32(0)
-	if !r.shared() {
-		if nth += games[0].program / r.together * r.parts; r.together > 1 {
-			active = 1<<(len(games)*r.perProgram) - 1
-		}
+	s, courts := r.stadiums[r.layout.Seats], 0
+	for together := range slices.Chunk(games, s.seats) {
+		r.enter(s, courts, together, r.turnOf(together[0])/s.seats)
+		courts++
 	}
-	c.begin(nth, r.starts[nth*r.taken.Len()*c.lanes:], active)
+	return s.run(r.ctx, r.machine, courts, r.maxSteps)
 }
 
-func (r *round[W]) run() error {
-	for i := r.filled; i < abreast; i++ {
-		r.courts[i].imitate(&r.courts[0])
-	}
-	r.filled = 0
-	for left, active := r.maxSteps, true; left > 0 && active; left -= stepsPerCall {
-		if err := r.ctx.Err(); err != nil {
+// playOwn plays the other cases, and concludes each game.
+func (r *round[W]) playOwn(games []game) error {
+	s, vectors := r.stadiums[1], r.layout.vectors()
+	for i := 0; vectors == 0 && i < len(games); i++ {
+		if err := r.conclude(games, i); err != nil {
 			return err
 		}
-		for i := range r.courts {
-			steps := r.courts[i].word(stepsLeftSlot)
-			for lane := range steps {
-				steps[lane] = uint32(min(left, stepsPerCall))
-			}
-		}
-		r.machine.run(r.entry)
-		active = false
-		for i := range r.courts {
-			active = active || anyLane(r.courts[i].word(activeSlot))
-		}
 	}
-	for i := range r.courts {
-		for seat := range r.courts[i].games {
-			if err := r.finish(&r.courts[i], seat); err != nil {
-				return err
+	for from := 0; from < len(games)*vectors; from += abreast {
+		courts := min(abreast, len(games)*vectors-from)
+		for court := range courts {
+			i, part := (from+court)/vectors, (from+court)%vectors
+			r.enter(s, court, games[i:i+1], r.turnOf(games[i])*vectors+part)
+		}
+		err := s.run(r.ctx, r.machine, courts, r.maxSteps)
+		for court := 0; court < courts && err == nil; court++ {
+			i, part := (from+court)/vectors, (from+court)%vectors
+			first := part * r.layout.Lanes
+			if r.collect(games[i], &s.courts[court], 0, r.lineup.order[first:min(first+r.layout.Lanes, r.layout.Own)]); part == vectors-1 {
+				err = r.conclude(games, i)
 			}
+		}
+		if err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-// finish unpacks the worlds of a seat, and tells the judge if they are a program's last.
-func (r *round[W]) finish(c *court, seat int) error {
-	o, g := &r.outcome, c.games[seat]
-	if o.Program, o.Record, o.Worlds = g.program, g.record, r.worlds; !r.shared() {
-		o.Worlds = r.worlds[g.program*r.perProgram:][:r.perProgram]
+// turnOf returns which part of the loaded worlds a game has.
+func (r *round[W]) turnOf(g game) int {
+	if r.shared() {
+		return 0
 	}
-	first, lane := c.part*c.lanes, seat*r.perProgram
-	places := r.lineup.order[first:min(first+c.lanes, r.perProgram)]
+	return g.program
+}
+
+// enter begins some games in a court, from the nth vector of starts. The first game takes any spare seats.
+func (r *round[W]) enter(s *stadium, court int, games []game, nth int) {
+	c := &s.courts[court]
+	for seat := range s.seats {
+		members := r.membersOf(games[0].program)
+		if seat < len(games) {
+			members = r.membersOf(games[seat].program)
+		}
+		for agent, member := range r.team {
+			c.seat(agent*s.seats+seat, members[member])
+		}
+	}
+	c.begin(s.starts, nth, r.taken.Len())
+}
+
+// collect unpacks some worlds of a game, from a lane of a court on.
+func (r *round[W]) collect(g game, c *court, lane int, places []int32) {
+	o := &r.outcome
+	o.Program, o.Record, o.Worlds = g.program, g.record, r.worlds[r.turnOf(g)*r.layout.cases():][:r.layout.cases()]
 	if r.changed.Len() > 0 {
 		r.changed.Unpack(o.Worlds, places, c.carried[controlSlots*c.lanes+lane:], c.lanes)
 	}
@@ -208,9 +197,14 @@ func (r *round[W]) finish(c *court, seat int) error {
 			o.Executions += int64(executions[i])
 		}
 	}
-	if c.part < r.parts-1 {
-		return nil
+}
+
+// conclude adds the seated cases of the ith game to its outcome, and tells the judge.
+func (r *round[W]) conclude(games []game, i int) error {
+	if l := r.layout; l.Seated > 0 {
+		r.collect(games[i], &r.stadiums[l.Seats].courts[i/l.Seats], i%l.Seats*l.seatLanes(), r.lineup.order[l.Own:])
 	}
+	o := &r.outcome
 	slices.Sort(o.Unfinished)
 	err := r.judge.Judge(r.ctx, o)
 	o.Unfinished, o.Executions = o.Unfinished[:0], 0

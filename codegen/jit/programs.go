@@ -65,7 +65,7 @@ func (p *programs) forget() {
 
 func (p *programs) forgetValues() {
 	p.byOutcome = p.byOutcome[:0]
-	p.ring.Reset(p.machine.programLayout(), &p.machine.links)
+	p.ring.Reset(regalloc.Layout{Scratch: p.machine.module.State + p.machine.module.Senses}, &p.machine.links)
 }
 
 func (p *programs) forgetTexts() {
@@ -152,10 +152,10 @@ func (p *programs) compile(member bytecode.Program) (native.Entry, error) {
 
 func (p *programs) add(graph *lane.Graph, results []lane.Value) (native.Entry, error) {
 	m := p.machine
-	if steps, slots, ok := p.ring.Plan(results); ok {
+	if steps, slots, ok := p.ring.Plan(results); ok && slots <= m.module.State+m.module.Senses+nearSlots {
 		return m.place(m.compiler.CompileSteps(steps), slots)
 	}
 	graph.Extract(&p.function, results, nil)
-	entry, _, err := m.add(&p.function, m.programLayout())
+	entry, _, err := m.add(&p.function, regalloc.Layout{Scratch: m.slots})
 	return entry, err
 }

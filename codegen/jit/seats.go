@@ -2,35 +2,39 @@ package jit
 
 import "github.com/pounce-gp/pounce/codegen/lane"
 
-// mostSeats is how many teams may share a vector. Each adds a call for every agent.
-const mostSeats = 4
-
-// A seating lets teams that play few cases share the lanes of one vector, and so
-// the cost of the world's step. An agent's call becomes one for each seat, and
-// every lane takes the results of the last seat that serves it.
+// A seating lets teams share the lanes of one vector, and so the cost of the
+// world's step. An agent's call becomes one for each seat: callee agent*seats + s.
 type seating struct {
-	graph          *lane.Graph
-	seats, results int
+	graph                 *lane.Graph
+	seats, width, results int
 }
-
-// seat returns a function in which callee agent*seats + s runs the agent of seat s.
-func (s *seating) seat(f *lane.Func) lane.Func { return recall(s.graph, f, s) }
 
 // Call implements [lane.Callee].
 func (s *seating) Call(agent int, mask, args lane.Value) lane.Value {
-	g, first := s.graph, agent*s.seats
-	call, results := g.Emit(lane.Call, mask, args, lane.Value(first)), make([]lane.Value, s.results)
+	var results []lane.Value
+	for seat := range s.seats {
+		results = s.merge(results, seat, s.call(agent, seat, mask, args))
+	}
+	return s.graph.List(results)
+}
+
+func (s *seating) call(agent, seat int, mask, args lane.Value) []lane.Value {
+	call, results := s.graph.Emit(lane.Call, mask, args, lane.Value(agent*s.seats+seat)), make([]lane.Value, s.results)
 	for i := range results {
-		results[i] = g.Emit(lane.Result, call, lane.Value(i), 0)
+		results[i] = s.graph.Emit(lane.Result, call, lane.Value(i), 0)
 	}
-	for callee := first + 1; callee < first+s.seats && mask != lane.False; callee++ {
-		served := g.Served(callee)
-		call = g.Emit(lane.Call, served, args, lane.Value(callee))
-		for i := range results {
-			results[i] = g.Select(served, g.Emit(lane.Result, call, lane.Value(i), 0), results[i])
-		}
+	return results
+}
+
+// merge puts some words in the lanes of a seat. Those of the first seat fill all lanes.
+func (s *seating) merge(into []lane.Value, seat int, words []lane.Value) []lane.Value {
+	if seat == 0 {
+		return words
 	}
-	return g.List(results)
+	for i, word := range words {
+		into[i] = s.graph.Select(s.graph.Seat(seat*s.width, s.width), word, into[i])
+	}
+	return into
 }
 
 // recall returns a step or loop in which a callee stands in for the calls.

@@ -1,52 +1,80 @@
 package jit
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/pounce-gp/pounce/codegen/internal/native"
-	"github.com/pounce-gp/pounce/codegen/internal/regalloc"
 	"github.com/pounce-gp/pounce/codegen/lane"
 )
 
-// A stadium is a compiled episode, and the courts that one call of it plays.
+// stepsPerCall keeps a native call short, because Go cannot preempt it.
+const stepsPerCall = 256
+
+// A stadium is an episode compiled for a number of seats, and the courts that one call of it plays.
 type stadium struct {
-	entry, absent native.Entry
-	courts        [abreast]court
+	seats  int
+	entry  native.Entry
+	courts [abreast]court
+	starts []uint32 // the vectors of worlds that episodes start from
 }
 
-// vacate must follow a change to the worlds that episodes start from.
+// vacate must follow a change to the starts.
 func (s *stadium) vacate() {
 	for i := range s.courts {
 		s.courts[i].start = noStart
 	}
 }
 
-// build discards all code, and compiles an episode whose programs return some words.
-func (m *machine) build(e *episode, agents, seats, results int) (built stadium, err error) {
-	s := &seating{lane.NewGraph(m.module.Tables), seats, results}
+// build discards all programs, and compiles an episode for a team that has some seats.
+func (m *machine) build(e *episode, team []int, seats int) (*stadium, error) {
+	s := &seating{lane.NewGraph(m.module.Tables), seats, m.lanes / seats, m.results}
 	var inner []lane.Func
 	for i := range m.module.Loops {
-		inner = append(inner, s.seat(&m.module.Loops[i]))
+		inner = append(inner, recall(s.graph, &m.module.Loops[i], s))
 	}
-	loop, each, params := e.loop(s), offsets{agents * seats, len(inner)}, 0
-	if err = m.restart(each.repeat(inner), abreast*each.callees, results); err == nil {
-		built.absent, _, err = m.addPermanent(absentAgent(results))
-	}
+	loop, each := e.loop(s, team), offsets{max(len(team), agentsCalled(m.module)) * seats, len(inner)}
+	built, callees, params := &stadium{seats: seats}, m.slots, 0
+	err := m.link(each.repeat(inner), abreast*each.callees)
 	if err == nil {
 		built.entry, params, err = m.addPermanent(zip(loop, each))
 	}
 	if err != nil {
-		return built, fmt.Errorf("the world's step is %w", err)
+		return nil, fmt.Errorf("the world's step is %w", err)
 	}
 	read := loop.Params - loop.Carried
 	for i := range built.courts {
-		built.courts[i] = newCourt(m, m.vectors(regalloc.Frame.At(m.firstCallee()+2*i*each.callees), 2*each.callees), built.absent,
-			m.vectors(regalloc.Frame.At(params+i*loop.Carried), loop.Carried),
-			m.vectors(regalloc.Frame.At(params+abreast*loop.Carried+i*read), read))
+		c := &built.courts[i]
+		c.lanes, c.callees = m.lanes, m.vectors(callees+i*each.callees, each.callees)
+		c.carried, c.read = m.vectors(params+i*loop.Carried, loop.Carried), m.vectors(params+abreast*loop.Carried+i*read, read)
+		for callee := range each.callees {
+			c.seat(callee, m.absent)
+		}
 	}
 	return built, nil
+}
+
+// run plays the episodes that have begun in the first courts, for at most some steps.
+func (s *stadium) run(ctx context.Context, m *machine, courts, steps int) error {
+	for i := courts; i < abreast; i++ {
+		s.courts[i].imitate(&s.courts[0])
+	}
+	for active := true; steps > 0 && active; steps -= stepsPerCall {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		for i := range s.courts {
+			fill(s.courts[i].word(stepsLeftSlot), uint32(min(steps, stepsPerCall)))
+		}
+		m.run(s.entry)
+		active = false
+		for i := range s.courts {
+			active = active || anyLane(s.courts[i].word(activeSlot))
+		}
+	}
+	return nil
 }
 
 // CheckSize returns an error if a module's step and loops are too large to be
@@ -59,6 +87,9 @@ func CheckSize(module *lane.Module) error {
 	// No word of the world is taken for a setting, as none may be one.
 	e := newEpisode(&module.Step, make([]uint32, module.Step.Params*lane.Width))
 	e.unsettle(slices.Repeat([]uint32{1}, len(e.settled)), 1)
-	_, err := m.build(e, agentsCalled(module), 1, slices.Max(module.Words)+module.State)
+	err := m.restart(slices.Max(module.Words))
+	if err == nil {
+		_, err = m.build(e, nil, 1)
+	}
 	return errors.Join(err, m.memory.Close())
 }

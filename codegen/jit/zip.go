@@ -72,7 +72,7 @@ func (z *zipper) copy(in lane.Instr, nth int) {
 		*operand = copies[*operand]
 	}
 	switch carried := z.loop.Carried; {
-	case in.Op == lane.Const && nth > 0:
+	case (in.Op == lane.Const || in.Op == lane.Seat) && nth > 0:
 		z.copies[nth] = append(copies, z.copies[0][len(copies)])
 		return
 	case in.Op == lane.Param && int(in.A) < carried:
@@ -95,8 +95,6 @@ type offsets struct{ callees, loops int }
 
 func (o offsets) apply(in lane.Instr, nth int) lane.Instr {
 	switch in.Op {
-	case lane.Served:
-		in.A += lane.Value(nth * o.callees)
 	case lane.Call:
 		in.C += lane.Value(nth * o.callees)
 	case lane.Loop:

@@ -48,6 +48,8 @@ func (g *Graph) structural(op Op, a, b, c Value) Value {
 	switch {
 	case op == Lookup && g.nodes[a].Op == Const:
 		return g.Const(g.Tables[b][g.nodes[a].A])
+	case op == Echo && g.nodes[a].Op == Const:
+		return a
 	case op == Pick && g.nodes[a].Op == Const:
 		return g.Elements(b)[g.nodes[a].A]
 	case op == Result && g.nodes[a].Op == List:

@@ -94,8 +94,8 @@ func (g *Graph) Const(word uint32) Value {
 // Param returns the parameter at a position.
 func (g *Graph) Param(position int) Value { return g.intern(Param, Value(position), 0, 0) }
 
-// Served returns the mask of the lanes that a callee is for.
-func (g *Graph) Served(callee int) Value { return g.intern(Served, Value(callee), 0, 0) }
+// Seat returns the mask of some lanes.
+func (g *Graph) Seat(first, count int) Value { return g.intern(Seat, Value(first), Value(count), 0) }
 
 // Params returns the first parameters.
 func (g *Graph) Params(count int) []Value {
@@ -206,7 +206,7 @@ func (g *Graph) describe(n *node) {
 		}
 	case Lookup:
 		n.params, n.most = g.nodes[n.A].params, slices.Max(g.Tables[n.B])
-	case Result:
+	case Result, Echo:
 		n.params = g.nodes[n.A].params
 	case Pick, Call, Loop:
 		n.params = g.nodes[n.A].params | g.nodes[n.B].params

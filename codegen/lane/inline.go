@@ -41,8 +41,8 @@ func (g *Graph) inlineLeaf(f *Func, in Instr, base int, args []Value) Value {
 	switch in.Op {
 	case Param:
 		return args[in.A]
-	case Const, Served:
-		return g.intern(in.Op, in.A, 0, 0)
+	case Const, Seat:
+		return g.intern(in.Op, in.A, in.B, 0)
 	}
 	top := len(g.stack)
 	for _, element := range f.Lists[in.A : in.A+in.B] {

@@ -7,13 +7,14 @@ type Op uint8
 
 // The operations.
 const (
-	Const  Op = iota // A is the word
-	Param            // A is the position
-	Served           // the mask of the lanes that callee A is for, which the back end's user sets
-	List             // B values, from place A in the lists; stands for no word itself
+	Const Op = iota // A is the word
+	Param           // A is the position
+	Seat            // the mask of the B lanes from lane A on
+	List            // B values, from place A in the lists; stands for no word itself
 
 	Lookup // entry A of table B; A must be in range
 	Result // result B of the Call or Loop A
+	Echo   // quarter B of the lanes of A, in every quarter: the only op whose lanes mix
 	Pick   // element A of the list B; A must be in range
 	Call   // runs callee C on the list B; lanes outside the mask A get any results
 	Loop   // like Call, but runs loop C of the module
@@ -81,7 +82,7 @@ const (
 )
 
 var opNames = [OpCount]string{
-	"Const", "Param", "Served", "List", "Lookup", "Result", "Pick", "Call", "Loop",
+	"Const", "Param", "Seat", "List", "Lookup", "Result", "Echo", "Pick", "Call", "Loop",
 	"Sqrt", "Floor", "Round", "ToFloat", "ToInt",
 	"Add", "Mul", "MulHighU", "And", "Or", "Xor", "Min", "Max", "MinU", "MaxU", "Equal", "FAdd", "FMul", "FEqual",
 	"Sub", "Div", "AndNot", "ShiftLeft", "ShiftRight", "ShiftRightU", "Greater", "FSub", "FDiv", "FLess", "FLessEqual",

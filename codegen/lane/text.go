@@ -17,7 +17,9 @@ func (f *Func) String() string {
 			fmt.Fprintf(&text, " %#x", uint32(in.A))
 		case List:
 			text.WriteString(names(f.List(Value(v))))
-		case Param, Served, Lookup, Result, Call, Loop:
+		case Seat:
+			fmt.Fprintf(&text, " %d %d", in.A, in.B)
+		case Param, Lookup, Result, Echo, Call, Loop:
 			fmt.Fprintf(&text, " %d", fields[in.Op.Operands()])
 		}
 		text.WriteByte('\n')

@@ -55,26 +55,18 @@ func (w Words[T]) Only(positions []int) Words[T] {
 	return Words[T]{chosen}
 }
 
-// Pack copies the words of some values, one at least, into a lane each of
-// consecutive vectors. The values repeat until the lanes are full.
-func (w Words[T]) Pack(vectors []uint32, lanes int, values []T) {
-	pack(w.words, vectors, lanes, unsafe.Pointer(&values[0]), unsafe.Sizeof(values[0]), len(values))
-}
-
-// pack and the unpackers are not generic, so that Go inlines what they call.
-func pack(words []word, vectors []uint32, lanes int, first unsafe.Pointer, size uintptr, count int) {
+// Pack copies the words of the value at places[i] into lane i of consecutive vectors.
+func (w Words[T]) Pack(vectors []uint32, values []T, places []int32) {
 	var from [lane.Width]unsafe.Pointer
-	for part, next := 0, 0; part < lanes; part += lane.Width {
-		for i := range from {
-			from[i] = unsafe.Add(first, uintptr(next)*size)
-			if next++; next == count {
-				next = 0
-			}
+	for part := 0; part < len(places); part += lane.Width {
+		for i, place := range places[part:][:lane.Width] {
+			from[i] = unsafe.Pointer(&values[place])
 		}
-		packPart(words, vectors[min(part, len(vectors)):], lanes, &from)
+		packPart(w.words, vectors[min(part, len(vectors)):], len(places), &from)
 	}
 }
 
+// packPart and the unpackers are not generic, so that Go inlines what they call.
 func packPart(words []word, vectors []uint32, lanes int, from *[lane.Width]unsafe.Pointer) {
 	a, b, c, d, e, f, g, h := from[0], from[1], from[2], from[3], from[4], from[5], from[6], from[7]
 	for slot, word := range words {

@@ -74,7 +74,6 @@ type Callee struct {
 	Entry   Place // its first eight bytes are the address of the code
 	Params  int   // the slot of the first parameter
 	Results int   // how many it returns
-	Served  Place // the mask of the lanes that it is for
 }
 
 // Links is what compiled code refers to outside itself.

@@ -57,8 +57,10 @@ func (c *Compiler) body(f *lane.Func, layout regalloc.Layout, registers int) pla
 			c.regs.Resides(v, c.links.Constants.Splat(uint32(in.A)))
 		case lane.Param:
 			c.regs.Resides(v, layout.Param(int(in.A)))
-		case lane.Served:
-			c.regs.Resides(v, c.links.Calls[in.A].Served)
+		case lane.Seat:
+			c.regs.Resides(v, c.pattern(func(i int) uint32 { return lane.Mask(uint(i-int(in.A)) < uint(in.B)) }))
+		case lane.Echo:
+			c.echo(v, in)
 		case lane.Result:
 			c.regs.Resides(v, c.regs.Home(in.A)+place(in.B))
 		case lane.List:
@@ -175,6 +177,22 @@ func (c *Compiler) shift(v lane.Value, in lane.Instr) {
 	way := [...]place{left, rightArithmetic, rightLogical}[in.Op-lane.ShiftLeft]
 	c.vectorWith(vpshiftd, way, to, from, byte(min(uint32(count.A), 32)))
 	c.regs.Done(v)
+}
+
+func (c *Compiler) echo(v lane.Value, in lane.Instr) {
+	quarter := c.links.Constants.Lanes / 4
+	from, to := c.regs.Load(in.A), c.regs.Temporary()
+	c.permute(to, from, func(i int) int { return int(in.B)*quarter + i%quarter })
+	c.finish(v, in, to)
+}
+
+// pattern returns the place of a vector with a word for each lane.
+func (c *Compiler) pattern(word func(i int) uint32) place {
+	var words []uint32
+	for i := range c.links.Constants.Lanes {
+		words = append(words, word(i))
+	}
+	return c.links.Constants.Intern(words)
 }
 
 // finish ends an op of several instructions, whose result had to be apart from its operands.

@@ -12,11 +12,7 @@ func (c *Compiler) laneOf(i int) int {
 
 // permute sets each lane of a register to the lane of another that an order names.
 func (c *Compiler) permute(to, from place, order func(i int) int) {
-	var words []uint32
-	for i := range c.links.Constants.Lanes {
-		words = append(words, uint32(order(i)))
-	}
-	c.Move(to, c.links.Constants.Intern(words))
+	c.Move(to, c.pattern(func(i int) uint32 { return uint32(order(i)) }))
 	c.vector(vpermd, to, to, from)
 }
 
