@@ -39,7 +39,7 @@ type node struct {
 	most    uint32   // no lane exceeds this, as an unsigned number
 	visit   uint32   // the last Extract or Substitute that reached the node
 	renamed Value    // what that made of it
-	// heir is the first arithmetic whose newest operand it is. Most values have no
+	// heir is the first arithmetic or list whose newest operand it is. Most values have no
 	// other, and an heir is found without a trip through the index.
 	heir Value
 }
@@ -123,21 +123,35 @@ func (g *Graph) Elements(list Value) []Value {
 
 // List returns the value that stands for several.
 func (g *Graph) List(elements []Value) Value {
-	sum := uint32(len(elements))
+	sum, newest := uint32(len(elements)), False
 	for _, v := range elements {
-		sum = (sum ^ sum>>15 + uint32(v)) * 0x9e3779b1
+		sum, newest = (sum^sum>>15+uint32(v))*0x9e3779b1, max(newest, v)
 	}
 	// A list is known by its elements, which C sums up, and not by its place.
+	matches := func(v Value) bool {
+		return g.nodes[v].C == Value(sum) && g.nodes[v].Op == List && slices.Equal(g.Elements(v), elements)
+	}
+	switch heir := g.nodes[newest].heir; {
+	case heir == False:
+		g.nodes[newest].heir = Value(len(g.nodes))
+		return g.addList(elements, sum)
+	case matches(heir):
+		return heir
+	}
 	for slot := hash(List, 0, Value(len(elements)), Value(sum)); ; slot++ {
 		found := &g.index[slot&(len(g.index)-1)]
 		if *found == 0 {
-			g.lists = append(g.lists, elements...)
-			return g.enter(g.add(List, Value(len(g.lists)-len(elements)), Value(len(elements)), Value(sum)), found)
+			return g.enter(g.addList(elements, sum), found)
 		}
-		if n := &g.nodes[*found-1]; n.C == Value(sum) && n.Op == List && slices.Equal(g.Elements(*found-1), elements) {
+		if matches(*found - 1) {
 			return *found - 1
 		}
 	}
+}
+
+func (g *Graph) addList(elements []Value, sum uint32) Value {
+	g.lists = append(g.lists, elements...)
+	return g.add(List, Value(len(g.lists)-len(elements)), Value(len(elements)), Value(sum))
 }
 
 // arithmetic is intern for an op whose fields are all values.
