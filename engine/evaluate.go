@@ -15,6 +15,9 @@ type Evaluation struct {
 	Usage   Usage
 }
 
+// largestBatch is about as many programs as the jit holds the code of.
+const largestBatch = 512
+
 // Evaluate scores programs of the experiment's grammar on the same cases, with
 // the experiment's back end and workers.
 func Evaluate(ctx context.Context, e *Experiment, programs []bytecode.Program, cases Cases, perCase bool, opts ...Option) (_ *Evaluation, err error) {
@@ -25,8 +28,7 @@ func Evaluate(ctx context.Context, e *Experiment, programs []bytecode.Program, c
 	if cases == nil || cases.Len() == 0 {
 		return nil, errors.New("there are no cases to score programs on")
 	}
-	tasks := broods(len(programs))
-	c, err := newCrew(e, grammar, e.Settings.workers(tasks), min(mostCacheBytes, e.Settings.memory()/2), gather(opts))
+	c, err := newCrew(e, grammar, e.Settings.workers(broods(len(programs))), min(mostCacheBytes, e.Settings.memory()/2), gather(opts))
 	if err != nil {
 		return nil, err
 	}
@@ -42,8 +44,13 @@ func Evaluate(ctx context.Context, e *Experiment, programs []bytecode.Program, c
 	for i := 0; perCase && i < len(programs); i++ {
 		result.PerCase = append(result.PerCase, make([]Score, cases.Len()))
 	}
-	err = gang.each(tasks, func(worker, task int) error {
-		from, to := task*broodSize, min((task+1)*broodSize, len(programs))
+	// A larger batch finds more programs with the same code, and smaller ones keep several workers busy to the end.
+	size := largestBatch
+	if len(c) > 1 {
+		size = min(max(len(programs)/(4*len(c)), broodSize), largestBatch)
+	}
+	err = gang.each((len(programs)+size-1)/size, func(worker, task int) error {
+		from, to := task*size, min((task+1)*size, len(programs))
 		b := Batch{Programs: programs[from:to], Cases: cases, Scores: result.Scores[from:to]}
 		if perCase {
 			b.PerCase = result.PerCase[from:to]

@@ -18,7 +18,7 @@ const (
 	textLimit = 1 << 20
 	textBits  = 14
 	// A hit saves as much as this many look-ups cost.
-	textsPerHit    = 12
+	textsPerHit    = 6
 	patience, rest = 4096, 16 * 4096
 )
 
