@@ -63,6 +63,7 @@ func (p *Player[W]) Load(worlds []W, perProgram int) error {
 	if p.programs == nil {
 		p.prepare()
 	}
+	p.programs.careful = perProgram >= carefulCases
 	p.memory.forget()
 	p.lineup.reset(p.layout.cases())
 	for !p.pack() {

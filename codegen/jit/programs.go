@@ -15,8 +15,10 @@ const (
 	// codeLimit is when code is thrown away to make room. Past it, new code costs
 	// more in cache misses and page faults than the old code saves.
 	codeLimit = 2 << 20
-	textLimit = 1 << 20
-	textBits  = 14
+	// carefulCases is the number from which code that is a tenth faster repays a slower compiler.
+	carefulCases = 256
+	textLimit    = 1 << 20
+	textBits     = 14
 	// A hit saves as much as this many look-ups cost.
 	textsPerHit    = 6
 	patience, rest = 4096, 16 * 4096
@@ -31,6 +33,7 @@ type programs struct {
 	expander *expand.Expander
 	ring     *regalloc.Ring
 	function lane.Func
+	careful  bool // programs will run often enough to repay the allocator
 
 	byOutcome []native.Entry // indexed by a value of the graph
 	byText    [1 << textBits]knownText
@@ -152,8 +155,10 @@ func (p *programs) compile(member bytecode.Program) (native.Entry, error) {
 
 func (p *programs) add(graph *lane.Graph, results []lane.Value) (native.Entry, error) {
 	m := p.machine
-	if steps, slots, ok := p.ring.Plan(results); ok && slots <= m.module.State+m.module.Senses+nearSlots {
-		return m.place(m.compiler.CompileSteps(steps), slots)
+	if !p.careful {
+		if steps, slots, ok := p.ring.Plan(results); ok && slots <= m.module.State+m.module.Senses+nearSlots {
+			return m.place(m.compiler.CompileSteps(steps), slots)
+		}
 	}
 	graph.Extract(&p.function, results, nil)
 	entry, _, err := m.add(&p.function, regalloc.Layout{Scratch: m.slots})
