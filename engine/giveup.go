@@ -58,6 +58,7 @@ func (v *evolution) screenBatch(ctx context.Context, w *worker, screen Cases) er
 		}
 	}
 	h.batch = *all
+	h.batch.parents = nil
 	h.batch.Programs, h.batch.Streams, h.batch.Scores = h.programs[:count], h.streams[:count], h.scores[:count]
 	err := v.crew[w.number].Evaluate(ctx, &h.batch)
 	for i, child := range passed[:count] {

@@ -39,6 +39,7 @@ type referee[C, W any] struct {
 	machine    vm.Machine[W]
 	simplifier *simplify.Simplifier // made when it is first needed
 	known      scoreCache[C]
+	mother     bytecode.Program // a view
 	world      W
 	singly     cost // of an episode
 
@@ -236,7 +237,7 @@ func (r *referee[C, W]) play(ctx context.Context, round round[C], inLanes bool) 
 			return err
 		}
 		r.playing = round.batch.Programs[i]
-		if err := r.playSingly(ctx, round.casesOf(i)); err != nil {
+		if err := r.playSingly(ctx, i); err != nil {
 			return err
 		}
 		r.credit(i)

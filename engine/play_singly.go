@@ -28,30 +28,46 @@ func (r *referee[C, W]) simplified(program bytecode.Program) bytecode.Program {
 	return r.simplifier.Simplify(program)
 }
 
-func (r *referee[C, W]) fieldOnVM(program bytecode.Program) {
-	r.machine.Field(vm.Team{Grammar: r.setup.Grammar, Members: r.setup.Team, Program: program})
+func (r *referee[C, W]) fieldOnVM(program bytecode.Program) { r.machine.Field(r.teamOf(program)) }
+
+func (r *referee[C, W]) teamOf(program bytecode.Program) vm.Team {
+	return vm.Team{Grammar: r.setup.Grammar, Members: r.setup.Team, Program: program}
 }
 
-// playSingly sets scores to the current program's results, a case at a time.
-func (r *referee[C, W]) playSingly(ctx context.Context, cases []C) error {
-	round, program := &r.round, r.playing
+// playSingly sets scores to the results of the current program, the batch's ith, a case at a time.
+func (r *referee[C, W]) playSingly(ctx context.Context, i int) error {
+	round, program, cases := &r.round, r.playing, r.round.casesOf(i)
 	if round.recurs || len(cases) >= worthSimplifying {
 		program = r.simplified(program)
 	}
 	if r.spared = round.recurs && r.known.find(program, round.first, r.scores); r.spared {
 		return nil
 	}
+	// The cache knows a mother by her own bytes only where nothing is simplified.
+	inherits := round.recurs && r.simplifier == nil && r.known.limit > 0 && round.batch.parents != nil
 	var err error
-	if r.foundry != nil && r.foundry.inUse.Load() {
+	switch r.spared = inherits && r.known.inherit(r.setup.Grammar, r.motherOf(i), r.scores); {
+	case r.spared:
+	case r.foundry != nil && r.foundry.inUse.Load():
 		err = r.playCounted(ctx, program, cases)
-	} else {
-		r.fieldOnVM(program)
+	default:
+		team := r.teamOf(program)
+		if inherits {
+			team.Untaken = &r.known.untaken
+		}
+		r.machine.Field(team)
 		err = r.playBlock(ctx, r.machine, cases)
 	}
 	if err == nil && round.recurs {
 		r.known.keep(r.scores)
 	}
 	return err
+}
+
+func (r *referee[C, W]) motherOf(i int) bytecode.Program {
+	r.mother = resized(r.mother, len(r.playing))
+	r.round.batch.parents[i].mother.trees(r.mother)
+	return r.mother
 }
 
 func (r *referee[C, W]) playBlock(ctx context.Context, on stepper[W], block []C) (err error) {

@@ -94,6 +94,9 @@ type Batch struct {
 	PerCase [][]Score
 	// Errors is the same for lexicase selection: lower is better, and 0 is exact.
 	Errors [][]float32
+
+	// parents, unless it is nil, has those of each newborn. It is only a hint for caches.
+	parents []couple
 }
 
 // A Backend is a way to execute programs. All give the same bits.

@@ -1,10 +1,12 @@
 package engine
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/pounce-gp/pounce/bytecode"
 	"github.com/pounce-gp/pounce/bytecode/random"
+	"github.com/pounce-gp/pounce/codegen/vm"
 )
 
 // The small limits leave one or a few slots, so that nearly all keys collide.
@@ -26,6 +28,40 @@ func TestScoreCacheIsExactAndBounded(t *testing.T) {
 		}
 		if (hits > 0) != (limit > 0) {
 			t.Errorf("limit %d: %d hits", limit, hits)
+		}
+	}
+}
+
+func TestOnlyAChangeWithinAnUntakenBranchInheritsScores(t *testing.T) {
+	grammar, err := bytecode.NewGrammar(bytecode.Set{Types: []string{"T"}, Primitives: []bytecode.Primitive{
+		{Name: "a"}, {Name: "b"}, {Name: "f", Args: []bytecode.Type{0, 0}},
+	}}, []bytecode.TreeSpec{{Result: "T", Primitives: []string{"a", "b", "f"}}}, 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	parse := func(text string) bytecode.Program {
+		program, err := grammar.Parse(text)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return program
+	}
+	mother, c, scores := parse("(f (f a a) (f a (f a a)))"), scoreCache[int]{limit: 1 << 20}, make([]Score, 1)
+	c.find(mother, 0, scores)
+	c.untaken = append(c.untaken, vm.Span{From: 1, To: 4}, vm.Span{}, vm.Span{From: 6, To: 9})
+	c.keep([]Score{{Fitness: 7}})
+	for child, want := range map[string][]vm.Span{
+		"(f b (f a (f a a)))":             {{From: 1, To: 2}, {From: 4, To: 7}},
+		"(f (f a a) (f a (f a (f b b))))": {{From: 1, To: 4}, {From: 6, To: 11}},
+		"(f (f a a) (f b (f a a)))":       nil,
+		"(f (f a b) (f a (f a b)))":       nil,
+		// This has the mother's bytes before and after her first branch, but not one subtree between.
+		"(f a (f b (f a (f a a))))": nil,
+	} {
+		scores[0] = Score{}
+		c.find(parse(child), 0, scores)
+		if inherits := c.inherit(grammar, mother, scores); inherits != (want != nil) || inherits != (scores[0].Fitness == 7) || !slices.Equal(c.untaken, want) {
+			t.Errorf("%s: inherits %v with the branches %v, want %v", child, scores, c.untaken, want)
 		}
 	}
 }

@@ -21,6 +21,7 @@ type Linker struct {
 	grammar  *bytecode.Grammar
 	symbols  []bytecode.Symbol
 	counters *[]*Instr
+	untaken  *[]Span
 	blocks   [][]Instr // a pointer into one stays valid as more are added
 	used     int
 	taken    []uint32 // registers of each type
@@ -61,7 +62,7 @@ const (
 func (l *Linker) Link(team Team, forms []Form, resident []uint32) {
 	l.forms, l.grammar, l.symbols, l.used = forms, team.Grammar, team.Grammar.Symbols(), 0
 	l.taken, l.params, l.text, l.at = append(l.taken[:0], resident...), l.params[:0], l.text[:0], 0
-	l.Setup, l.counters = l.newInstr(Return), team.Counters
+	l.Setup, l.counters, l.untaken = l.newInstr(Return), team.Counters, team.Untaken
 	l.trees = slices.Grow(l.trees[:0], len(team.Program))[:len(team.Program)]
 	roles := l.grammar.Roles()
 	for i, tree := range team.Program {
@@ -92,6 +93,9 @@ func (l *Linker) Link(team Team, forms []Form, resident []uint32) {
 func (l *Linker) postpone(holder *Instr, field int, wanted uint32) {
 	stub := l.newInstr(Unlinked)
 	stub.More, stub.To, stub.Args = holder, wanted, [EagerFields]uint32{l.tree, uint32(l.at), uint32(field)}
+	if l.untaken != nil {
+		stub.Operand, *l.untaken = uint64(len(*l.untaken)), append(*l.untaken, Span{int32(l.at), l.ends[l.at]})
+	}
 	if l.at = int(l.ends[l.at]); wanted == returned {
 		l.lead(stub)
 	} else {
@@ -102,6 +106,9 @@ func (l *Linker) postpone(holder *Instr, field int, wanted uint32) {
 // Resume threads the branch that an [Unlinked] stands for. It returns a sequence to
 // run once, which loads the branch's constants and goes on into it.
 func (l *Linker) Resume(stub *Instr) *Instr {
+	if l.untaken != nil {
+		(*l.untaken)[stub.Operand] = Span{}
+	}
 	link := &stub.More.Lazy[stub.Args[2]]
 	l.Setup, l.tree, l.at = stub, stub.Args[0], int(stub.Args[1])
 	l.loose, l.open = append(l.loose[:0], link), 0

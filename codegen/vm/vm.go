@@ -77,4 +77,9 @@ type Team struct {
 	Program bytecode.Program
 	// Counters, if it is set, gets a Count for each node in prefix order, which is run before it.
 	Counters *[]*Instr
+	// Untaken, if it is set, is kept as a list of branches that have not run. Some of its spans are empty.
+	Untaken *[]Span
 }
+
+// A Span is a range of bytes in a program's trees, laid end to end.
+type Span struct{ From, To int32 }

@@ -69,6 +69,33 @@ func TestEvolutionClearsTheTrail(t *testing.T) {
 	t.Error("none of ten runs ate every pellet")
 }
 
+// A child that differs from its mother only where she never ran takes her score.
+func TestTheCacheSparesMostChildrenAndChangesNothing(t *testing.T) {
+	for _, trails := range []string{"false", "true"} {
+		var results []*engine.Result
+		for _, cache := range []engine.CacheMode{engine.CacheOn, engine.CacheOff} {
+			e := Experiments()[0]
+			s := &e.Settings
+			s.Population, s.Generations, s.Training, s.Reproduction, s.Mutation, s.Workers, s.Cache = 300, 30, 2, 0, 10, 1, cache
+			if err := e.Set("random-trails", trails); err != nil {
+				t.Fatal(err)
+			}
+			result, err := engine.Run(t.Context(), e)
+			if err != nil {
+				t.Fatal(err)
+			}
+			results = append(results, result)
+		}
+		cached, plain := results[0], results[1]
+		if cached.Digest != plain.Digest {
+			t.Errorf("with random trails %s, the cache changed the run", trails)
+		}
+		if trails == "false" && cached.Usage.Spared < cached.Nodes/3 {
+			t.Errorf("the cache spared only %d of %d nodes", cached.Usage.Spared, cached.Nodes)
+		}
+	}
+}
+
 func BenchmarkKozaRun(b *testing.B) {
 	e := Experiments()[0]
 	e.Settings.Workers = 1
