@@ -35,6 +35,8 @@ type referee[C, W any] struct {
 	worlds  []W            // a block's
 	loaded  []C            // the block that the player has, if it can be played again
 	records []Score        // of each of the player's records in turn
+	// unfinished has, for each record, the cases that were left to the VM.
+	unfinished [][]int
 
 	machine    vm.Machine[W]
 	simplifier *simplify.Simplifier // made when it is first needed
@@ -92,7 +94,7 @@ func (r *referee[C, W]) LimitCache(bytes int) {
 	if r.player != nil {
 		bytes /= 2
 		r.player.Remember(bytes / (2 * scoreBytes)) // a slice may be twice as large as its contents
-		r.records = nil
+		r.records, r.unfinished = nil, nil
 	}
 	r.known = scoreCache[C]{limit: bytes}
 }

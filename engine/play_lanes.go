@@ -69,36 +69,49 @@ func (r *referee[C, W]) playInLanes(ctx context.Context) error {
 	return err
 }
 
-// Recall gives a program the scores of one with the same code.
-func (r *referee[C, W]) Recall(program, record int) {
+// Recall gives a program the scores of one with the same code, in the episodes that the code finished.
+func (r *referee[C, W]) Recall(ctx context.Context, program, record int) error {
 	program += r.round.from
 	r.playing, r.spared = r.round.batch.Programs[program], true
 	copy(r.scores, r.records[record*len(r.scores):])
-	r.credit(program)
+	return r.finishOnVM(ctx, program, r.unfinished[record])
 }
 
 // Judge scores a program's episodes from the jit. The VM takes over whatever the jit could not finish.
-func (r *referee[C, W]) Judge(ctx context.Context, outcome *jit.Outcome[W]) (err error) {
+func (r *referee[C, W]) Judge(ctx context.Context, outcome *jit.Outcome[W]) error {
 	program := r.round.from + outcome.Program
 	r.playing, r.spared = r.round.batch.Programs[program], false
 	r.usage.JIT += outcome.Executions
 	cases, unfinished := r.round.casesOf(program), outcome.Unfinished
+	for i := range cases {
+		if len(unfinished) > 0 && unfinished[0] == i {
+			unfinished = unfinished[1:]
+			continue
+		}
+		r.playingOn = &cases[i]
+		r.scores[i] = r.problem.Score(&outcome.Worlds[i], &cases[i])
+	}
+	if err := r.finishOnVM(ctx, program, outcome.Unfinished); err != nil {
+		return err
+	}
+	if record := outcome.Record; record != jit.NoRecord {
+		r.records = append(r.records[:record*len(r.scores)], r.scores...)
+		r.unfinished = slices.Grow(r.unfinished[:record], 1)[:record+1]
+		r.unfinished[record] = append(r.unfinished[record][:0], outcome.Unfinished...)
+	}
+	return r.spotCheck(ctx, cases)
+}
+
+// finishOnVM plays some of a program's cases, and then credits it with all its scores.
+func (r *referee[C, W]) finishOnVM(ctx context.Context, program int, unfinished []int) (err error) {
 	if len(unfinished) > 0 {
 		r.fieldOnVM(r.playing)
 	}
-	for i := range cases {
-		r.playingOn = &cases[i]
-		if len(unfinished) == 0 || unfinished[0] != i {
-			r.scores[i] = r.problem.Score(&outcome.Worlds[i], &cases[i])
-			continue
-		}
-		unfinished = unfinished[1:]
-		if r.scores[i], err = r.playEpisode(ctx, r.machine, &cases[i]); err != nil {
+	for _, i := range unfinished {
+		if r.scores[i], err = r.playEpisode(ctx, r.machine, &r.round.casesOf(program)[i]); err != nil {
 			return err
 		}
 	}
-	if r.credit(program); outcome.Record != jit.NoRecord {
-		r.records = append(r.records[:outcome.Record*len(r.scores)], r.scores...)
-	}
-	return r.spotCheck(ctx, cases)
+	r.credit(program)
+	return nil
 }

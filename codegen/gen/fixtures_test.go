@@ -65,7 +65,9 @@ func runGo(t *testing.T, dir string, args ...string) {
 // Each fixture has tests of its own, which need its generated file.
 func TestFixtures(t *testing.T) {
 	module := newModule(t)
-	for name, liftable := range map[string]bool{"everything": true, "borrowed": true, "formulas": true, "modern": true, "scored": false, "unliftable": false} {
+	for name, liftable := range map[string]bool{
+		"everything": true, "borrowed": true, "formulas": true, "modern": true, "wide": true, "scored": false, "unliftable": false,
+	} {
 		t.Run(name, func(t *testing.T) {
 			dir := filepath.Join(module, name)
 			writeFile(t, filepath.Join(dir, "pounce_gen.go"), "package "+name+"\nvar stale = gone(")

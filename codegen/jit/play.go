@@ -27,8 +27,9 @@ type Outcome[W any] struct {
 type Judge[W any] interface {
 	// Judge gets an outcome, which is valid until it returns.
 	Judge(context.Context, *Outcome[W]) error
-	// Recall says that a program has the same code as the latest outcome with a record.
-	Recall(program, record int)
+	// Recall says that a program has the same code as the latest outcome with a
+	// record. The two may still differ in the episodes that were unfinished.
+	Recall(ctx context.Context, program, record int) error
 }
 
 // A game is a program that is to be played.
@@ -112,7 +113,9 @@ func (r *round[W]) playAll(from, to int) error {
 		}
 	}
 	for _, g := range r.known {
-		r.judge.Recall(g.program, g.record)
+		if err := r.judge.Recall(r.ctx, g.program, g.record); err != nil {
+			return err
+		}
 	}
 	return nil
 }

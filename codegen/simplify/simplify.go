@@ -53,7 +53,7 @@ func (s *Simplifier) Simplify(program bytecode.Program) bytecode.Program {
 	s.result = s.result[:0]
 	for member := range s.grammar.Members() {
 		outcome, ok := s.expander.Prune(s.pruned, s.grammar.Member(program, member))
-		if !ok {
+		if !ok || s.mayFault(outcome) {
 			return program
 		}
 		s.byOutcome = append(s.byOutcome, make([]int32, s.expander.Graph().Len()-len(s.byOutcome))...)
@@ -70,4 +70,11 @@ func (s *Simplifier) Simplify(program bytecode.Program) bytecode.Program {
 		}
 	}
 	return s.result
+}
+
+// mayFault reports whether some lane could be handed to the VM. Its words are
+// then not Go's, so tests that they decide and outcomes that they equal prove nothing.
+func (s *Simplifier) mayFault(outcome lane.Value) bool {
+	words := s.expander.Graph().Elements(outcome)
+	return words[len(words)-1] != lane.False
 }

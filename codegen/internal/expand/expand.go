@@ -4,7 +4,7 @@
 // graph that folds constants and shares equal values. A branch that a constant,
 // or an enclosing test, has decided is skipped unread. The graph outlives the
 // program, so most nodes cost one look-up, and two programs that come to the
-// same value are known to behave the same.
+// same value are known to behave the same, in every lane that does not fault.
 package expand
 
 import (
