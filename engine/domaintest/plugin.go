@@ -29,31 +29,36 @@ func Compiler(t testing.TB) *plugins.Compiler {
 	return c
 }
 
-// A reuser serves a job from the plugin of the one before, if that has all its programs.
+// A reuser builds only those programs of a job that no earlier plugin has.
 type reuser struct {
 	vm.Compiler
-	plugin    *vm.Plugin
-	positions map[string]int
+	built map[string]placement // by their text
 }
 
-func (f *reuser) Compile(ctx context.Context, job *vm.Job) (_ *vm.Plugin, err error) {
-	var positions []int
-	for _, program := range job.Programs {
-		if position, found := f.positions[job.Grammar.Format(program)]; found {
-			positions = append(positions, position)
+type placement struct {
+	*vm.Plugin
+	position int
+}
+
+func (f *reuser) Compile(ctx context.Context, job *vm.Job) (*vm.Plugin, error) {
+	rest := *job
+	rest.Programs = slices.DeleteFunc(slices.Clone(job.Programs), func(p bytecode.Program) bool { return f.built[job.Grammar.Format(p)].Plugin != nil })
+	if len(rest.Programs) > 0 {
+		plugin, err := f.Compiler.Compile(ctx, &rest)
+		if err != nil {
+			return nil, err
+		}
+		for position, program := range rest.Programs {
+			f.built[job.Grammar.Format(program)] = placement{plugin, position}
 		}
 	}
-	if len(positions) == len(job.Programs) {
-		return &vm.Plugin{Play: func(program int, world reflect.Value, steps int) (float64, bool, int64) {
-			return f.plugin.Play(positions[program], world, steps)
-		}}, nil
+	var places []placement
+	for _, program := range job.Programs {
+		places = append(places, f.built[job.Grammar.Format(program)])
 	}
-	f.positions = map[string]int{}
-	for position, program := range job.Programs {
-		f.positions[job.Grammar.Format(program)] = position
-	}
-	f.plugin, err = f.Compiler.Compile(ctx, job)
-	return f.plugin, err
+	return &vm.Plugin{Play: func(program int, world reflect.Value, steps int) (float64, bool, int64) {
+		return places[program].Play(places[program].position, world, steps)
+	}}, nil
 }
 
 // CheckPlugin requires a plugin to give the VM's scores where a program finishes,
@@ -62,7 +67,7 @@ func CheckPlugin(t *testing.T, e engine.Experiment, programs []bytecode.Program,
 	t.Helper()
 	grammar, err := e.Grammar()
 	Must(t, err)
-	onVM, option := newJudge(t, &e, grammar, engine.VM), engine.Plugins(&reuser{Compiler: Compiler(t)})
+	onVM, option := newJudge(t, &e, grammar, engine.VM), engine.Plugins(&reuser{Compiler(t), map[string]placement{}})
 	evaluate := func(backend engine.Backend, programs []bytecode.Program, cases engine.Cases) (*engine.Evaluation, error) {
 		e.Settings.Backend = backend
 		return engine.Evaluate(t.Context(), &e, programs, cases, true, option)
