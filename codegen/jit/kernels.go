@@ -74,7 +74,7 @@ func NewKernels() (*Kernels, error) {
 	m.name("kernels", 0, codeBytes)
 	k := &Kernels{machine: m, header: native.Addresses(m.frame)}
 	k.main.parts, k.tail.parts, k.tail.masked = vm.Accumulators/m.lanes, vm.Accumulators/m.lanes, true
-	k.kernel.Vectors, k.kernel.TailVectors, k.kernel.Slots = interleaved, k.tail.parts, headerSlots
+	k.kernel.TailVectors, k.kernel.Slots = k.tail.parts, headerSlots
 	m.links.Constants = m.constants
 	k.start, _ = m.memory.Add(m.compiler.Start())
 	k.stop, _ = m.memory.Add(m.compiler.Stop())
@@ -133,15 +133,16 @@ func (k *Kernels) Compile(variant int32, f *lane.Func, shape Shape) error {
 	}
 	k.kernel.Operands = operands
 	k.kernel.Tail, k.kernel.TailLayout = k.tail.weave(f, k.from, k.to, len(operands), k.kernel.TailVectors)
-	entry, err := k.add(f)
+	entry, err := k.add(f, interleaved)
 	if err == nil {
 		k.header[x86.EntriesAt+variant] = uintptr(entry)
 	}
 	return err
 }
 
-func (k *Kernels) add(f *lane.Func) (native.Entry, error) {
-	k.kernel.Main, k.kernel.MainLayout = k.main.weave(f, k.from, k.to, len(k.kernel.Operands), interleaved)
+func (k *Kernels) add(f *lane.Func, vectors int) (native.Entry, error) {
+	k.kernel.Vectors = vectors
+	k.kernel.Main, k.kernel.MainLayout = k.main.weave(f, k.from, k.to, len(k.kernel.Operands), vectors)
 	return k.machine.place(k.machine.compiler.CompileKernel(&k.kernel, &k.machine.links))
 }
 
@@ -189,7 +190,8 @@ func (k *Kernels) Fuse(fused *Fused, f *lane.Func, from, to []Operand) {
 	}
 	k.from, k.to = number(k.from[:0], from), number(k.to[:0], to)
 	fused.step = append(fused.step, Stop)
-	fused.entry, _ = k.add(f)
+	// A whole program has work enough to overlap, and AVX2's 16 registers hold it only twice.
+	fused.entry, _ = k.add(f, interleaved/k.main.parts)
 }
 
 // RunFused applies fused code to as many of some rows as its loop takes, and returns how many.

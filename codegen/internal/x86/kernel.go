@@ -137,7 +137,7 @@ func (c *Compiler) loop(f *lane.Func, layout regalloc.Layout, vectors int, limit
 	skip := c.jump(ifNotBelow)
 	c.inRAX, c.held = -1, c.held[:0]
 	if limit == WholeAt {
-		c.holdSums(layout)
+		c.holdSums(layout, vectors)
 	}
 	top := len(c.code)
 	c.inRAX = -1
@@ -155,13 +155,13 @@ func (c *Compiler) loop(f *lane.Func, layout regalloc.Layout, vectors int, limit
 // holdSums moves a few sums to the last registers, in the layout too. Through
 // memory each round would wait for the store of the one before. With more sums,
 // a round is long enough to hide that.
-func (c *Compiler) holdSums(layout regalloc.Layout) {
+func (c *Compiler) holdSums(layout regalloc.Layout, vectors int) {
 	for _, to := range layout.To {
 		if to.Area() == regalloc.Sums {
 			c.held = append(c.held, to)
 		}
 	}
-	if len(c.held) > c.registers/4 {
+	if len(c.held) > c.registers/vectors {
 		c.held = c.held[:0]
 	}
 	for i, home := range c.held {
