@@ -57,7 +57,12 @@ type auditor[S any, V vm.Word] struct {
 
 // A sheet is one program on its way over the rows.
 type sheet[V vm.Word] struct {
-	tape  block.Tape
+	tape block.Tape
+	status[V]
+}
+
+// A status is the part of a sheet that starts afresh for each program.
+type status[V vm.Word] struct {
 	sums  block.Ref
 	first V
 	// An open sheet has rows to go. A failed one ranks last.
@@ -157,7 +162,7 @@ func (a *auditor[S, V]) evaluate(ctx context.Context, b *Batch, from, to int) er
 		if err != nil {
 			return err
 		}
-		sheets[i] = sheet[V]{tape: sheets[i].tape, failed: !viable}
+		sheets[i].status = status[V]{failed: !viable}
 	}
 	a.planner.Reset(a.table.Inputs())
 	a.target, a.planned = a.machine.Column(a.table.Target()), 0
@@ -281,7 +286,12 @@ func (a *auditor[S, V]) run(ctx context.Context, sheets []sheet[V]) error {
 }
 
 func (a *auditor[S, V]) finite(s *sheet[V]) bool {
-	return !slices.ContainsFunc(a.machine.Totals(s.sums), func(total float64) bool { return !isFinite(total) })
+	for _, total := range a.machine.Totals(s.sums) {
+		if !isFinite(total) {
+			return false
+		}
+	}
+	return true
 }
 
 // score writes the results of program i of a batch.
@@ -290,7 +300,7 @@ func (a *auditor[S, V]) score(ctx context.Context, s *sheet[V], b *Batch, i int)
 		b.Scores[i], _ = a.cache.Score(s.root)
 		return nil
 	}
-	if a.machine.UsesJIT() && !s.failed && a.finite(s) {
+	if s.failed = s.failed || !a.finite(s); a.machine.UsesJIT() && !s.failed {
 		if err := a.proofreader.spotCheck(ctx, b.Programs[i], a.table, a.machine.Totals(s.sums)); err != nil {
 			return err
 		}
@@ -304,7 +314,7 @@ func (a *auditor[S, V]) score(ctx context.Context, s *sheet[V], b *Batch, i int)
 	}
 	score := Score{Fitness: math.NaN()}
 	var settled bool
-	if s.failed = s.failed || !a.finite(s); s.failed {
+	if s.failed {
 		for k := range perCase {
 			perCase[k] = Score{Fitness: math.Inf(1)}
 		}

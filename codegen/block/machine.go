@@ -198,8 +198,10 @@ func (m *Machine[V]) Reset() {
 	}
 }
 
-func (m *Machine[V]) add(s store[V]) Ref {
-	m.stores, m.places = append(m.stores, s), append(m.places, jit.PlaceOf(s.words, s.kind == columnKind))
+func (m *Machine[V]) add(kind kind, words []V) Ref {
+	m.stores, m.places = append(m.stores, store[V]{}), append(m.places, jit.PlaceOf(words, kind == columnKind))
+	s := &m.stores[len(m.stores)-1]
+	s.kind, s.words = kind, words
 	return Ref(len(m.stores)-1) << 1
 }
 
@@ -229,11 +231,11 @@ func (m *Machine[V]) Column(words []V) Ref {
 		panic("block: a column must come from NewColumn")
 	}
 	m.rows = min(m.rows, len(words))
-	return m.add(store[V]{kind: columnKind, words: words})
+	return m.add(columnKind, words)
 }
 
 // Block returns scratch memory for the rows of the current block.
-func (m *Machine[V]) Block() Ref { return m.add(store[V]{kind: blockKind, words: m.words.take(Rows)}) }
+func (m *Machine[V]) Block() Ref { return m.add(blockKind, m.words.take(Rows)) }
 
 // Scalar returns an input that has one value in every row.
 func (m *Machine[V]) Scalar(value V) Ref {
@@ -246,11 +248,13 @@ func (m *Machine[V]) Set(scalar Ref, value V) { m.scalars[scalar.index()] = valu
 
 // Sums returns some sums, which start at 0.
 func (m *Machine[V]) Sums(count int) Ref {
-	s := store[V]{kind: sumsKind, words: m.words.take(count * vm.Accumulators), totals: m.totals.take(count)}
-	clear(s.words)
-	clear(s.totals)
-	m.sums = append(m.sums, m.add(s))
-	return m.sums[len(m.sums)-1]
+	words, totals := m.words.take(count*vm.Accumulators), m.totals.take(count)
+	for i := range totals {
+		totals[i], *(*[vm.Accumulators]V)(words[i*vm.Accumulators:]) = 0, [vm.Accumulators]V{}
+	}
+	sums := m.add(sumsKind, words)
+	m.sums, m.stores[sums.index()].totals = append(m.sums, sums), totals
+	return sums
 }
 
 // Totals returns what has been added to some sums.

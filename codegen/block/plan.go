@@ -2,6 +2,7 @@ package block
 
 import (
 	"encoding/binary"
+	"math"
 	"slices"
 
 	"github.com/pounce-gp/pounce/bytecode"
@@ -19,7 +20,7 @@ const MostSteps = 1 << 18
 // terminal for each.
 type Planner[V vm.Word] struct {
 	machine *Machine[V]
-	rules   [256]rule
+	rules   rules
 	// narrow says that every node is one byte.
 	narrow bool
 	// columns has the Ref of each input, plus 1 so that 0 means none yet.
@@ -30,9 +31,15 @@ type Planner[V vm.Word] struct {
 	padded []byte
 	trees  [][]node // of the program being planned
 	steps  []int32
-	// A tree is read backwards. The value at each height of the stack goes to the block there.
-	stack, blocks []Ref
+	// A tree is read backwards. The lowest levels of the stack have been given blocks.
+	stack  []level
+	blocks int
 }
+
+// A level is one height of the stack. A value that is computed there goes to its block.
+type level struct{ value, block Ref }
+
+const noBlock Ref = -1
 
 // The nodes of a tree come in no order that a CPU could predict, so the loops
 // over them use masks in place of branches wherever they can.
@@ -57,32 +64,37 @@ type node struct {
 	// A terminal's are neverFolded, and 0 keeps the other forms out of the inner loop.
 	length, scalars uint8
 	index           int32
+	// isStep is all ones for a function. The padding makes a node one move to copy.
+	isStep, _ int32
 }
 
-type rule struct {
-	node
-	width int32
-	// Each mask is all ones for a node of that kind.
-	isChoice, isConstant int32
+// rules says how to read each opcode. A node's place waits for the width of the
+// one before, so widths have a table of their own that takes one load.
+type rules struct {
+	nodes  [256]node
+	widths [256]uint8
+	// These masks are 0 for a node of another kind.
+	choiceBits, isConstant [256]uint32
 }
 
 // NewPlanner returns a planner for programs with one member.
 func NewPlanner[V vm.Word](m *Machine[V], grammar *bytecode.Grammar) *Planner[V] {
-	p := &Planner[V]{machine: m, trees: make([][]node, grammar.Roles()), narrow: true, stack: make([]Ref, window), blocks: make([]Ref, 0, window)}
+	p := &Planner[V]{machine: m, trees: make([][]node, grammar.Roles()), narrow: true}
+	p.deepen(window)
 	for op, s := range grammar.Symbols() {
-		r := rule{node: node{arity: uint8(len(s.Args))}, width: int32(1 + s.Operand.Width())}
+		r, width := node{arity: uint8(len(s.Args))}, uint8(1+s.Operand.Width())
 		switch {
 		case s.Kind == bytecode.Argument:
 			r.form, r.index = argument, int32(s.Index)
 		case s.Kind == bytecode.Call:
 			r.form, r.index = call, int32(s.Index)
 		case s.Operand == bytecode.Choice:
-			r.isChoice = -1
+			p.rules.choiceBits[op] = math.MaxUint16
 		case s.Operand != bytecode.NoOperand:
-			r.isConstant = -1
+			p.rules.isConstant[op] = math.MaxUint32
 		case s.Index < len(m.tables[0].Set.Primitives):
 			r.form, r.index, r.length, r.scalars = function, m.kernels[s.Index].firstVariant, r.arity+2, 1<<r.arity-1
-			if r.arity > mostNarrowInputs {
+			if r.isStep = -1; r.arity > mostNarrowInputs {
 				r.form, r.scalars = wideFunction, 0
 			}
 		default: // Reset binds these columns first
@@ -91,7 +103,7 @@ func NewPlanner[V vm.Word](m *Machine[V], grammar *bytecode.Grammar) *Planner[V]
 		if r.form == terminal {
 			r.scalars = neverFolded
 		}
-		p.rules[op], p.narrow = r, p.narrow && r.width == 1
+		p.rules.nodes[op], p.rules.widths[op], p.narrow = r, width, p.narrow && width == 1
 	}
 	return p
 }
@@ -99,15 +111,21 @@ func NewPlanner[V vm.Word](m *Machine[V], grammar *bytecode.Grammar) *Planner[V]
 // neverFolded is more than the bits of a narrow function's inputs.
 const neverFolded = 1 << mostNarrowInputs
 
+// mostBoundAtOnce is the most columns that all get a Ref, whether or not a program reads them.
+const mostBoundAtOnce = 128
+
 // Reset resets the machine, and sets the columns that programs read.
 func (p *Planner[V]) Reset(inputs [][]V) {
 	p.machine.Reset()
 	for _, column := range p.used {
 		p.columns[column] = 0
 	}
-	p.inputs, p.used, p.blocks = inputs, p.used[:0], p.blocks[:0]
+	for i := range p.stack[:p.blocks] {
+		p.stack[i].block = noBlock
+	}
+	p.inputs, p.used, p.blocks = inputs, p.used[:0], floor
 	p.columns = slices.Grow(p.columns[:0], len(inputs))[:len(inputs)]
-	for input := 0; input < len(inputs) && (p.narrow || input == 0); input++ {
+	for input := 0; input < len(inputs) && (p.narrow || len(inputs) <= mostBoundAtOnce); input++ {
 		p.bind(uint16(input))
 	}
 }
@@ -137,7 +155,7 @@ func (p *Planner[V]) Plan(t *Tape, program bytecode.Program) (output Ref, ok boo
 // floor is the height of the stack's first value. Any node may read those below, and ignore them.
 const floor = mostNarrowInputs
 
-func (p *Planner[V]) output() Ref { return p.stack[floor] }
+func (p *Planner[V]) output() Ref { return p.stack[floor].value }
 
 // Size returns the number of nodes in the latest program.
 func (p *Planner[V]) Size() (nodes int) {
@@ -150,27 +168,47 @@ func (p *Planner[V]) Size() (nodes int) {
 // read fills the first of some nodes from a tree, and returns those.
 func (p *Planner[V]) read(nodes []node, tree bytecode.Tree) []node {
 	if p.narrow {
+		nodes, rules := nodes[:len(tree)], &p.rules.nodes
 		for i, op := range tree {
-			nodes[i] = p.rules[op].node
+			nodes[i] = rules[op]
 		}
 		return nodes
 	}
 	m := p.machine
 	p.padded = append(append(p.padded[:0], tree...), 0, 0, 0, 0)
-	count, scalar, padded := 0, int32(len(m.scalars)), p.padded
-	scalars := slices.Grow(m.scalars, len(tree))[:len(m.scalars)+len(tree)]
-	for at := 0; at < len(tree); count++ {
-		r, operand := &p.rules[tree[at]], binary.LittleEndian.Uint32(padded[at+1:])
-		input := uint16(operand) & uint16(r.isChoice)
-		if p.columns[input] == 0 {
-			p.bind(input)
-		}
-		nodes[count], scalars[scalar] = r.node, native.FromBits[V](operand)
-		nodes[count].index = r.index | int32(p.columns[input]-1)&r.isChoice | (scalar<<1|1)&r.isConstant
-		at, scalar = at+int(r.width), scalar-r.isConstant
+	nodes, m.scalars = decode(&p.rules, p.padded, nodes, slices.Grow(m.scalars, len(tree)))
+	if len(p.inputs) > mostBoundAtOnce {
+		p.bindLate(nodes)
 	}
-	m.scalars = scalars[:scalar]
-	return nodes[:count]
+	return nodes
+}
+
+// decode reads a tree that has four spare bytes at its end, and appends its constants to
+// scalars, which has the room. The Ref of a column is twice its place among the inputs.
+func decode[V vm.Word](r *rules, padded []byte, nodes []node, scalars []V) ([]node, []V) {
+	count, scalar, room := 0, uint32(len(scalars)), scalars[:cap(scalars)]
+	for at := 0; at < len(padded)-4; count++ {
+		op, operand := padded[at], binary.LittleEndian.Uint32(padded[at+1:at+5])
+		at += int(r.widths[op])
+		n, isConstant := &nodes[count], r.isConstant[op]
+		*n, room[scalar] = r.nodes[op], native.FromBits[V](operand)
+		n.index |= int32(operand&r.choiceBits[op]<<1 | (2*scalar+1)&isConstant)
+		scalar -= isConstant
+	}
+	return nodes[:count], room[:scalar]
+}
+
+// bindLate gives the columns that some nodes read their Refs.
+func (p *Planner[V]) bindLate(nodes []node) {
+	for i := range nodes {
+		if n := &nodes[i]; n.form == terminal && !Ref(n.index).isScalar() {
+			input := uint16(Ref(n.index).index())
+			if p.columns[input] == 0 {
+				p.bind(input)
+			}
+			n.index = int32(p.columns[input] - 1)
+		}
+	}
 }
 
 func (p *Planner[V]) tooLong() bool {
@@ -188,7 +226,7 @@ func (p *Planner[V]) tooLong() bool {
 // expand leaves the value of a tree at a height of the stack. Its arguments lie below.
 func (p *Planner[V]) expand(nodes []node, base int) {
 	if need := base + len(nodes) + 1; need > len(p.stack) {
-		p.stack = append(p.stack, make([]Ref, need)...)
+		p.deepen(need)
 	}
 	for top := base; len(nodes) > 0; {
 		if nodes, top = p.expandPlain(nodes, top); len(nodes) == 0 {
@@ -196,14 +234,14 @@ func (p *Planner[V]) expand(nodes []node, base int) {
 		}
 		n := nodes[len(nodes)-1]
 		nodes, top = nodes[:len(nodes)-1], top-int(n.arity)
-		for top >= len(p.blocks) {
-			p.blocks = append(p.blocks, p.machine.Block())
+		for ; top >= p.blocks; p.blocks++ {
+			p.stack[p.blocks].block = p.machine.Block()
 		}
 		switch n.form {
 		case terminal:
-			p.stack[top] = Ref(n.index)
+			p.stack[top].value = Ref(n.index)
 		case argument:
-			p.stack[top] = p.stack[base-1-int(n.index)]
+			p.stack[top].value = p.stack[base-1-int(n.index)].value
 		case call:
 			p.call(n, top)
 		default:
@@ -213,14 +251,17 @@ func (p *Planner[V]) expand(nodes []node, base int) {
 	}
 }
 
+func (p *Planner[V]) deepen(levels int) {
+	p.stack = append(p.stack, slices.Repeat([]level{{block: noBlock}}, levels)...)
+}
+
 // expandPlain is the inner loop of expand. It stops at the first node that
 // needs more than a step or a push, and returns what is left.
 func (p *Planner[V]) expandPlain(nodes []node, top int) ([]node, int) {
 	for len(nodes) > 0 && top < nearTop {
 		p.steps = slices.Grow(p.steps, window)
 		first, at := max(len(nodes)-nearNodes, 0), len(p.steps)
-		left, height, words := expandNear(nodes[first:], uint8(top-floor), len(p.blocks)-floor,
-			(*[window]Ref)(p.stack), (*[window]Ref)(p.blocks[:window]), (*[window]int32)(p.steps[at:at+window]))
+		left, height, words := expandNear(nodes[first:], uint8(top-floor), (*[window]level)(p.stack), (*[window]int32)(p.steps[at:at+window]))
 		if nodes, top, p.steps = nodes[:first+left], int(height)+floor, p.steps[:at+int(words)]; left > 0 {
 			break
 		}
@@ -239,21 +280,20 @@ const (
 
 // expandNear takes nodes from the last on, while the stack stays within the heights that have a block. These
 // count from the floor. It returns how many nodes are left, the new height, and the words of steps.
-func expandNear(nodes []node, height uint8, heights int, values, blocks *[window]Ref, steps *[window]int32) (left int, _, at uint8) {
-	_, _, _ = values[0], blocks[0], steps[0]
+func expandNear(nodes []node, height uint8, stack *[window]level, steps *[window]int32) (left int, _, at uint8) {
+	_, _ = stack[0], steps[0]
 	for left = len(nodes); left > 0; left-- {
-		top, arity, all := int(height), nodes[left-1].arity, int32(nodes[left-1].scalars)
-		a, b, c := int32(values[top+2]), int32(values[top+1]), int32(values[top])
-		step := int(at)
-		steps[step+1], steps[step+2], steps[step+3] = a, b, c
-		scalars := (a&1 + b&1*2 + c&1*4) & all
-		if height -= arity; scalars == all || int(height) >= heights {
-			return left, height + arity, at
+		n, top, step := &nodes[left-1], (*[floor]level)(stack[height:]), (*[longestStep]int32)(steps[at:])
+		a, b, c := int32(top[2].value), int32(top[1].value), int32(top[0].value)
+		step[1], step[2], step[3] = a, b, c
+		scalars, below := (a&1+(b&1+c&1*2)*2)&int32(n.scalars), height-n.arity
+		to := &stack[int(below)+floor]
+		if scalars == int32(n.scalars) || to.block == noBlock {
+			break
 		}
-		index, result := nodes[left-1].index, int32(blocks[int(height)+floor])
-		steps[step], steps[step+1+int(arity&mostNarrowInputs)] = index+scalars, result
-		values[int(height)+floor] = Ref(result ^ (result^index)&-(all>>mostNarrowInputs))
-		at, height = at+nodes[left-1].length, height+1
+		result := n.index ^ (n.index^int32(to.block))&n.isStep
+		step[0], step[1+int(n.arity)&mostNarrowInputs], to.value = n.index+scalars, result, Ref(result)
+		at, height = at+n.length, below+1
 	}
 	return left, height, at
 }
@@ -263,15 +303,15 @@ func (p *Planner[V]) apply(n node, top int) {
 	steps := slices.Grow(p.steps, int(n.arity)+2)[:start+int(n.arity)+2]
 	step := steps[start:]
 	for i := range int(n.arity) {
-		arg := int32(p.stack[top+int(n.arity)-1-i])
+		arg := int32(p.stack[top+int(n.arity)-1-i].value)
 		step[1+i], scalars = arg, scalars|arg&1<<i
 	}
-	result := p.blocks[top]
+	result := p.stack[top].block
 	step[0], step[len(step)-1] = n.index+scalars, int32(result)
 	if scalars == 1<<n.arity-1 { // it is the same in every row
 		result, steps = p.machine.fold(step), steps[:start]
 	}
-	p.steps, p.stack[top] = steps, result
+	p.steps, p.stack[top].value = steps, result
 }
 
 // fold returns the result of a step whose inputs are all scalars.
@@ -289,11 +329,11 @@ func (m *Machine[V]) fold(step []int32) Ref {
 func (p *Planner[V]) call(n node, top int) {
 	above := top + int(n.arity)
 	p.expand(p.trees[n.index], above)
-	p.stack[top] = p.stack[above]
+	p.stack[top].value = p.stack[above].value
 	// The result's block moves down the stack with it.
-	for height := top + 1; height <= above && height < len(p.blocks); height++ {
-		if p.blocks[height] == p.stack[top] {
-			p.blocks[top], p.blocks[height] = p.blocks[height], p.blocks[top]
+	for height := top + 1; height <= above && height < p.blocks; height++ {
+		if p.stack[height].block == p.stack[top].value {
+			p.stack[top].block, p.stack[height].block = p.stack[height].block, p.stack[top].block
 		}
 	}
 }

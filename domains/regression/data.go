@@ -39,8 +39,9 @@ func NewData[F float32 | float64](columns [][]F, target []float64) (*Data, error
 func dataOf[F float32 | float64](columns [][]F, target []float64) *Data {
 	d := newData(len(columns), target)
 	for i, column := range columns {
+		input := d.inputs[i][:len(column)]
 		for row, x := range column {
-			d.inputs[i][row] = float32(x)
+			input[row] = float32(x)
 		}
 	}
 	return d
