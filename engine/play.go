@@ -110,7 +110,7 @@ func (r *referee[C, W]) Evaluate(ctx context.Context, b *Batch) (err error) {
 	r.playing, r.playingOn = nil, nil
 	defer func() {
 		if cause := recover(); cause != nil {
-			err = r.inContext(panicked(cause))
+			err = r.inContext(r.withShortTeam(panicked(cause)))
 		}
 	}()
 	if r.setup.Backend == Plugin { // for any that were not previewed
@@ -134,6 +134,14 @@ func (r *referee[C, W]) Evaluate(ctx context.Context, b *Batch) (err error) {
 
 func panicked(cause any) error {
 	return fmt.Errorf("the domain panicked: %v\n%s", cause, debug.Stack())
+}
+
+// withShortTeam names a likely cause of a panic. It is no error in itself, since settings may keep a step from running an agent.
+func (r *referee[C, W]) withShortTeam(err error) error {
+	if module, team := r.domain.Lanes, r.setup.Team; module != nil && module.Agents() > len(team) {
+		return fmt.Errorf("the world can run %d agents, but the team has %d (see Experiment.Team): %w", module.Agents(), len(team), err)
+	}
+	return err
 }
 
 func (r *referee[C, W]) inContext(err error) error {

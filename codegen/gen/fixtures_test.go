@@ -66,7 +66,7 @@ func runGo(t *testing.T, dir string, args ...string) {
 func TestFixtures(t *testing.T) {
 	module := newModule(t)
 	for name, liftable := range map[string]bool{
-		"everything": true, "borrowed": true, "formulas": true, "modern": true, "wide": true, "scored": false, "unliftable": false,
+		"everything": true, "borrowed": true, "formulas": true, "modern": true, "teams": true, "wide": true, "scored": false, "unliftable": false,
 	} {
 		t.Run(name, func(t *testing.T) {
 			dir := filepath.Join(module, name)

@@ -145,18 +145,6 @@ func (e *episode) loop(s *seating, team []int) *lane.Func {
 	return loop
 }
 
-// agentsCalled returns one more than the greatest agent that the step can run.
-func agentsCalled(module *lane.Module) (agents int) {
-	for _, f := range append([]lane.Func{module.Step}, module.Loops...) {
-		for _, in := range f.Code {
-			if in.Op == lane.Call {
-				agents = max(agents, int(in.C)+1)
-			}
-		}
-	}
-	return agents
-}
-
 // absentAgent stands in for a program that the team does not have, or that is too large. It faults.
 func absentAgent(results int) *lane.Func {
 	f := &lane.Func{Code: []lane.Instr{{Op: lane.Const}, {Op: lane.Const, A: -1}}, Results: make([]lane.Value, results)}

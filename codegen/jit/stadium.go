@@ -35,7 +35,7 @@ func (m *machine) build(e *episode, team []int, seats int) (*stadium, error) {
 	for i := range m.module.Loops {
 		inner = append(inner, recall(s.graph, &m.module.Loops[i], s))
 	}
-	loop, each := e.loop(s, team), offsets{max(len(team), agentsCalled(m.module)) * seats, len(inner)}
+	loop, each := e.loop(s, team), offsets{max(len(team), m.module.Agents()) * seats, len(inner)}
 	built, callees, params := &stadium{seats: seats}, m.slots, 0
 	err := m.link(each.repeat(inner), abreast*each.callees)
 	if err == nil {

@@ -84,6 +84,18 @@ type Module struct {
 	Unrounded string
 }
 
+// Agents returns one more than the greatest agent that the step can run.
+func (m *Module) Agents() (agents int) {
+	for _, f := range append([]Func{m.Step}, m.Loops...) {
+		for _, in := range f.Code {
+			if in.Op == Call {
+				agents = max(agents, int(in.C)+1)
+			}
+		}
+	}
+	return agents
+}
+
 // A Primitive takes its inline operand, its eager arguments, the state and the
 // senses, and returns its result and the new state. Its Call k passes the state
 // to lazy argument k, and likewise gets a result and the new state.
