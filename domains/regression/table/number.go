@@ -106,8 +106,8 @@ func parseCell(cell []byte, mark DecimalMark) (float64, cellKind) {
 
 // parseFormatted reads thousands marks, full-width digits and the typographic minus.
 func parseFormatted(cell []byte, mark DecimalMark) (float64, bool) {
-	// Most text and dates are turned away here, before anything is allocated.
-	if len(cell) > maxFormattedBytes {
+	// Most text, dates and rows split at the wrong separator are turned away here, before anything is allocated.
+	if len(cell) > maxFormattedBytes || bytes.Count(cell, []byte{byte(mark)}) > 1 {
 		return 0, false
 	}
 	for i, c := range cell {
