@@ -40,6 +40,8 @@ type race struct {
 	train, test         fit.Data
 	trainPath, testPath string
 	target              float64
+	// idle is the greatest share of its time that a run of Operon did not have the CPU.
+	idle float64
 }
 
 func prepareFit(ctx context.Context, w *workshop, row Row) (job, error) {
@@ -51,7 +53,16 @@ func prepareFit(ctx context.Context, w *workshop, row Row) (job, error) {
 		return job{}, err
 	}
 	peers, err := r.setTarget(ctx)
-	return job{Work{Cases: len(r.train.Target), Fitness: "r2", Target: &r.target}, peers, r.chase}, err
+	return job{Work{Cases: len(r.train.Target), Fitness: "r2", Target: &r.target, Doubt: r.doubt()}, peers, r.chase}, err
+}
+
+// doubt warns of a busy machine, since Operon's limit is on the clock.
+func (r *race) doubt() string {
+	const tolerated = 0.1
+	if r.idle <= tolerated {
+		return ""
+	}
+	return fmt.Sprintf("The machine was busy: a run of Operon had only %.0f%% of a core, so the target may be too low.", 100*(1-r.idle))
 }
 
 func (r *race) load(name string) error {
@@ -97,7 +108,8 @@ func (r *race) setTarget(ctx context.Context) (peers []contender, _ error) {
 			if err != nil {
 				return nil, fmt.Errorf("running Operon: %w", err)
 			}
-			traces[seed], finals = trace, append(finals, 1-trace[len(trace)-1].testError)
+			last := trace[len(trace)-1]
+			traces[seed], finals, r.idle = trace, append(finals, 1-last.testError), max(r.idle, 1-last.CPUSeconds/last.Seconds)
 		}
 		if median := spread(finals).Median; median > r.target {
 			r.target = median

@@ -18,6 +18,9 @@ import (
 // operonSize is Operon's default limit. One of its variables carries a weight, and is three of our nodes.
 const operonSize = 50
 
+// On fewRows, Operon's JIT takes five times as long as its interpreter, and on fewer still longer.
+const fewRows = 1000
+
 // An operonMode is one way to run Operon.
 type operonMode struct {
 	name  string
@@ -37,7 +40,11 @@ func (w *workshop) operonRuns(e *engine.Experiment) (peers []contender, _ error)
 	population := strconv.Itoa(s.Population)
 	// Operon does not count the first generation.
 	flags := slices.Concat(data, []string{"--population-size", population, "--pool-size", population, "--generations", strconv.Itoa(s.Generations - 1), "--iterations", "0"})
-	for _, mode := range []operonMode{{"Operon", nil}, {"Operon, jit", []string{"--jit"}}} {
+	modes := []operonMode{{"Operon", nil}}
+	if s.Training > fewRows {
+		modes = append(modes, operonMode{"Operon, jit", []string{"--jit"}})
+	}
+	for _, mode := range modes {
 		peers = append(peers, contender{mode.name, func(ctx context.Context, seed uint64) (Sample, error) {
 			trace, err := w.operon(ctx, functions, seed, slices.Concat(flags, mode.flags))
 			if err != nil {

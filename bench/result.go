@@ -30,6 +30,8 @@ type Work struct {
 	Minimise bool   `json:"minimise"`
 	// Target is set if the contenders race to that fitness.
 	Target *float64 `json:"target,omitempty"`
+	// Doubt, if it is set, says why the row should be measured again.
+	Doubt string `json:"doubt,omitempty"`
 }
 
 // A Sample is what one run did.

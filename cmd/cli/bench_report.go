@@ -36,6 +36,9 @@ func printRow(r bench.Result, withLegend bool) error {
 			line("  " + e.Name + " did not run: " + e.Failure)
 		}
 	}
+	if r.Doubt != "" {
+		line("  " + r.Doubt)
+	}
 	return table.Flush()
 }
 
