@@ -32,8 +32,11 @@ var phaseRules = []phaseRule{
 	{name: "tuning constants", functions: []string{").Improve"}},
 	{name: "simplifying", files: []string{"codegen/internal/expand/", "codegen/simplify/"}},
 	{
-		name: "compiling", functions: []string{"jit.(*programs).compile", ").compileEpisode"},
-		files: []string{"codegen/internal/x86/", "codegen/vm/linker.go", "codegen/block/plan.go", "codegen/block/fuse.go", "codegen/emit/", "codegen/plugins/"},
+		name: "compiling", functions: []string{"jit.(*programs).compile", "jit.(*programs).add", "jit.(*machine).build"},
+		files: []string{
+			"codegen/internal/regalloc/", "codegen/internal/x86/", "codegen/jit/tailor.go", "codegen/vm/linker.go",
+			"codegen/block/plan.go", "codegen/block/fuse.go", "codegen/emit/", "codegen/plugins/",
+		},
 	},
 	{name: MachineCode, functions: []string{MachineCode, "native.enter"}},
 	{name: "programs on the VM", functions: []string{"pounceMachine).execute", "pounceMachine).run"}},

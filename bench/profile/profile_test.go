@@ -98,6 +98,16 @@ func TestASampleGoesToItsInnermostPhase(t *testing.T) {
 	}
 }
 
+func TestARingsPlanIsCompiling(t *testing.T) {
+	var lines []stacks.Line
+	for _, file := range []string{"codegen/internal/regalloc/ring.go", "codegen/jit/programs.go"} {
+		lines = append(lines, stacks.Line{Function: &stacks.Function{Filename: "module/" + file}})
+	}
+	if got := phaseRules[ruleOf(&stacks.Sample{Location: []*stacks.Location{{Line: lines}}})].name; got != "compiling" {
+		t.Errorf("the phase is %q", got)
+	}
+}
+
 // A file that is renamed would otherwise move its time to another phase in silence.
 func TestPhasesNameFilesThatExist(t *testing.T) {
 	for _, rule := range phaseRules {

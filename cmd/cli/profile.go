@@ -53,6 +53,9 @@ func profileCommand(a *app) *cobra.Command {
 		c.MarkFlagsMutuallyExclusive("show", "json")
 	}
 	cmd.Flags().StringVar(&p.program, "program", "", "with --show: take the programs in a `file`, and do not evolve")
+	for _, ofARun := range []string{"pprof", "cpu-profile", "perf-map"} {
+		cmd.MarkFlagsMutuallyExclusive("program", ofARun)
+	}
 	cmd.AddCommand(fit)
 	return cmd
 }

@@ -20,6 +20,9 @@ const (
 	codeBytes   = 4 << 20
 	frameSlots  = 1 << 14
 	poolVectors = 1 << 14
+	// stepBytes is where programs begin, unless the step needs more. The step is compiled
+	// again and again, and a perf map cannot say that an address has changed its name.
+	stepBytes = 256 << 10
 	// nearSlots is the scratch of a ring. Low slots are quicker to encode.
 	nearSlots = 96
 )

@@ -44,6 +44,8 @@ func NewPlayer[W any](module *lane.Module, grammar *bytecode.Grammar, team []int
 	if err != nil {
 		return nil, err
 	}
+	m.name("the world's step", 0, stepBytes)
+	m.name("programs", stepBytes, codeBytes)
 	return &Player[W]{machine: m, grammar: grammar, team: team}, nil
 }
 
@@ -104,8 +106,6 @@ func (p *Player[W]) build() (err error) {
 		if err == nil && p.stadiums[seats] == nil {
 			p.stadiums[seats], err = m.build(p.episode, p.team, seats)
 			p.forget()
-			m.name("the world's step", 0, m.code)
-			m.name("programs", m.code, codeBytes)
 		}
 		if err == nil {
 			p.stadiums[seats].starts = starts

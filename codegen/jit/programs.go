@@ -61,6 +61,7 @@ func newPrograms(m *machine, grammar *bytecode.Grammar) *programs {
 // forget discards the code of every program.
 func (p *programs) forget() {
 	p.machine.dropPrograms()
+	p.machine.memory.SkipTo(stepBytes)
 	p.forgetValues()
 	p.forgetTexts()
 	p.stale = false
@@ -80,7 +81,7 @@ func (p *programs) forgetTexts() {
 
 // crowded reports whether it is time to forget.
 func (p *programs) crowded() bool {
-	return p.stale || p.machine.memory.Used()-p.machine.code > codeLimit
+	return p.stale || p.machine.memory.Used()-max(p.machine.code, stepBytes) > codeLimit
 }
 
 // field finds the code of each member of a program, which is valid until forget is called.

@@ -54,6 +54,9 @@ func (m *Memory) Used() int { return m.used }
 // Truncate discards the functions that were added after Used returned the given number.
 func (m *Memory) Truncate(used int) { m.used = used }
 
+// SkipTo leaves any room before an offset empty. It must be a multiple of a cache line.
+func (m *Memory) SkipTo(offset int) { m.used = max(m.used, offset) }
+
 // Run calls a function, which must stay within the three areas. Go cannot
 // preempt it, so it must also return soon.
 func Run(entry Entry, frame, pool, results []uint32) {
