@@ -42,7 +42,7 @@ var phaseRules = []phaseRule{
 	{name: "programs on the VM", functions: []string{"pounceMachine).execute", "pounceMachine).run"}},
 	{name: "the world's step on the VM", functions: []string{"pounceMachine).enter", "pounceMachine).Play"}},
 	{name: "plugins", functions: []string{"PouncePlay"}},
-	{name: "cache", files: []string{"codegen/jit/programs.go", "codegen/jit/memory.go", "engine/scorecache.go", "bytecode/dag/", "codegen/block/cache.go"}},
+	{name: "cache", files: []string{"codegen/jit/programs.go", "codegen/jit/ledger.go", "engine/scorecache.go", "bytecode/dag/", "codegen/block/cache.go"}},
 	{name: "cases and scores", files: []string{"engine/play", "engine/tally.go", "engine/sample.go", "codegen/block/"}},
 	{name: "statistics", files: []string{"engine/worker.go", "engine/front.go", "engine/generation.go"}},
 	{name: "checkpoints and history", functions: []string{"compress/zstd"}, files: []string{"engine/save.go", "engine/history", "cmd/internal/runfolder/"}},

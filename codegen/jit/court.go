@@ -9,7 +9,7 @@ import (
 // A court is the part of the frame for one of the vectors that a native call plays.
 type court struct {
 	lanes                  int
-	callees, carried, read []uint32
+	callees, carried, read []uint32 // the programs' entries, and the two kinds of parameter of the episode
 
 	start int // the vector of worlds whose unchanging words it holds
 }

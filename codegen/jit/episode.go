@@ -35,7 +35,7 @@ const (
 )
 
 // newEpisode takes every word that could be a setting to be one, with the
-// value that it has in the first lane of the given vectors.
+// value that it has in the first lane of the given vectors, which are [lane.Width] wide.
 func newEpisode(step *lane.Func, world []uint32) *episode {
 	e := &episode{step: step}
 	used, picked := operandsOf(step), make([]bool, len(step.Code))
@@ -105,6 +105,7 @@ func (e *episode) unsettle(vectors []uint32, lanes int) bool {
 	return len(kept) < before
 }
 
+// loop returns the function that plays one court, until no lane is active or its steps run out.
 func (e *episode) loop(s *seating, team []int) *lane.Func {
 	g := s.graph
 	g.Reset()
@@ -143,11 +144,4 @@ func (e *episode) loop(s *seating, team []int) *lane.Func {
 	loop.Results = loop.Results[len(calls):]
 	loop.Loops, loop.Carried = true, len(results)
 	return loop
-}
-
-// absentAgent stands in for a program that the team does not have, or that is too large. It faults.
-func absentAgent(results int) *lane.Func {
-	f := &lane.Func{Code: []lane.Instr{{Op: lane.Const}, {Op: lane.Const, A: -1}}, Results: make([]lane.Value, results)}
-	f.Results[results-1] = 1
-	return f
 }

@@ -9,9 +9,9 @@ import (
 // until its longest episode is over, so worlds that have taken equally long go together.
 type lineup struct {
 	order   []int32 // the world in each lane
-	lengths []int64 // of each world's episodes so far
+	lengths []int64 // of each world's episodes so far, in programs run
 	played  int     // programs
-	due     int     // when the order is next revised
+	due     int     // the value of played at which the order is next revised
 
 	lanes []int32 // scratch
 	words []uint32

@@ -4,11 +4,16 @@
 // It gives the same bits as the domain's Go, or else says that a case or a
 // program must be run on the VM. It needs neither cgo nor a toolchain. Every
 // type here belongs to one goroutine, and must be closed.
+//
+// [Kernels] serves tables, and a [Player] plays episodes. A player compiles the
+// world's step into a loop, a stadium, that plays two vectors of worlds at once.
+// Each vector has a court, its part of the frame, which also holds the addresses
+// of the programs that the step calls. The lanes of a court are divided into one
+// to four seats, each for the cases of one team; see [Layout].
 package jit
 
 import (
 	"errors"
-	"fmt"
 
 	"github.com/pounce-gp/pounce/codegen/internal/native"
 	"github.com/pounce-gp/pounce/codegen/internal/regalloc"
@@ -70,19 +75,6 @@ func (m *machine) vectors(first, count int) []uint32 {
 	return m.frame[first*m.lanes:][:count*m.lanes]
 }
 
-// CheckRounding fails if there is a place with an unrounded product, and this build of Go fuses.
-func CheckRounding(unrounded string) error {
-	if unrounded != "" && goFuses() {
-		return fmt.Errorf("%s: this build of Go may fuse the product with a sum; write float32(x*y)", unrounded)
-	}
-	return nil
-}
-
-// fusible is a variable so that the compiler cannot fold the test in goFuses.
-var fusible = [2]float32{1 + 0x1p-13, -1}
-
-func goFuses() bool { return fusible[0]*fusible[0]+fusible[1] != 0x1p-12 }
-
 // restart discards all code, and links the module's tables, for programs whose result has some words.
 func (m *machine) restart(words int) (err error) {
 	m.code, m.pool = 0, 0
@@ -91,6 +83,13 @@ func (m *machine) restart(words int) (err error) {
 	m.slots, m.results = m.module.State+m.module.Senses+nearSlots, words+m.module.State
 	m.absent, _, err = m.addPermanent(absentAgent(m.results))
 	return err
+}
+
+// absentAgent stands in for a program that the team does not have, or that is too large. It faults.
+func absentAgent(results int) *lane.Func {
+	f := &lane.Func{Code: []lane.Instr{{Op: lane.Const}, {Op: lane.Const, A: -1}}, Results: make([]lane.Value, results)}
+	f.Results[results-1] = 1
+	return f
 }
 
 // link discards all programs, and gives the code that follows some callees and loops.

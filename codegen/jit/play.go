@@ -17,7 +17,7 @@ type Outcome[W any] struct {
 	// change as the episode left it.
 	Worlds []W
 	// Unfinished lists, in order, those of them that must be played on the VM:
-	// they would panic or are too long, or the program is too large.
+	// they fault or are too long, or the program is too large.
 	Unfinished []int
 	// Executions counts the programs run in the other episodes.
 	Executions int64
@@ -63,35 +63,42 @@ func (r *round[W]) membersOf(program int) []native.Entry {
 	return r.entries[program*members:][:members]
 }
 
-// compile finds the code of as many programs as fit, and returns where they end.
+// compile finds the code of as many programs as fit, and returns where they end:
+// after the last, or else after whole vectors of seats, as own cases are packed.
 // A CPU is slow to run code while more is being written beside it, so none is played meanwhile.
 func (r *round[W]) compile(programs []bytecode.Program, from int) (to int) {
 	for to = from; to < len(programs); to++ {
-		crowded := r.programs.crowded()
-		if !crowded && r.programs.field(r.membersOf(to), programs[to]) == nil {
+		if !r.programs.crowded() && r.programs.field(r.membersOf(to), programs[to]) == nil {
 			continue
 		}
 		if whole := to - (to-from)%r.layout.Seats; whole > from {
 			return whole
 		}
-		r.forget()
-		for to = from; to < min(from+r.layout.Seats, len(programs)); to++ {
-			if members := r.membersOf(to); r.programs.field(members, programs[to]) != nil {
-				copy(members, slices.Repeat([]native.Entry{r.machine.absent}, len(members)))
-			}
-		}
-		to--
+		to = r.compileAfresh(programs, from) - 1
 	}
 	return to
 }
 
+// compileAfresh discards all code and compiles one vector's programs, of which
+// any that still do not fit are absent. It returns where they end.
+func (r *round[W]) compileAfresh(programs []bytecode.Program, from int) (to int) {
+	r.forget()
+	for to = from; to < min(from+r.layout.Seats, len(programs)); to++ {
+		if members := r.membersOf(to); r.programs.field(members, programs[to]) != nil {
+			copy(members, slices.Repeat([]native.Entry{r.machine.absent}, len(members)))
+		}
+	}
+	return to
+}
+
+// playAll plays the compiled programs, except those whose code has a record.
 func (r *round[W]) playAll(from, to int) error {
 	r.fresh, r.known = r.fresh[:0], r.known[:0]
-	r.memory.makeRoom(to-from, r.layout.cases())
+	r.ledger.makeRoom(to-from, r.layout.cases())
 	for program := from; program < to; program++ {
 		record, known := NoRecord, false
-		if members := r.membersOf(program); r.shared() && members[0] != r.machine.absent {
-			record, known = r.memory.record(members, r.layout.cases())
+		if members := r.membersOf(program); r.sameCases() && members[0] != r.machine.absent {
+			record, known = r.ledger.record(members, r.layout.cases())
 		}
 		if known {
 			r.known = append(r.known, game{program, record})
@@ -107,7 +114,7 @@ func (r *round[W]) playAll(from, to int) error {
 		if err := r.playOwn(games); err != nil {
 			return err
 		}
-		if r.lineup.played += len(games); r.lineup.played >= r.lineup.due && r.layout.vectors() > abreast && r.shared() {
+		if r.lineup.played += len(games); r.lineup.played >= r.lineup.due && r.layout.vectors() > abreast && r.sameCases() {
 			r.lineup.revise(r.own, r.layout, r.taken.Len())
 			r.stadiums[1].vacate()
 		}
@@ -164,7 +171,7 @@ func (r *round[W]) playOwn(games []game) error {
 
 // turnOf returns which part of the loaded worlds a game has.
 func (r *round[W]) turnOf(g game) int {
-	if r.shared() {
+	if r.sameCases() {
 		return 0
 	}
 	return g.program

@@ -2,7 +2,6 @@ package jit
 
 import (
 	"errors"
-	"slices"
 
 	"github.com/pounce-gp/pounce/bytecode"
 	"github.com/pounce-gp/pounce/codegen/internal/native"
@@ -19,15 +18,15 @@ type Player[W any] struct {
 
 	episode        *episode
 	stadiums       [mostSeats + 1]*stadium // by their seats; each is built when it is first needed
-	cramped        bool                    // there is room for only one
+	cramped        bool                    // the stadiums did not all fit, so no vector is shared
 	taken, changed native.Words[W]         // those that Load packs, and those that Play unpacks
 
 	worlds      []W
 	layout      Layout   // of the worlds that each program plays
 	own, seated []uint32 // the taken words of each vector in turn
-	places      []int32
+	places      []int32  // scratch: the world in each lane
 	lineup      lineup
-	memory      memory
+	ledger      ledger
 
 	entries      []native.Entry // of the members of the programs in play
 	fresh, known []game
@@ -53,7 +52,7 @@ func NewPlayer[W any](module *lane.Module, grammar *bytecode.Grammar, team []int
 func (p *Player[W]) Close() error { return p.machine.memory.Close() }
 
 // Remember sets how many episodes may have a record. See [Outcome].
-func (p *Player[W]) Remember(episodes int) { p.memory = memory{limit: episodes} }
+func (p *Player[W]) Remember(episodes int) { p.ledger = ledger{limit: episodes} }
 
 // Load takes the worlds that episodes start from, and keeps the slice. Each
 // program will play perProgram of them, which is at least one: all, or else the
@@ -66,12 +65,12 @@ func (p *Player[W]) Load(worlds []W, perProgram int) error {
 		p.prepare()
 	}
 	p.programs.careful = perProgram >= carefulCases
-	p.memory.forget()
+	p.ledger.forget()
 	p.lineup.reset(p.layout.cases())
 	for !p.pack() {
 		p.demolish()
 	}
-	err := p.build()
+	err := p.readyStadiums()
 	if err != nil && !p.cramped {
 		p.cramped = true
 		p.demolish()
@@ -96,8 +95,8 @@ func (p *Player[W]) demolish() {
 	p.taken, p.changed = native.WordsOf[W]().Only(p.episode.positions()), native.WordsOf[W]().Only(p.episode.changed)
 }
 
-// build readies the stadiums that the layout needs.
-func (p *Player[W]) build() (err error) {
+// readyStadiums builds any that the layout needs, and gives them their starts.
+func (p *Player[W]) readyStadiums() (err error) {
 	m := p.machine
 	if p.stadiums == [len(p.stadiums)]*stadium{} {
 		err = m.restart(m.module.Words[p.grammar.Result()])
@@ -121,53 +120,11 @@ func (p *Player[W]) build() (err error) {
 	return err
 }
 
-func (p *Player[W]) shared() bool { return p.layout.cases() == len(p.worlds) }
+// sameCases reports whether every program plays all the worlds.
+func (p *Player[W]) sameCases() bool { return p.layout.cases() == len(p.worlds) }
 
+// forget discards the programs, and the records with them, since new code will take their addresses.
 func (p *Player[W]) forget() {
 	p.programs.forget()
-	p.memory.forget()
-}
-
-// pack fills the starts, unless it finds that the episode must change. Spare
-// lanes repeat a case beside them, which keeps them in step and indices uniform.
-func (p *Player[W]) pack() bool {
-	l, cases := p.layout, p.layout.cases()
-	p.own, p.seated, p.places = p.own[:0], p.seated[:0], slices.Grow(p.places[:0], l.Lanes)[:l.Lanes]
-	for first := 0; first < len(p.worlds); first += cases {
-		for from := 0; from < l.Own; from += l.Lanes {
-			countOff(p.places, first+from, l.Own-from)
-			if !p.packVector(&p.own) {
-				return false
-			}
-		}
-	}
-	for first := 0; first < len(p.worlds) && l.Seated > 0; first += l.Seats * cases {
-		countOff(p.places, first+l.Own, 1)
-		for seat := range l.Seats {
-			from := first + seat*cases
-			if from >= len(p.worlds) {
-				from = first
-			}
-			countOff(p.places[seat*l.seatLanes():][:l.seatLanes()], from+l.Own, l.Seated)
-		}
-		if !p.packVector(&p.seated) {
-			return false
-		}
-	}
-	return true
-}
-
-// countOff gives places some numbers from the first on, and then repeats the last.
-func countOff(places []int32, first, count int) {
-	for i := range places {
-		places[i] = int32(first + min(i, count-1))
-	}
-}
-
-func (p *Player[W]) packVector(starts *[]uint32) bool {
-	lanes, from := len(p.places), len(*starts)
-	to := from + p.taken.Len()*lanes
-	*starts = slices.Grow(*starts, to-from)[:to]
-	p.taken.Pack((*starts)[from:], p.worlds, p.places)
-	return !p.episode.unsettle((*starts)[to-len(p.episode.settled)*lanes:], lanes)
+	p.ledger.forget()
 }

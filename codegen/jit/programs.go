@@ -16,11 +16,13 @@ const (
 	// more in cache misses and page faults than the old code saves.
 	codeLimit = 2 << 20
 	// carefulCases is the number from which code that is a tenth faster repays a slower compiler.
+	// It must not exceed the cases that the engine loads at once.
 	carefulCases = 256
-	textLimit    = 1 << 20
+	textLimit    = 1 << 20 // bytes
 	textBits     = 14
 	// A hit saves as much as this many look-ups cost.
-	textsPerHit    = 6
+	textsPerHit = 6
+	// After patience look-ups that no hit has paid for, rest members go without one.
 	patience, rest = 4096, 16 * 4096
 )
 

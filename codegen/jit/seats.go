@@ -3,7 +3,7 @@ package jit
 import "github.com/pounce-gp/pounce/codegen/lane"
 
 // A seating lets teams share the lanes of one vector, and so the cost of the
-// world's step. An agent's call becomes one for each seat: callee agent*seats + s.
+// world's step. An agent's call becomes one for each seat: callee agent*seats + seat.
 type seating struct {
 	graph                 *lane.Graph
 	seats, width, results int
@@ -37,8 +37,8 @@ func (s *seating) merge(into []lane.Value, seat int, words []lane.Value) []lane.
 	return into
 }
 
-// recall returns a step or loop in which a callee stands in for the calls.
-func recall(g *lane.Graph, f *lane.Func, callee lane.Callee) (rewritten lane.Func) {
+// redirect returns a step or loop in which a callee stands in for the calls.
+func redirect(g *lane.Graph, f *lane.Func, callee lane.Callee) (rewritten lane.Func) {
 	params := g.Params(f.Params)
 	g.Extract(&rewritten, g.Inline(nil, f, params, callee), params)
 	rewritten.Loops, rewritten.Carried = f.Loops, f.Carried

@@ -33,7 +33,7 @@ func (m *machine) build(e *episode, team []int, seats int) (*stadium, error) {
 	s := &seating{lane.NewGraph(m.module.Tables), seats, m.lanes / seats, m.results}
 	var inner []lane.Func
 	for i := range m.module.Loops {
-		inner = append(inner, recall(s.graph, &m.module.Loops[i], s))
+		inner = append(inner, redirect(s.graph, &m.module.Loops[i], s))
 	}
 	loop, each := e.loop(s, team), offsets{max(len(team), m.module.Agents()) * seats, len(inner)}
 	built, callees, params := &stadium{seats: seats}, m.slots, 0

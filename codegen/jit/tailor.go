@@ -37,9 +37,9 @@ func tailored(module *lane.Module, grammar *bytecode.Grammar, cases int) *lane.M
 		fitted.Primitives[i].Func = t.primitive(i, module.State+fitted.Senses)
 	}
 	for i := range fitted.Loops {
-		fitted.Loops[i] = recall(t.graph, &module.Loops[i], &t)
+		fitted.Loops[i] = redirect(t.graph, &module.Loops[i], &t)
 	}
-	fitted.Step = recall(t.graph, &module.Step, &t)
+	fitted.Step = redirect(t.graph, &module.Step, &t)
 	return &fitted
 }
 

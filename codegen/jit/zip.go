@@ -14,8 +14,8 @@ const abreast = 2
 // another chain beside it.
 //
 // The carried parameters of all come first, and then the others of all. Each
-// has callees and loops of its own. The loop goes on while
-// any would, so another round must do no harm to one that has finished.
+// has callees and loops of its own. The loop goes on while any would, so
+// another round must do no harm to one that has finished.
 func zip(loop *lane.Func, each offsets) *lane.Func {
 	z := zipper{loop: loop, each: each, f: &lane.Func{Params: abreast * loop.Params, Loops: true, Carried: abreast * loop.Carried}}
 	for from := 0; from < len(loop.Code); {

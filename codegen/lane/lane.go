@@ -62,8 +62,9 @@ func (f *Func) Returned() []Value {
 //
 // The words of the agent that some primitive may change are its state, and the
 // other words that some primitive reads are its senses. The state ends with one
-// more word, the fault mask, which is set where Go would have panicked or a
-// loop ran too long. Such a case must be run again as Go.
+// more word, the fault mask, which is set where Go would have panicked, a loop
+// ran too long, or a number was too wide for the lanes' arithmetic. The other
+// words of such a lane mean nothing, and its case must be run again as Go.
 type Module struct {
 	Tables [][]uint32
 	Loops  []Func
