@@ -9,6 +9,7 @@ import (
 
 	"github.com/pounce-gp/pounce/bytecode"
 	"github.com/pounce-gp/pounce/bytecode/random"
+	"github.com/pounce-gp/pounce/codegen/jit"
 	"github.com/pounce-gp/pounce/domains/fixtures/hash"
 	"github.com/pounce-gp/pounce/engine"
 	"github.com/pounce-gp/pounce/engine/domaintest"
@@ -132,5 +133,24 @@ func TestATeamThatLacksAnAgentFails(t *testing.T) {
 				t.Errorf("with %d agents, %s gives the error %.200v", size, backend, err)
 			}
 		}
+	}
+}
+
+func TestPerfGetsOneNameForEachAddress(t *testing.T) {
+	needsJIT(t)
+	var names strings.Builder
+	jit.NameCode(&names)
+	defer jit.NameCode(nil)
+	matchesVM(t, experiment(clones), engine.JIT, 16, 2)
+	var end uint64
+	for line := range strings.Lines(names.String()) {
+		var from, size uint64
+		if _, err := fmt.Sscanf(line, "%x %x", &from, &size); err != nil || from < end {
+			t.Fatalf("the map is\n%s", &names)
+		}
+		end = from + size
+	}
+	if end == 0 {
+		t.Error("nothing is named")
 	}
 }
