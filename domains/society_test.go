@@ -30,6 +30,7 @@ func TestSocietiesAreTheSameOnEveryBackEndAndResumed(t *testing.T) {
 		"rendezvous-6": "mutation=30 point-mutation=30 free-breeding=true",
 		"pursuit-7a":   "dynamic-subset=3 boundary=50",
 		"pursuit-7b":   "coevolve=true demes=2 screen=3",
+		"rendezvous-5": "hits-first=true challengers=600 challenge-after=1 uniform-crossover=20",
 		"pursuit-1b":   "coevolve=true demes=4",
 	} {
 		settings += " population=100 generations=4 init-depth=3 testing=20 "
@@ -67,6 +68,35 @@ func TestANewcomerLearnsItsPartnersConvention(t *testing.T) {
 		domaintest.Must(t, err)
 		if r.Test.Hits < 600 || abroad.Scores[0].Hits > r.Test.Hits/4 {
 			t.Errorf("a newcomer meets its own partner %d times, and the other %d", r.Test.Hits, abroad.Scores[0].Hits)
+		}
+	}
+}
+
+func TestChallengersImproveTheBestAndLeaveThePopulationAlone(t *testing.T) {
+	const settings = "population=200 generations=20 training=1000 hits-first=true mutation=40 insert-mutation=30 "
+	plain, hits := evolve(t, withSettings(t, "rendezvous-5", settings)), 0
+	e := withSettings(t, "rendezvous-5", settings+"challengers=1000 challenge-after=15")
+	raced := evolve(t, e, engine.Observe(func(p engine.Progress) {
+		if p.Train.Hits < hits {
+			t.Errorf("generation %d takes the best from %d hits to %d", p.Generations, hits, p.Train.Hits)
+		}
+		hits = p.Train.Hits
+	}))
+	if raced.Digest != plain.Digest || raced.Individuals != plain.Individuals+5*1000 {
+		t.Errorf("the run has %d individuals and ends as %s, against %d and %s", raced.Individuals, raced.Digest, plain.Individuals, plain.Digest)
+	}
+	if raced.Test.Hits < plain.Test.Hits+50 {
+		t.Errorf("challengers take the unseen meetings from %d to %d", plain.Test.Hits, raced.Test.Hits)
+	}
+}
+
+func TestChallengersThatCannotWorkAreRefused(t *testing.T) {
+	for settings, want := range map[string]string{
+		"hits-first=false": "hits-first=true", "training=0": "training set", "rescore=false": "rescore=true", "": "history",
+	} {
+		e := withSettings(t, "rendezvous-5", "challengers=1 hits-first=true "+settings)
+		if _, err := engine.Run(t.Context(), e, engine.Births(func(*engine.Birth) error { return nil })); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want an error with %q", settings, err, want)
 		}
 	}
 }

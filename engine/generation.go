@@ -70,6 +70,9 @@ func newEvolution(e *Experiment, o *options) (*evolution, error) {
 	if s.DynamicSubset > 0 && !v.sampler.samplesTraining() {
 		return nil, errors.New("dynamic-subset needs a sample that is smaller than the training set")
 	}
+	if err := v.checkChallenge(o); err != nil {
+		return nil, err
+	}
 	for number := range s.workers(broods(s.Population)) {
 		w, err := newWorker(number, grammar, e)
 		if err != nil {
@@ -139,6 +142,7 @@ const (
 	replacementStream
 	lexicaseStream
 	screenStream
+	challengeStreams
 )
 
 // A season is what holds throughout one generation.
@@ -148,6 +152,8 @@ type season struct {
 	screen  Cases    // nil unless children may be given up
 	casts   []cast   // of each deme, in co-evolution
 	plans   []uint64 // nil unless all the children have been planned
+	// challenge is nil unless the run's best has met challengers.
+	challenge *challenge
 	// consuming frees the parents as their children are born, which changes no result.
 	consuming bool
 }
@@ -167,6 +173,10 @@ func (v *evolution) begin(ctx context.Context) (*season, error) {
 	}
 	if g.screen = v.screeningCases(g); v.generations == 0 {
 		return g, nil
+	}
+	var err error
+	if g.challenge, err = v.challenge(ctx, g); err != nil {
+		return nil, err
 	}
 	if v.Settings.Coevolve {
 		g.casts = v.castDemes()
@@ -203,6 +213,11 @@ func (v *evolution) advance(ctx context.Context, g *season) error {
 		return err
 	}
 	v.front.merge(&front{steps: judged})
+	if c := g.challenge; c != nil {
+		v.promote(c.holder)
+		v.front.offer(c.holder)
+		v.individuals, v.nodes = v.individuals+c.individuals, v.nodes+c.nodes
+	}
 	if v.Settings.Selection == NSGA2 {
 		v.survive()
 	} else {
@@ -250,15 +265,20 @@ func (v *evolution) conclude(ctx context.Context) error {
 		}
 		v.front.offer(best)
 	}
-	if v.bestProgram == nil || v.contested() || best.rank.beats(v.champion.rank) {
-		best.record = slices.Clone(best.record)
-		v.champion, v.bestProgram = best, best.record.program(v.grammar)
-	}
+	v.promote(best)
 	for _, w := range v.workers {
 		v.front.merge(&w.front)
 	}
 	v.latest, v.individuals, v.nodes = all, v.individuals+all.individuals, v.nodes+all.nodes
 	return nil
+}
+
+// promote makes a contender the run's best, if it is.
+func (v *evolution) promote(c contender) {
+	if v.bestProgram == nil || v.contested() || c.rank.beats(v.champion.rank) {
+		c.record = slices.Clone(c.record)
+		v.champion, v.bestProgram = c, c.record.program(v.grammar)
+	}
 }
 
 // trustsSample reports whether the champion's score is on the sample that it happened to get.

@@ -127,10 +127,7 @@ func (s *selector) plan(w *worker, nth int, r *random.Stream) plan {
 	if nth < len(d.elites) {
 		return newPlan(Elitism, int(d.elites[nth]), int(d.elites[nth]))
 	}
-	operator := s.menu.draw(r)
-	if s.custom && !operator.copies() {
-		operator = Variation
-	}
+	operator := s.operator(r)
 	if nth -= len(d.elites); nth < s.migrants {
 		operator, d = Migration, d.neighbours[r.Below(len(d.neighbours))]
 	}
@@ -139,6 +136,14 @@ func (s *selector) plan(w *worker, nth int, r *random.Stream) plan {
 		return newPlan(operator, mother, mother)
 	}
 	return newPlan(operator, mother, s.pick(w, d, r))
+}
+
+func (s *selector) operator(r *random.Stream) Operator {
+	operator := s.menu.draw(r)
+	if s.custom && !operator.copies() {
+		return Variation
+	}
+	return operator
 }
 
 func (s *selector) pick(w *worker, d *deme, r *random.Stream) int {

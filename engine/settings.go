@@ -61,6 +61,8 @@ type Settings struct {
 	DynamicSubset, Candidates int
 	Screen                    int
 	GiveUp                    float64 // a percentage
+
+	Challengers, ChallengeAfter int
 }
 
 // Defaults returns settings that suit most problems.
@@ -145,6 +147,8 @@ func (s *Settings) table() []setting {
 		{"candidates", "cases that the panel tries for each that is sampled, and how much likelier one is if all fail it", number[int]{&s.Candidates, 1, 1 << 12}},
 		{"screen", "cases that a child tries before it is given up or scored in full; 0 scores all", number[int]{&s.Screen, 0, MaxCases}},
 		{"give-up", "% of children that the screen gives up, ties apart", number[float64]{&s.GiveUp, 0, 99}},
+		{"challengers", "variants of the run's best that race to replace it in each generation", number[int]{&s.Challengers, 0, maxPopulation}},
+		{"challenge-after", "generations before the first challengers", number[int]{&s.ChallengeAfter, 0, math.MaxInt32}},
 		{"testing", "cases in the generality test of the run's best", number[int]{&s.Testing, 0, MaxCases}},
 	}
 }
