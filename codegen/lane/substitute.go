@@ -28,6 +28,9 @@ type Binding struct {
 // named sets a name's stamp apart from the counts of visits.
 const named = 1 << 31
 
+// Worn reports whether the graph must soon be reset, before its count of visits reaches the stamps of names.
+func (g *Graph) Worn() bool { return g.visit > named/2 }
+
 type rewrite struct{ name, from, to Value }
 
 const rewriteBits = 12

@@ -72,7 +72,7 @@ func (e *Expander) Graph() *lane.Graph { return e.graph }
 const crowd, headroom = 14 << 10, 2 << 10
 
 // Crowded reports whether it is time for [Expander.Reset].
-func (e *Expander) Crowded() bool { return e.graph.Len()-e.fresh > crowd }
+func (e *Expander) Crowded() bool { return e.graph.Len()-e.fresh > crowd || e.graph.Worn() }
 
 // Reset forgets every value.
 func (e *Expander) Reset() {
