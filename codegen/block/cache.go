@@ -19,8 +19,9 @@ const (
 const (
 	// nodeBytes is a node of the DAG with its bucket and a score.
 	nodeBytes = 64
-	// mostNodes keeps the DAG about the size of the CPU's second cache.
-	mostNodes = 1 << 16
+	// The DAG is kept about the size of the CPU's second cache. It is smaller for short
+	// columns, which take less time to compute again than a miss of that cache for each node.
+	fewestNodes, mostNodes, nodesPerRow = 1 << 14, 1 << 16, 16
 	// From longColumn rows on, a column leaves the CPU's caches while a fused step hardly touches memory.
 	longColumn = 1 << 16
 	// firstColumns is how many columns there may be before any has been missed.
@@ -39,12 +40,12 @@ type Cache[V vm.Word, S any] struct {
 	graph   *dag.Graph[note]
 	scores  []S
 
-	mostNodes, columnBytes int
-	rows                   int
-	discount               int32 // of the cost of each step
-	columns                []keptColumn[V]
-	wanted, hand           int // columns, and the next that may be evicted
-	batch                  uint32
+	affordedNodes, mostNodes, columnBytes int
+	rows                                  int
+	discount                              int32 // of the cost of each step
+	columns                               []keptColumn[V]
+	wanted, hand                          int // columns, and the next that may be evicted
+	batch                                 uint32
 
 	// identities is indexed by Ref, and covers so many of the machine's stores and scalars.
 	identities      []identity
@@ -85,7 +86,7 @@ type indexedStep struct {
 // NewCache returns an empty cache with a budget of bytes.
 func NewCache[V vm.Word, S any](p *Planner[V], bytes int) *Cache[V, S] {
 	nodes := min(bytes/4/nodeBytes, mostNodes)
-	return &Cache[V, S]{planner: p, machine: p.machine, graph: dag.New[note](nodes), mostNodes: nodes, columnBytes: bytes - nodes*nodeBytes}
+	return &Cache[V, S]{planner: p, machine: p.machine, graph: dag.New[note](0), affordedNodes: nodes, columnBytes: bytes - nodes*nodeBytes}
 }
 
 // Forget empties the cache. It must follow tapes that were shortened but not run to their end.
@@ -102,6 +103,9 @@ func (c *Cache[V, S]) Forget() {
 func (c *Cache[V, S]) Begin(rows int) {
 	if rows != c.rows {
 		c.rows, c.columns, c.wanted, c.hand, c.discount = rows, nil, firstColumns, 0, int32(min(rows/longColumn, 1))
+		if nodes := min(max(min(rows, mostNodes)*nodesPerRow, fewestNodes), c.affordedNodes); nodes != c.mostNodes {
+			c.graph, c.mostNodes = dag.New[note](nodes), nodes
+		}
 		c.Forget()
 	} else if c.graph.Len() > c.mostNodes-c.mostNodes/8 {
 		c.Forget()
