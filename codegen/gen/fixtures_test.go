@@ -54,12 +54,13 @@ func goOutput(t *testing.T, dir string, args ...string) (string, error) {
 	return string(output), err
 }
 
-func runGo(t *testing.T, dir string, args ...string) {
+func runGo(t *testing.T, dir string, args ...string) string {
 	t.Helper()
 	output, err := goOutput(t, dir, args...)
 	if t.Logf("%.6000s", output); err != nil {
 		t.Fatalf("go %s: %v", args, err)
 	}
+	return output
 }
 
 // Each fixture has tests of its own, which need its generated file.
@@ -91,6 +92,7 @@ func TestRandomGo(t *testing.T) {
 	// These processes are short, and would spend a third of their time collecting.
 	t.Setenv("GOGC", "400")
 	defer debug.SetGCPercent(debug.SetGCPercent(400))
+	var onVM, onJIT int
 	for done, seed := 0, *firstSeed; done < *functions; seed++ {
 		count := min(perPackage, *functions-done)
 		t.Run(fmt.Sprint("seed=", seed), func(t *testing.T) {
@@ -109,10 +111,18 @@ func TestRandomGo(t *testing.T) {
 				}
 			}
 			must(t, os.Remove(filepath.Join(dir, "pounce_gen_test.go"))) // it would link the generator
-			runGo(t, dir, "test", "-v", "-vet=off", "-gcflags=-dwarf=false -c=1")
+			_, counts, _ := strings.Cut(runGo(t, dir, "test", "-v", "-vet=off", "-gcflags=-dwarf=false -c=1"), "executions: ")
+			var vm, lanes int
+			_, err := fmt.Sscan(counts, &vm, &lanes)
+			must(t, err)
+			onVM, onJIT = onVM+vm, onJIT+lanes
 			t.Logf("%d functions so far", done+count)
 		})
 		done += count
+	}
+	// One package may leave much, if a helper that all call faults.
+	if onJIT > 0 && onVM > onJIT/3 {
+		t.Errorf("too much was left to the VM for the jit to be tested: %d executions, against %d", onVM, onJIT)
 	}
 }
 
