@@ -1,4 +1,5 @@
-// Package spelling words the error for a name that is not known.
+// Package spelling words the error for a name that is not known. The error
+// quotes the name, and is short and quick to make however long that is.
 package spelling
 
 import (

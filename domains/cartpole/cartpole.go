@@ -1,4 +1,5 @@
 // Package cartpole balances a pole on a cart, which a program pushes left or right.
+// It computes in float64, and gives the same bits on every back end and CPU.
 package cartpole
 
 //go:generate go run github.com/pounce-gp/pounce/cmd/pounce-gen

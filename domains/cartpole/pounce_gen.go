@@ -44,7 +44,7 @@ func (*World) PounceDomain() *vm.Domain[World] {
 
 func pounceExcerpt() *excerpt.Domain {
 	return &excerpt.Domain{
-		Unrounded: "cartpole.go:40:24",
+		Unrounded: "cartpole.go:41:24",
 		World:     "World",
 		Agent:     "Cart",
 		Types:     []excerpt.Text{"float64"},

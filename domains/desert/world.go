@@ -3,6 +3,7 @@
 // rounds they must sort thirty grains on a 10 x 10 torus into a column for each colour.
 //
 // The thesis gives neither the primitives nor the fitness, so those are our own.
+// No program can make or lose a grain.
 package desert
 
 //go:generate go run github.com/pounce-gp/pounce/cmd/pounce-gen

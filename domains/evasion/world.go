@@ -1,5 +1,6 @@
 // Package evasion is a chase on a small torus in which the prey has a program too.
 // It shows competitive co-evolution and, when the hunters see only now and then, indexed memory.
+// It is lifted, and takes most of its primitives from the library.
 package evasion
 
 import "github.com/pounce-gp/pounce/codegen/library"

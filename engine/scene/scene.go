@@ -2,6 +2,7 @@
 //
 // A scene is a few shapes in the world's own units, with x to the right and y
 // upwards. The player scales them, and adds the agents' numbers and trails.
+// Scenes are made only for replays, so drawing never slows a run or changes its result.
 package scene
 
 import "fmt"
