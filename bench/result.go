@@ -130,7 +130,12 @@ func summarise(row string, work Work, entries []Entry) Result {
 		return result
 	}
 	speed := func(e *Entry) float64 {
-		return e.spreadOf(func(_ int, s Sample) float64 { return work.speed(s) }).Median
+		return e.spreadOf(func(_ int, s Sample) float64 {
+			if s.Missed { // or a peer could lead a race by giving up first
+				return 0
+			}
+			return work.speed(s)
+		}).Median
 	}
 	against := ran[0]
 	for _, e := range ran {

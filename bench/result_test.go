@@ -77,3 +77,13 @@ func TestResultsAreReadBackAsWritten(t *testing.T) {
 		}
 	}
 }
+
+func TestARaceIsAgainstAPeerThatFinishes(t *testing.T) {
+	entry := func(name string, isPeer bool, seconds float64, missed bool) Entry {
+		return Entry{Name: name, IsPeer: isPeer, Samples: []Sample{{Times: Times{seconds, seconds}, Missed: missed}}}
+	}
+	r := summarise("fit", Work{Target: new(0.9)}, []Entry{entry("quits", true, 2, true), entry("finishes", true, 4, false), entry("ours", false, 1, false)})
+	if ratio := r.Contenders[2].Ratio.Median; r.Against != "finishes" || ratio != 4 {
+		t.Errorf("the ratio is %v against %s", ratio, r.Against)
+	}
+}
