@@ -30,7 +30,7 @@ func TestSocietiesAreTheSameOnEveryBackEndAndResumed(t *testing.T) {
 		"rendezvous-6": "mutation=30 point-mutation=30 free-breeding=true",
 		"pursuit-7a":   "dynamic-subset=3 boundary=50",
 		"pursuit-7b":   "coevolve=true demes=2 screen=3",
-		"rendezvous-5": "hits-first=true challengers=600 challenge-after=1 uniform-crossover=20",
+		"rendezvous-5": "challengers=600 challenge-after=1 uniform-crossover=20",
 		"pursuit-1b":   "coevolve=true demes=4",
 	} {
 		settings += " population=100 generations=4 init-depth=3 testing=20 "
@@ -92,9 +92,9 @@ func TestChallengersImproveTheBestAndLeaveThePopulationAlone(t *testing.T) {
 
 func TestChallengersThatCannotWorkAreRefused(t *testing.T) {
 	for settings, want := range map[string]string{
-		"hits-first=false": "hits-first=true", "training=0": "training set", "rescore=false": "rescore=true", "": "history",
+		"coevolve=true demes=4": "coevolve", "training=0": "training set", "rescore=false": "rescore=true", "": "history",
 	} {
-		e := withSettings(t, "rendezvous-5", "challengers=1 hits-first=true "+settings)
+		e := withSettings(t, "pursuit-1b", "challengers=1 "+settings)
 		if _, err := engine.Run(t.Context(), e, engine.Births(func(*engine.Birth) error { return nil })); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want an error with %q", settings, err, want)
 		}

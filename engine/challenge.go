@@ -13,11 +13,11 @@ const heatSize = 512
 
 // checkChallenge refuses what would leave challengers with nothing to go by.
 func (v *evolution) checkChallenge(o *options) error {
-	_, hasHits := v.Problem.(interface{ scoresEachCase() })
+	_, episodes := v.Problem.(interface{ scoresEachCase() })
 	switch s := &v.Settings; {
 	case s.Challengers == 0:
-	case !hasHits || !s.HitsFirst:
-		return errors.New("challengers race for hits, so they need a problem of episodes and hits-first=true")
+	case !episodes || v.Measures.Hits == "":
+		return errors.New("challengers race for hits, so they need a problem of episodes that counts them")
 	case v.sampler.training == nil || !s.Rescore || s.Coevolve:
 		return errors.New("challengers need a training set and rescore=true, and cannot coevolve")
 	case o.births != nil:

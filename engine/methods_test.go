@@ -145,6 +145,7 @@ func TestMethodsThatCannotWorkAreRefused(t *testing.T) {
 	for want, spoil := range map[string]func(*Experiment){
 		"match-size":        func(e *Experiment) { e.Settings.MatchSize, e.Settings.MaxDepth = 500, 2 },
 		"dynamic-subset":    func(e *Experiment) { e.Settings.DynamicSubset = 4 },
+		"race for hits":     func(e *Experiment) { e.Settings.Challengers = 1 },
 		"demes must be 2":   func(e *Experiment) { e.Settings.Coevolve = true },
 		"needs coevolve":    func(e *Experiment) { e.Rivals = []int{1} },
 		"nothing to evolve": func(e *Experiment) { e.Fixed = map[int]string{0: "x", 1: "x"} },
