@@ -129,7 +129,7 @@ func (v *evolution) bear(ctx context.Context, w *worker, g *season, children spa
 	v.conceive(w, g, children)
 	n := children.len()
 	w.batch = Batch{Programs: w.programs[:n], Cases: g.cases, Count: v.Settings.Sample, Streams: w.streams[:n], Newborn: true, Scores: w.scores[:n]}
-	if v.generations > 0 {
+	if v.generations > 0 && g.casts == nil { // recast mothers share one record
 		w.batch.parents = w.couples[:n]
 	}
 	if err := v.scoreBrood(ctx, w, g); err != nil {

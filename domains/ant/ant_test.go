@@ -96,6 +96,25 @@ func TestTheCacheSparesMostChildrenAndChangesNothing(t *testing.T) {
 	}
 }
 
+// Co-evolution rewrites the mothers that the cache would look at.
+func TestTheCacheChangesNothingInCoevolution(t *testing.T) {
+	digests := map[string]bool{}
+	for _, cache := range []engine.CacheMode{engine.CacheOn, engine.CacheOff} {
+		e := Experiments()[0]
+		s := &e.Settings
+		e.Team, s.Coevolve, s.Demes = []int{0, 1}, true, 2
+		s.Population, s.Generations, s.Workers, s.Cache = 300, 15, 1, cache
+		result, err := engine.Run(t.Context(), e)
+		if err != nil {
+			t.Fatal(err)
+		}
+		digests[result.Digest] = true
+	}
+	if len(digests) != 1 {
+		t.Error("the cache changed the run")
+	}
+}
+
 func BenchmarkKozaRun(b *testing.B) {
 	e := Experiments()[0]
 	e.Settings.Workers = 1
