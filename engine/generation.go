@@ -84,7 +84,7 @@ func newEvolution(e *Experiment, o *options) (*evolution, error) {
 		return nil, err
 	}
 	if o.births != nil {
-		v.register = &register{arena: arena{pool: &v.pool, pens: make([]pen, len(v.workers))}}
+		v.register = &register{pool: &v.pool, pens: make([]pen, len(v.workers))}
 	}
 	if err := v.admit(); err != nil {
 		return nil, err

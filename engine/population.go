@@ -43,7 +43,7 @@ type population struct {
 
 func (v *evolution) newPopulation(slots int) *population {
 	p := &population{
-		arena:  arena{pool: &v.pool, pens: make([]pen, len(v.workers))},
+		pool: &v.pool, pens: make([]pen, len(v.workers)),
 		places: huge.Make[place](slots), sizes: huge.Make[uint32](slots), firsts: huge.Make[uint64](slots),
 	}
 	if v.breaksTies() {

@@ -105,7 +105,7 @@ type inliner struct {
 // inline returns no text if a lazy argument is put to any use but calling it.
 func (r *recorder) inline(p source.Primitive) (body excerpt.Text, params []string) {
 	in := &inliner{
-		copier: copier{recorder: r, info: r.Package.TypesInfo}, Primitive: p,
+		recorder: r, info: r.Package.TypesInfo, Primitive: p,
 		params: slices.Collect(p.Func.Signature().Params().Variables()), listed: map[ast.Stmt]bool{}, uses: map[types.Object]int{},
 	}
 	in.special = in.mark

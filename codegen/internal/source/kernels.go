@@ -36,7 +36,7 @@ func (d *Domain) addKernel(f Func, isTally bool) error {
 		return fmt.Errorf("%s must be a method that takes the words of a row", f.Name())
 	}
 	owner, params := s.Recv().Type(), slices.Collect(s.Params().Variables())
-	k := Kernel{Primitive: Primitive{Name: f.Name(), Func: f}, Results: s.Results().Len(), IsTally: isTally}
+	k := Kernel{Name: f.Name(), Func: f, Results: s.Results().Len(), IsTally: isTally}
 	if pointer, ok := owner.(*types.Pointer); ok && isTally {
 		owner, k.Sums = pointer.Elem(), pointer.Elem()
 	} else if pointer, ok := params[0].Type().(*types.Pointer); ok {

@@ -91,7 +91,7 @@ func splitSample(sample [][]byte, separator byte) ([]sampleRow, error) {
 			return rows, err
 		}
 		n := len(records.cells)
-		row := sampleRow{record: record{cells: make([][]byte, 0, n), line: records.line}, kinds: make([]cellKind, 0, n)}
+		row := sampleRow{cells: make([][]byte, 0, n), line: records.line, kinds: make([]cellKind, 0, n)}
 		for _, cell := range records.cells {
 			kind := kindOf(cell)
 			row.cells = append(row.cells, bytes.Clone(cell))
