@@ -11,7 +11,7 @@ pounce() {
 		case $1 in
 		--population | --generations | --repeats | --runs) shift ;;
 		--count) args+=(--count 100) && shift ;;
-		training=*) args+=(training=100) ;;
+		training=*) args+=(training=500) ;;
 		*) args+=("$1") ;;
 		esac
 		shift
