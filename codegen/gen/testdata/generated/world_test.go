@@ -59,7 +59,7 @@ func TestMatchesGo(t *testing.T) {
 	domaintest.Must(t, err)
 	cases := e.DrawCases(40, 1)
 	usage := reference.Check(t, e, programs, cases).Usage
-	t.Logf("executions: %d %d", usage.VM, usage.JIT) // TestRandomGo sums these
+	t.Logf("executions: %d %d", usage.VM, usage.JIT)   // TestRandomGo sums these
 	reference.Check(t, e, programs, e.DrawCases(3, 2)) // so few that programs share a vector
 	domaintest.CheckPlugin(t, *e, programs, cases)
 }
