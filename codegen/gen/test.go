@@ -46,6 +46,9 @@ func (g *generator) test() {
 	test("TestPounceGeneratedCodeIsFresh", jen.If(jen.Err().Op(":=").Qual(genPkg, "Verify").Call(jen.Lit(".")), jen.Err().Op("!=").Nil()).
 		Block(jen.Id("t").Dot("Fatal").Call(jen.Err())))
 	if g.IsTable() {
+		if g.hasExperiments() {
+			test("TestPounceBackEndsMatchGo", jen.Qual(domaintestPkg, "CheckTables").Call(jen.Id("t"), jen.Id("Experiments").Call()))
+		}
 		return
 	}
 	g.reference()

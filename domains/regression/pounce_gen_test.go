@@ -4,6 +4,7 @@ package regression
 
 import (
 	"github.com/pounce-gp/pounce/codegen/gen"
+	"github.com/pounce-gp/pounce/engine/domaintest"
 	"testing"
 )
 
@@ -11,4 +12,8 @@ func TestPounceGeneratedCodeIsFresh(t *testing.T) {
 	if err := gen.Verify("."); err != nil {
 		t.Fatal(err)
 	}
+}
+
+func TestPounceBackEndsMatchGo(t *testing.T) {
+	domaintest.CheckTables(t, Experiments())
 }
