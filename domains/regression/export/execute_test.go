@@ -242,7 +242,7 @@ func TestGo(t *testing.T) {
 		fmt.Fprintf(&prints, "fmt.Println(m%d.Predict(row));", i)
 	}
 	files["main.go"] = fmt.Sprintf(goDriver, &imports, &prints)
-	files["go.mod"] = "module driver\n\ngo 1.21\n"
+	files["go.mod"] = "module driver\n\ngo 1.27\n"
 	rows, input := rowsOf(allInputs)
 	check(t, run(t, writeFiles(t, files), input, tool(t, "go"), "run", "-trimpath", "."), all, rows, always)
 }
