@@ -13,7 +13,7 @@ import (
 	"gonum.org/v1/plot/vg"
 )
 
-const chartWidth, chartMargins, barHeight = 560, 50, 16
+const chartWidth, chartMargins, barHeight, labelGap = 560, 50, 16, 4
 
 // longestBar leaves room to tell the small ratios apart. A greater one is cut short, and keeps its label.
 const longestBar = 25
@@ -32,7 +32,7 @@ func SaveChart(path string, results []Result) error {
 		ratio := r.Contenders[ours].Ratio.Median
 		length := min(ratio, longestBar)
 		ends.XYs = append(ends.XYs, plotter.XY{X: length, Y: float64(len(rows))})
-		ends.Labels = append(ends.Labels, fmt.Sprintf("  %.1f × %s", ratio, r.Against))
+		ends.Labels = append(ends.Labels, fmt.Sprintf("%.1f × %s", ratio, r.Against))
 		rows, lengths = append(rows, r.Row), append(lengths, length)
 	}
 	if len(rows) == 0 {
@@ -47,6 +47,7 @@ func SaveChart(path string, results []Result) error {
 		return err
 	}
 	bars.Horizontal, bars.Color, bars.LineStyle.Width = true, color.NRGBA{0x2f, 0x7d, 0xe1, 0xff}, 0
+	labels.Offset.X = labelGap
 	sans := font.Font{Typeface: "Liberation", Variant: "Sans", Size: 9}
 	for i := range labels.TextStyle {
 		labels.TextStyle[i].Font, labels.TextStyle[i].YAlign = sans, text.YCenter
