@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/pounce-gp/pounce/domains/rendezvous"
 	"github.com/pounce-gp/pounce/engine"
 	"github.com/pounce-gp/pounce/engine/domaintest"
 )
@@ -87,6 +88,21 @@ func TestChallengersImproveTheBestAndLeaveThePopulationAlone(t *testing.T) {
 	}
 	if raced.Test.Hits < plain.Test.Hits+50 {
 		t.Errorf("challengers take the unseen meetings from %d to %d", plain.Test.Hits, raced.Test.Hits)
+	}
+}
+
+func TestChallengersRaceAlikeWhenFitnessIsMinimised(t *testing.T) {
+	const settings = "population=100 generations=12 training=60 hits-first=true mutation=40 challengers=3000 challenge-after=1"
+	mirrored := withSettings(t, "rendezvous-5", settings)
+	problem := mirrored.Problem.(*engine.Episodes[rendezvous.Case, rendezvous.World])
+	score := problem.Score
+	mirrored.Measures.Minimise, problem.Score = true, func(w *rendezvous.World, c *rendezvous.Case) engine.Score {
+		s := score(w, c)
+		s.Fitness = -s.Fitness
+		return s
+	}
+	if got, want := evolve(t, mirrored), evolve(t, withSettings(t, "rendezvous-5", settings)); got.Text != want.Text {
+		t.Errorf("the best is\n%s\nand not\n%s", got.Text, want.Text)
 	}
 }
 

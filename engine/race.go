@@ -22,9 +22,10 @@ type runner struct {
 	contender
 	// gain estimates how many more hits than the holder it has in the whole training set.
 	gain float64
-	// hits are those on each track so far, and fitness the sum of its laps' means.
-	hits    [2]int
-	fitness float64
+	// hits are those on each track so far, and merit the sum of its laps' mean
+	// fitness, of which more is better.
+	hits  [2]int
+	merit float64
 }
 
 // A track is the cases that the holder fails, or those that it solves. The first of them have been run.
@@ -88,7 +89,7 @@ func (v *evolution) runLap(ctx context.Context, runners []runner, track int, cas
 		err := v.crew[worker].Evaluate(ctx, &w.batch)
 		for i, score := range w.batch.Scores {
 			own[i].hits[track] += score.Hits
-			own[i].fitness += score.Fitness
+			own[i].merit += merit(v.Measures.rank(score).first)
 		}
 		return err
 	})
@@ -96,9 +97,9 @@ func (v *evolution) runLap(ctx context.Context, runners []runner, track int, cas
 
 // leaders sorts those that gain. Of any that have behaved alike it keeps the smallest.
 func leaders(runners []runner) []runner {
-	runners = slices.DeleteFunc(runners, func(r runner) bool { return r.gain <= 0 || !isFinite(r.fitness) })
+	runners = slices.DeleteFunc(runners, func(r runner) bool { return r.gain <= 0 || !isFinite(r.merit) })
 	slices.SortStableFunc(runners, func(a, b runner) int {
-		return cmp.Or(cmp.Compare(b.gain, a.gain), cmp.Compare(b.fitness, a.fitness), a.size-b.size)
+		return cmp.Or(cmp.Compare(b.gain, a.gain), cmp.Compare(b.merit, a.merit), a.size-b.size)
 	})
-	return slices.CompactFunc(runners, func(a, b runner) bool { return a.hits == b.hits && a.fitness == b.fitness })
+	return slices.CompactFunc(runners, func(a, b runner) bool { return a.hits == b.hits && a.merit == b.merit })
 }

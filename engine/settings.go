@@ -210,6 +210,8 @@ func (s Settings) Check() error {
 		return fmt.Errorf("a steady state needs tournament or double selection, not %s; set steady-state=false", s.Selection)
 	case s.overlaps() && s.Tournament == 0:
 		return errors.New("a steady state and nsga2 need a tournament of at least 1")
+	case s.HitsFirst && (s.Selection == NSGA2 || s.Tournament == 0):
+		return errors.New("hits-first needs selection that breaks ties; nsga2 and a tournament of 0 would ignore fitness")
 	case s.Elites > s.Population:
 		return fmt.Errorf("elites (%d) cannot exceed the population (%d)", s.Elites, s.Population)
 	case s.Screen > 0 && s.Training == 0 && !s.Shared:
