@@ -156,7 +156,7 @@ func (a *fitArguments) load() (d fitData, err error) {
 	if d.train, err = loadTable(a.File, a.Target, options); err != nil {
 		return d, err
 	}
-	if d.names = fit.DataOf(d.train).Names; a.Test != "" {
+	if d.names = d.train.Schema.Names(); a.Test != "" {
 		d.test, err = loadTableLike(a.Test, d.train.Schema, options)
 	}
 	return d, err

@@ -10,24 +10,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
-	"slices"
 
 	"github.com/pounce-gp/pounce/domains/regression/formula"
 	"github.com/pounce-gp/pounce/engine"
 )
 
-// Data is a table of finite numbers, column by column. It is never changed.
-type Data struct {
-	Names  []string // of the inputs
-	Inputs [][]float64
-	Target []float64
-}
-
 // Options says which formulas are sought, and on which rows. Start from [Defaults].
 type Options struct {
 	Functions []formula.Func
-	// MaxSize is the most functions, variables and constants in a printed formula.
+	// MaxSize is the most functions, variables and constants in a printed formula, up to 1,000.
 	MaxSize int
 	// Tune fits constants by their derivatives, and lets these guide the breeding.
 	Tune bool
@@ -42,8 +33,7 @@ type Options struct {
 	Starts []*formula.Expr
 }
 
-// LargestSize is the limit of [Options.MaxSize].
-const LargestSize = 1000
+const largestSize = 1000
 
 // Defaults returns options that suit most tables. They have every function from [formula.Define].
 func Defaults() Options {
@@ -62,8 +52,8 @@ func (o *Options) Check() error {
 	switch {
 	case len(o.Functions) == 0:
 		return errors.New("at least one function is needed")
-	case o.MaxSize < 1 || o.MaxSize > LargestSize:
-		return fmt.Errorf("the greatest size must be from 1 to %d, not %d", LargestSize, o.MaxSize)
+	case o.MaxSize < 1 || o.MaxSize > largestSize:
+		return fmt.Errorf("the greatest size must be from 1 to %d, not %d", largestSize, o.MaxSize)
 	case !(o.Validation >= 0 && o.Validation <= 0.5):
 		return fmt.Errorf("the share of rows for validation must be from 0 to 0.5, not %g", o.Validation)
 	case o.SearchRows < 0 || o.SearchRows == 1:
@@ -104,32 +94,4 @@ func Run(ctx context.Context, data Data, options Options, adjust func(*engine.Se
 		return nil, err
 	}
 	return s.Finish(run)
-}
-
-func (d Data) check() error {
-	if len(d.Inputs) == 0 || len(d.Names) != len(d.Inputs) {
-		return fmt.Errorf("the data need an input, and a name for each: there are %d inputs and %d names", len(d.Inputs), len(d.Names))
-	}
-	for i, column := range slices.Concat(d.Inputs, [][]float64{d.Target}) {
-		name := "the target"
-		if i < len(d.Names) {
-			name = fmt.Sprintf("column %q", d.Names[i])
-		}
-		if len(column) != len(d.Target) {
-			return fmt.Errorf("%s has %d rows, but the target has %d", name, len(column), len(d.Target))
-		}
-		if row := slices.IndexFunc(column, func(x float64) bool { return !finite(x) }); row >= 0 {
-			return fmt.Errorf("%s holds %v in row %d", name, column[row], row+1)
-		}
-	}
-	if !varies(d.Target) {
-		return errors.New("the target needs at least two different values")
-	}
-	return nil
-}
-
-func finite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }
-
-func varies(column []float64) bool {
-	return slices.ContainsFunc(column, func(x float64) bool { return x != column[0] })
 }

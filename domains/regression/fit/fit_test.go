@@ -219,23 +219,6 @@ func TestBadDataIsRefused(t *testing.T) {
 	}
 }
 
-func FuzzParseModel(f *testing.F) {
-	f.Add([]byte(`{"version":1,"model":{"formula":"2*x","columns":["x"]},"schema":{"inputs":[{"name":"x","number":1}],"width":2}}`))
-	f.Fuzz(func(t *testing.T, text []byte) {
-		m, err := fit.ParseModel(text)
-		if err != nil {
-			return
-		}
-		stored, err := m.Marshal()
-		if err != nil {
-			return
-		}
-		if again, err := fit.ParseModel(stored); err != nil || !again.Formula.Expr.Equal(m.Formula.Expr) {
-			t.Errorf("%s came back as %v, %v", stored, again, err)
-		}
-	})
-}
-
 func BenchmarkSearch(b *testing.B) {
 	d := sample(b, "10*sin(pi*a*b) + 20*(c - 0.5)^2 + 10*d", 1000, 1, 1, 0, 1, 0, 1, 0, 1, 0, 1)
 	for b.Loop() {

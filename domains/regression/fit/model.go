@@ -1,7 +1,8 @@
 package fit
 
 import (
-	"encoding/json"
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 	"errors"
 	"fmt"
 	"io"
@@ -12,75 +13,99 @@ import (
 	"github.com/pounce-gp/pounce/domains/regression/table"
 )
 
-// A Model is a formula and the columns of the file that it was fitted to. In JSON it is
-//
-//	{"version": 1, "model": {"formula": "2*x", "columns": ["x"]}, "schema": {...}}
-//
-// and "functions" has the fingerprint of each of the user's own that it calls.
+// A Model is a formula and the columns of the file that it was fitted to. The
+// formula's names are those of the schema's inputs.
 type Model struct {
-	Formula formula.Formula `json:"model"`
-	Schema  table.Schema    `json:"schema"`
+	Formula formula.Formula
+	Schema  table.Schema
 }
 
+// modelVersion rises when an older Pounce would misread a model. Fields that it may ignore need no new version.
 const modelVersion = 1
 
+// A storedModel is the form of model.json, which docs/fit.md describes.
 type storedModel struct {
-	modelHead
-	Model
-}
-
-// A modelHead says whether the rest of a model can be read.
-type modelHead struct {
-	Version   int               `json:"version"`
+	Version int    `json:"version"`
+	Formula string `json:"formula"`
+	// Functions has the fingerprint of each of the user's own that the formula calls.
 	Functions map[string]string `json:"functions,omitempty"`
+	table.Schema
 }
 
-func (h modelHead) check() error {
-	if h.Version != modelVersion {
-		return fmt.Errorf("the model has format version %d, but this Pounce reads version %d", h.Version, modelVersion)
+// Marshal returns the model as JSON, or an error if [ParseModel] would not read it back exactly.
+func (m Model) Marshal() ([]byte, error) {
+	if err := m.Formula.Check(); err != nil {
+		return nil, err
 	}
-	for _, name := range slices.Sorted(maps.Keys(h.Functions)) {
+	if !slices.Equal(m.Formula.Names, m.Schema.Names()) {
+		return nil, errors.New("the schema does not list the formula's columns")
+	}
+	stored := storedModel{modelVersion, m.Formula.String(), map[string]string{}, m.Schema}
+	for _, fn := range m.Formula.Expr.OwnFuncs() {
+		stored.Functions[fn.String()] = fn.Fingerprint()
+	}
+	if _, err := stored.model(); err != nil {
+		return nil, err
+	}
+	text, err := json.Marshal(stored, json.Deterministic(true), jsontext.WithIndent("  "))
+	if err != nil {
+		return nil, err
+	}
+	return append(text, '\n'), nil
+}
+
+// ParseModel reads what [Model.Marshal] wrote, in this release of Pounce or an earlier one.
+func ParseModel(text []byte) (Model, error) {
+	// The version comes first, since a later format may differ in all else.
+	var head struct {
+		Version int `json:"version"`
+	}
+	switch err := json.Unmarshal(text, &head); {
+	case err != nil:
+		return Model{}, damaged(err)
+	case head.Version < 1:
+		return Model{}, damaged(errors.New("it has no format version"))
+	case head.Version > modelVersion:
+		return Model{}, fmt.Errorf("the model has format version %d, and this Pounce reads only up to %d; upgrade Pounce", head.Version, modelVersion)
+	}
+	var stored storedModel
+	if err := json.Unmarshal(text, &stored); err != nil {
+		return Model{}, damaged(err)
+	}
+	if err := stored.checkFunctions(); err != nil {
+		return Model{}, err
+	}
+	m, err := stored.model()
+	if err != nil {
+		return Model{}, damaged(err)
+	}
+	return m, nil
+}
+
+func damaged(cause error) error { return fmt.Errorf("the model is damaged: %w", cause) }
+
+func (s storedModel) checkFunctions() error {
+	for _, name := range slices.Sorted(maps.Keys(s.Functions)) {
 		if fn, err := formula.FuncNamed(name); err != nil {
-			return fmt.Errorf("the model calls your function %q, which is not defined here", name)
-		} else if fn.Fingerprint() != h.Functions[name] {
+			return fmt.Errorf("the model calls your function %.80q, which is not defined here", name)
+		} else if fn.Fingerprint() != s.Functions[name] {
 			return fmt.Errorf("your function %s has changed since the model was fitted; restore it, or fit again", name)
 		}
 	}
 	return nil
 }
 
-// Marshal returns the model as [ParseModel] reads it.
-func (m Model) Marshal() ([]byte, error) {
-	head := modelHead{modelVersion, map[string]string{}}
-	if err := m.Formula.Check(); err != nil {
-		return nil, err
-	}
-	for _, fn := range m.Formula.Expr.OwnFuncs() {
-		head.Functions[fn.String()] = fn.Fingerprint()
-	}
-	text, err := json.MarshalIndent(storedModel{head, m}, "", "  ")
-	return append(text, '\n'), err
-}
-
-// ParseModel reads a stored model.
-func ParseModel(text []byte) (Model, error) {
-	if head := (modelHead{}); json.Unmarshal(text, &head) == nil {
-		if err := head.check(); err != nil {
-			return Model{}, err
+func (s storedModel) model() (Model, error) {
+	taken := map[int]bool{}
+	for _, column := range append(slices.Clip(s.Inputs), s.Target) {
+		if column.Number < 1 || column.Number > s.Width || taken[column.Number] {
+			return Model{}, fmt.Errorf("column %.80q has the number %d, where each needs its own from 1 to the width, %d", column.Name, column.Number, s.Width)
 		}
+		taken[column.Number] = true
 	}
-	var stored storedModel
-	err := json.Unmarshal(text, &stored)
-	if err == nil {
-		err = stored.Formula.Check()
-	}
-	if err == nil && len(stored.Schema.Inputs) != len(stored.Formula.Names) {
-		err = errors.New("its schema does not list the formula's columns")
-	}
-	if err != nil {
-		return Model{}, fmt.Errorf("the model is damaged: %w", err)
-	}
-	return stored.Model, nil
+	names := s.Names()
+	e, err := formula.Parse(s.Formula, names)
+	return Model{formula.Formula{Expr: e, Names: names}, s.Schema}, err
 }
 
 // Predict is [table.Predict] with this model. Only the columns that the formula reads are needed.
@@ -98,13 +123,4 @@ func (m Model) Predict(out io.Writer, file io.Reader, options table.Options) (_ 
 		}
 		return m.Formula.Expr.Eval(row)
 	})
-}
-
-// DataOf returns the numbers of a table, without copying them.
-func DataOf(t *table.Table) Data {
-	data := Data{Inputs: t.Inputs, Target: t.Target}
-	for _, column := range t.Schema.Inputs {
-		data.Names = append(data.Names, column.Name)
-	}
-	return data
 }

@@ -1,11 +1,9 @@
 package formula
 
 import (
-	"encoding/json"
 	"errors"
 	"math"
 	"math/rand/v2"
-	"slices"
 	"strings"
 	"testing"
 )
@@ -92,8 +90,8 @@ func TestParseErrors(t *testing.T) {
 		{strings.Repeat("1+", 5000), 2*maxHeight + 2, "levels deep"},
 	} {
 		_, err := Parse(c.text, []string{"é", "speed", "twice", "twice"})
-		var fault *ParseError
-		if !errors.As(err, &fault) || fault.Position != c.position || !strings.Contains(fault.Cause, c.cause) {
+		var fault *parseError
+		if !errors.As(err, &fault) || fault.position != c.position || !strings.Contains(fault.cause, c.cause) {
 			t.Errorf("%.20s: got %v, want %q at %d", c.text, err, c.cause, c.position)
 		}
 	}
@@ -143,31 +141,11 @@ func FuzzParse(f *testing.F) {
 			checkRoundTrip(t, e)
 			return
 		}
-		var fault *ParseError
-		if !errors.As(err, &fault) || fault.Position < 1 || fault.Position > len(text)+1 {
+		var fault *parseError
+		if !errors.As(err, &fault) || fault.position < 1 || fault.position > len(text)+1 {
 			t.Fatalf("error without a place in the text: %v", err)
 		}
 	})
-}
-
-func TestJSON(t *testing.T) {
-	f := Formula{mustParse(t, "0.1*x + t"), []string{"a b", "y", "t"}}
-	data, err := json.Marshal(f)
-	if want := `{"formula":"0.1*\"a b\" + t","columns":["a b","y","t"]}`; err != nil || string(data) != want {
-		t.Fatalf("got %s, %v", data, err)
-	}
-	var back Formula
-	if err := json.Unmarshal(data, &back); err != nil || !back.Expr.Equal(f.Expr) || !slices.Equal(back.Names, f.Names) {
-		t.Errorf("read back %v, %v", back, err)
-	}
-	for _, names := range [][]string{nil, {"x", "x"}, {"\xff"}} {
-		if _, err := json.Marshal(Formula{Var(0), names}); err == nil {
-			t.Errorf("stored a formula over %q, which cannot be read back", names)
-		}
-	}
-	if err := json.Unmarshal([]byte(`{"formula":"z","columns":["x"]}`), &back); err == nil {
-		t.Error("read a formula over an unknown column")
-	}
 }
 
 func TestColumnsAgreeWithRows(t *testing.T) {

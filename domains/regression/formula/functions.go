@@ -3,6 +3,8 @@ package formula
 import (
 	"fmt"
 	"math"
+
+	"github.com/pounce-gp/pounce/bytecode/spelling"
 )
 
 // Func is a function that a formula can call.
@@ -41,7 +43,7 @@ type description struct {
 	bound    func(x, y Interval) Interval
 }
 
-var descriptions = [builtIn + MostOwn]description{
+var descriptions = [builtIn + maxOwn]description{
 	Add:    {"add", 2, " + ", bindsSum, add, atCorners(add)},
 	Sub:    {"sub", 2, " - ", bindsSum, sub, atCorners(sub)},
 	Mul:    {"mul", 2, "*", bindsProduct, mul, atCorners(mul)},
@@ -94,7 +96,7 @@ func FuncNamed(name string) (Func, error) {
 	if name == "ln" {
 		return 0, fmt.Errorf("unknown function %q; the natural logarithm is %q", name, Log)
 	}
-	return 0, fmt.Errorf("unknown function %q%s", name, suggestion(name, names))
+	return 0, spelling.Unknown("function", name, names)
 }
 
 // String returns the function's name, such as "sqrt".

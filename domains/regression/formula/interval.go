@@ -85,3 +85,35 @@ func boundPow(x, y Interval) Interval {
 	}
 	return bounds.widened()
 }
+
+// sampled bounds a function whose inside is unknown by its values at the ends
+// of the intervals, at even steps between them and at 0, where most poles are.
+func sampled(apply func(x, y float64) float64, arity int) func(x, y Interval) Interval {
+	const most = 16
+	return func(x, y Interval) Interval {
+		var forX, forY [most + 2]float64
+		steps, ys := most, forY[:1]
+		if arity == 2 {
+			steps, ys = most/4, y.points(forY[:0], most/4)
+		}
+		bounds := Interval{math.Inf(1), math.Inf(-1)}
+		for _, a := range x.points(forX[:0], steps) {
+			for _, b := range ys {
+				value := apply(a, b)
+				bounds = bounds.hull(Interval{value, value})
+			}
+		}
+		return bounds
+	}
+}
+
+func (x Interval) points(points []float64, steps int) []float64 {
+	for step := 0; step < steps && x.Low < x.High; step++ {
+		share := div(float64(step), float64(steps))
+		points = append(points, mul(1-share, x.Low)+mul(share, x.High))
+	}
+	if x.Low < 0 && x.High > 0 {
+		points = append(points, 0)
+	}
+	return append(points, x.High)
+}

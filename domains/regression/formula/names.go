@@ -1,15 +1,10 @@
 package formula
 
 import (
-	"fmt"
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 	"unicode"
-	"unicode/utf8"
-
-	"github.com/agnivade/levenshtein"
 )
 
 // numberWords are always numbers when bare, so that any constant can be printed.
@@ -32,19 +27,4 @@ func quoteName(name string) string {
 		return strconv.Quote(name)
 	}
 	return name
-}
-
-// maxCompared bounds the quadratic cost of comparing names.
-const maxCompared = 200
-
-// suggestion names the nearest of known, as the end of an error message.
-func suggestion(unknown string, known []string) string {
-	if len(known) == 0 || utf8.RuneCountInString(unknown) > maxCompared {
-		return ""
-	}
-	distance := func(name string) int {
-		return levenshtein.ComputeDistance(strings.ToLower(unknown), strings.ToLower(name))
-	}
-	nearest := slices.MinFunc(known, func(a, b string) int { return distance(a) - distance(b) })
-	return fmt.Sprintf("; the nearest is %q", nearest)
 }

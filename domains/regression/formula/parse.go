@@ -3,8 +3,9 @@ package formula
 import (
 	"fmt"
 	"math"
-	"slices"
 	"strconv"
+
+	"github.com/pounce-gp/pounce/bytecode/spelling"
 )
 
 const (
@@ -15,7 +16,7 @@ const (
 )
 
 // Parse reads an infix formula over the named columns, such as "2*x + sin(y)".
-// Any error is a [*ParseError].
+// An error names the character at fault.
 //
 // The operators are + - * / and ^ (or **), which groups to the right and binds
 // more tightly than a sign. Every [Func] can be called by name. A column name
@@ -27,7 +28,7 @@ func Parse(text string, names []string) (*Expr, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := parser{tokens: tokens, names: names}
+	p := parser{tokens: tokens, names: names, columns: indexOf(names)}
 	e, err := p.chain(bindsSum)
 	if err != nil {
 		return nil, err
@@ -41,7 +42,22 @@ func Parse(text string, names []string) (*Expr, error) {
 type parser struct {
 	tokens  []token // Those not yet read; the endToken stays.
 	names   []string
+	columns map[string]int
 	nesting int
+}
+
+// repeated stands for the column of a name that several have.
+const repeated = -1
+
+func indexOf(names []string) map[string]int {
+	columns := make(map[string]int, len(names))
+	for column, name := range names {
+		if _, seen := columns[name]; seen {
+			column = repeated
+		}
+		columns[name] = column
+	}
+	return columns
 }
 
 func (p *parser) take() token {
@@ -172,11 +188,10 @@ func (p *parser) named(t token) (*Expr, error) {
 	if value, found := numberWords[t.text]; found && t.kind == wordToken {
 		return Const(value), nil
 	}
-	column := slices.Index(p.names, t.text)
-	switch {
-	case column >= 0 && slices.Contains(p.names[column+1:], t.text):
+	switch column, found := p.columns[t.text]; {
+	case column == repeated:
 		return nil, t.fault(fmt.Sprintf("more than one column is named %s", t))
-	case column >= 0:
+	case found:
 		return Var(column), nil
 	case t.kind == wordToken && t.text == "pi":
 		return Const(math.Pi), nil
@@ -184,7 +199,7 @@ func (p *parser) named(t token) (*Expr, error) {
 	if fn, err := FuncNamed(t.text); err == nil && t.kind == wordToken {
 		return nil, t.fault(fmt.Sprintf("%s is a function and needs brackets", fn))
 	}
-	return nil, t.fault(fmt.Sprintf("unknown column %s%s", t, suggestion(t.text, p.names)))
+	return nil, t.fault(spelling.Unknown("column", t.text, p.names).Error())
 }
 
 func (p *parser) closeBracket(open token) error {

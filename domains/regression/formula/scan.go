@@ -9,14 +9,14 @@ import (
 	"unicode/utf8"
 )
 
-// ParseError says what is wrong with a formula, and where.
-type ParseError struct {
-	Position int // In characters, from 1.
-	Cause    string
+// A parseError says what is wrong with a formula, and where.
+type parseError struct {
+	position int // In characters, from 1.
+	cause    string
 }
 
-func (e *ParseError) Error() string {
-	return fmt.Sprintf("formula, character %d: %s", e.Position, e.Cause)
+func (e *parseError) Error() string {
+	return fmt.Sprintf("formula, character %d: %s", e.position, e.cause)
 }
 
 type tokenKind uint8
@@ -37,7 +37,7 @@ type token struct {
 
 func (t token) is(symbol string) bool { return t.kind == symbolToken && t.text == symbol }
 
-func (t token) fault(cause string) error { return &ParseError{t.position, cause} }
+func (t token) fault(cause string) error { return &parseError{t.position, cause} }
 
 func (t token) String() string {
 	if t.kind == endToken {

@@ -34,7 +34,7 @@ type collector struct {
 
 // collect reads all the rows into the columns and returns how many there were.
 func (r *reader) collect(columns []collector) (rows int, err error) {
-	maxRows := maxCells / len(r.names)
+	maxRows := maxCells / len(columns)
 	r.expectedRows = min(r.expectedRows, maxRows)
 	lastLine, totalLine := 0, -1
 	for ; ; rows++ {
@@ -44,7 +44,7 @@ func (r *reader) collect(columns []collector) (rows int, err error) {
 			return 0, err
 		}
 		if rows == maxRows {
-			return 0, fmt.Errorf("line %d: the table has more than the limit of %d million cells; use a sample of its rows", r.line, maxCells/1_000_000)
+			return 0, fmt.Errorf("line %d: the table has more than the limit of %d million cells; use a sample of its rows, or fewer columns", r.line, maxCells/1_000_000)
 		}
 		for i := range columns {
 			c := &columns[i]

@@ -124,23 +124,14 @@ func (r *reader) locate(schema Schema, withTarget bool) ([]int, error) {
 
 func locateByPosition(schema Schema, wanted []Column, width int, withTarget bool) ([]int, error) {
 	lacksTarget := !withTarget && width == schema.Width-1
-	needed := schema.Width
-	if needed == 0 {
-		needed = len(wanted)
-	}
-	if width != needed && !lacksTarget {
+	if width != schema.Width && !lacksTarget {
 		return nil, fmt.Errorf("the file has no header and %s, where the model expects %d; add a header to match columns by name",
-			plural(width, "column"), needed)
+			plural(width, "column"), schema.Width)
 	}
 	positions := make([]int, len(wanted))
 	for i, column := range wanted {
-		switch {
-		case schema.Width == 0:
-			positions[i] = i
-		case lacksTarget && column.Number > schema.Target.Number:
-			positions[i] = column.Number - 2
-		default:
-			positions[i] = column.Number - 1
+		if positions[i] = column.Number - 1; lacksTarget && column.Number > schema.Target.Number {
+			positions[i]--
 		}
 		if positions[i] < 0 || positions[i] >= width {
 			return nil, fmt.Errorf("the model places %s in column %d, which the file lacks", quote(column.Name), column.Number)

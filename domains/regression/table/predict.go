@@ -5,24 +5,18 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"regexp"
-	"slices"
 	"strconv"
-	"strings"
 )
-
-// Model computes a prediction from one row's values, given in the order of
-// [Schema.Inputs]. The slice is reused for the next row.
-type Model func(inputs []float64) float64
 
 // Predict streams file to out as UTF-8 CSV with commas and decimal points: a
 // header, then each row with its prediction last. No echoed cell can act as a
-// spreadsheet formula.
+// spreadsheet formula. The model gets a row's values in the order of
+// [Schema.Inputs], in a slice that is reused for the next row.
 //
 // The prediction is left empty, and the row counted as skipped, where an input
 // is missing (the model is not called) or the model's value is not finite.
 // After an error, out holds the whole rows that came before it.
-func Predict(out io.Writer, file io.Reader, schema Schema, options Options, model Model) (Report, error) {
+func Predict(out io.Writer, file io.Reader, schema Schema, options Options, model func(inputs []float64) float64) (Report, error) {
 	r, err := openReader(file, options)
 	if err != nil {
 		return Report{}, err
@@ -58,7 +52,7 @@ func (r *reader) noteUnpredicted(t rowTally, cause string) {
 	}
 }
 
-func (r *reader) writePredictions(writer *csv.Writer, positions []int, model Model) (Report, error) {
+func (r *reader) writePredictions(writer *csv.Writer, positions []int, model func(inputs []float64) float64) (Report, error) {
 	err := r.nextRow()
 	if err == io.EOF {
 		return Report{}, errNoRows
@@ -130,52 +124,13 @@ func (r *reader) readInputs(inputs []float64, positions []int) (complete bool, e
 }
 
 func outputHeader(names []string) []string {
-	header := make([]string, len(names))
+	header, taken := make([]string, len(names)), map[string]bool{}
 	for i, name := range names {
-		header[i] = defuse(name)
+		header[i], taken[name] = defuse(name), true
 	}
 	last := "prediction"
-	for n := 2; slices.Contains(names, last); n++ {
+	for n := 2; taken[last]; n++ {
 		last = "prediction" + strconv.Itoa(n)
 	}
 	return append(header, last)
-}
-
-// formatNumber gives the shortest text that reads back as the same value.
-func formatNumber(value float64) string {
-	if size := math.Abs(value); size >= 1e6 && size < 1e21 {
-		return strconv.FormatFloat(value, 'f', -1, 64)
-	}
-	return strconv.FormatFloat(value, 'g', -1, 64)
-}
-
-// echo keeps a cell as typed where it can, so that an id such as 007 survives.
-// Numbers in other spellings are rewritten to suit the output's decimal point.
-func (r *reader) echo(cell []byte) string {
-	numbers := r.numbers // a copy, so that a column the model ignores cannot settle the decimal mark
-	value, kind := numbers.read(cell)
-	if _, plain := parsePlain(cell, DecimalPoint); plain && (kind != number || numbers.mark != DecimalComma || !slices.Contains(cell, '.')) {
-		return string(cell)
-	}
-	if kind == number {
-		return formatNumber(value)
-	}
-	return defuse(cellText(cell))
-}
-
-const formulaSigns = "=+@＝＋－＠-"
-
-// formulaStart also looks after semicolons, tabs and line breaks, where a
-// spreadsheet that expects another separator would start a cell.
-var formulaStart = regexp.MustCompile(`((?:^|[;\t\n])[\s\pC"]*)([` + formulaSigns + `])`)
-
-// defuse adds the apostrophe that makes a spreadsheet treat a cell as text.
-func defuse(text string) string {
-	if !strings.ContainsAny(text, formulaSigns) {
-		return text
-	}
-	if _, plain := parsePlain([]byte(text), DecimalPoint); plain {
-		return text
-	}
-	return formulaStart.ReplaceAllString(text, "$1'$2")
 }

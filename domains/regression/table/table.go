@@ -60,12 +60,20 @@ type Column struct {
 // Schema says which columns a model needs. Save it with the model. Inputs may
 // be cut down to those that a formula uses, so that gaps in others do no harm.
 //
-// Numbers and Width serve only to read files without a header. If Width is
-// zero, such a file must hold just the inputs in order, then any target.
+// Numbers and Width serve only to read files without a header.
 type Schema struct {
 	Inputs []Column `json:"inputs"`
 	Target Column   `json:"target"`
 	Width  int      `json:"width"` // columns in the training file, used or not
+}
+
+// Names returns those of the inputs.
+func (s Schema) Names() []string {
+	names := make([]string, len(s.Inputs))
+	for i, column := range s.Inputs {
+		names[i] = column.Name
+	}
+	return names
 }
 
 // Report says what became of a file's rows. Blank rows are not counted.

@@ -2,54 +2,10 @@ package fit
 
 import (
 	"math"
-	"slices"
 	"strconv"
 
-	"github.com/pounce-gp/pounce/bytecode/random"
 	"github.com/pounce-gp/pounce/domains/regression/formula"
 )
-
-// shuffledRows draws some of a table's rows in random order. They do not depend
-// on the run's seed, so that runs can be compared.
-func shuffledRows(target []float64, count int) []int32 {
-	rows := make([]int32, len(target))
-	for i := range rows {
-		rows[i] = int32(i)
-	}
-	r := random.New(0)
-	for i := range count {
-		j := i + r.Below(len(rows)-i)
-		rows[i], rows[j] = rows[j], rows[i]
-	}
-	// Two different targets lead, so that even a rare event varies within any first rows.
-	other := 1 + slices.IndexFunc(rows[1:], func(row int32) bool { return target[row] != target[rows[0]] })
-	rows[1], rows[other] = rows[other], rows[1]
-	return rows[:count]
-}
-
-// pick copies some rows.
-func (d Data) pick(rows []int32) Data {
-	return d.mapColumns(func(column []float64) []float64 {
-		picked := make([]float64, len(rows))
-		for i, row := range rows {
-			picked[i] = column[row]
-		}
-		return picked
-	})
-}
-
-// slice returns a run of rows, which ends with the table at the latest.
-func (d Data) slice(from, to int) Data {
-	return d.mapColumns(func(column []float64) []float64 { return column[from:min(to, len(column))] })
-}
-
-func (d Data) mapColumns(change func([]float64) []float64) Data {
-	changed := Data{Names: d.Names, Target: change(d.Target)}
-	for _, column := range d.Inputs {
-		changed.Inputs = append(changed.Inputs, change(column))
-	}
-	return changed
-}
 
 // A spread sums up a column.
 type spread struct{ mean, deviation, largest float64 }
