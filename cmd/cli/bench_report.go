@@ -14,7 +14,7 @@ with 1, by individuals and by nominal GPops; a ! marks mean sizes that are more 
 
 func printRow(r bench.Result, withLegend bool) error {
 	table := newTable()
-	line := func(cells ...string) { fmt.Fprintln(table, strings.TrimRight(strings.Join(cells, "\t"), "\t")) }
+	line := func(cells ...string) { fmt.Fprintln(table, inert(strings.TrimRight(strings.Join(cells, "\t"), "\t"))) }
 	if withLegend {
 		line(benchLegend)
 	}

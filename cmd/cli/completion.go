@@ -55,10 +55,11 @@ func (a *app) completeFirst(form, typed string) (names []cobra.Completion, _ cob
 	return names, cobra.ShellCompDirectiveNoFileComp
 }
 
-// addCompletionCommand adds cobra's command, which lacks an example.
+// addCompletionCommand adds cobra's command, which lacks an example and takes any shell.
 func addCompletionCommand(root *cobra.Command) {
 	root.InitDefaultCompletionCmd()
 	cmd, _, err := root.Find([]string{"completion"})
 	cobra.CheckErr(err)
 	cmd.Short, cmd.Example = "Print a script that lets a shell complete these commands", "  source <(pounce completion bash)"
+	cmd.Args, cmd.RunE = cobra.ArbitraryArgs, needCommand
 }

@@ -9,6 +9,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/pelletier/go-toml/v2"
 
@@ -45,20 +46,24 @@ func parseConfig(r io.Reader) (*config, error) {
 	var table map[string]any
 	if err := toml.Unmarshal(text, &table); err != nil {
 		if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
-			line, _ := syntax.Position()
-			err = fmt.Errorf("line %d: %w\n%s", line, err, syntax.String())
+			line, column := syntax.Position()
+			err = fmt.Errorf("line %d: column %d: %.200s", line, column, strings.TrimPrefix(err.Error(), "toml: "))
 		}
 		return nil, usage(err)
 	}
 	c := &config{values: map[string]string{}}
-	for _, name := range slices.Sorted(maps.Keys(table)) {
-		switch value := table[name].(type) {
+	for _, key := range slices.Sorted(maps.Keys(table)) {
+		name := strings.ToLower(strings.ReplaceAll(key, "_", "-"))
+		if _, twice := c.values[name]; twice {
+			return nil, usage(fmt.Errorf("%.60q is set twice; letter case, and _ for -, do not matter in a name", name))
+		}
+		switch value := table[key].(type) {
 		case float64:
 			c.values[name] = strconv.FormatFloat(value, 'f', -1, 64)
 		case string, int64, bool:
 			c.values[name] = fmt.Sprint(value)
 		default:
-			return nil, usage(fmt.Errorf("%s must be a number, a string, true or false; settings are not in tables or lists", name))
+			return nil, usage(fmt.Errorf("%.60q must be a number, a string, true or false; settings are not in tables or lists", key))
 		}
 	}
 	c.experiment = c.values["experiment"]

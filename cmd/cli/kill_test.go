@@ -114,6 +114,26 @@ func TestKilledRunEndsAsAnUndisturbedOne(t *testing.T) {
 	}
 }
 
+func TestAClosedPipeLosesNothing(t *testing.T) {
+	reader, writer, err := os.Pipe()
+	if err != nil || reader.Close() != nil {
+		t.Fatal(err)
+	}
+	defer writer.Close()
+	dir := t.TempDir()
+	cmd := exec.CommandContext(t.Context(), "pounce", "profile", "rendezvous-5", "--population", "20", "--generations", "2", "--out", "run", "--pprof", "stacks")
+	// Without the jit there is a notice, which comes before the summary is saved.
+	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.Env = dir, writer, writer, append(os.Environ(), "GODEBUG=cpu.avx2=off")
+	if err := cmd.Run(); err != nil {
+		t.Error(err)
+	}
+	for _, name := range []string{"run/summary.json", "stacks"} {
+		if _, err := os.Stat(filepath.Join(dir, name)); err != nil {
+			t.Error(err)
+		}
+	}
+}
+
 func TestSignalsSaveAndExitWith130(t *testing.T) {
 	for _, signal := range []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP} {
 		if signal == syscall.SIGHUP && ossignal.Ignored(signal) {

@@ -2,9 +2,7 @@ package cli
 
 import (
 	"fmt"
-	"os"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
@@ -34,9 +32,6 @@ func listCommand(a *app) *cobra.Command {
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print a JSON object for each line")
 	return cmd
 }
-
-// newTable aligns the tab-separated lines written to it. Flush reports any failure to write.
-func newTable() *tabwriter.Writer { return tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0) }
 
 func listExperiments(experiments []*engine.Experiment, asJSON bool) error {
 	table := newTable()

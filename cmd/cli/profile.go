@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -24,6 +25,7 @@ func init() { register(profileCommand) }
 type profiler struct {
 	stacksFile, cpuFile, show, program string
 	perfMap                            bool
+	flags                              runFlags // of an experiment; a fit has its own
 
 	experiment *engine.Experiment
 	report     *profile.Report
@@ -31,7 +33,7 @@ type profiler struct {
 
 func profileCommand(a *app) *cobra.Command {
 	p := new(profiler)
-	cmd, fit := runCommand(a), fitCommand(a)
+	cmd, fit := runCommandWith(a, &p.flags), fitCommand(a)
 	cmd.Use, cmd.Short = "profile EXPERIMENT", "Run an experiment or a fit, and show where its time goes"
 	cmd.Example = `  pounce profile pursuit-4a --generations 30
   pounce profile rendezvous-5 --pprof programs.pprof
@@ -40,12 +42,7 @@ func profileCommand(a *app) *cobra.Command {
 	fit.Short, fit.Example = "Profile a fit", "  pounce profile fit cars.csv --target mpg --time 5s"
 	for _, c := range []*cobra.Command{cmd, fit} {
 		run, f := c.RunE, c.Flags()
-		c.RunE = func(c *cobra.Command, args []string) error {
-			if err := p.command(a, c, args, run); err != nil {
-				return failure{err}
-			}
-			return nil
-		}
+		c.RunE = func(c *cobra.Command, args []string) error { return p.command(a, c, args, run) }
 		f.StringVar(&p.stacksFile, "pprof", "", "write a profile whose stacks are the programs' subtrees to a `file`, for 'go tool pprof'")
 		f.StringVar(&p.cpuFile, "cpu-profile", "", "write Go's CPU profile of the run to a `file`")
 		f.BoolVar(&p.perfMap, "perf-map", false, "name the machine code for Linux perf, in /tmp/perf-PID.map")
@@ -92,6 +89,9 @@ func (p *profiler) showFile(a *app, name string) error {
 	if err != nil {
 		return err
 	}
+	if err := p.flags.apply(e); err != nil {
+		return err
+	}
 	programs, err := readText(p.program, e.ReadPrograms)
 	for i := 0; i < len(programs) && err == nil; i++ {
 		var text string
@@ -126,8 +126,9 @@ func (p *profiler) print(asJSON bool, fields *object) error {
 	} else if p.show != "" {
 		text, err = profile.Show(p.experiment, p.report.Program, p.show)
 	}
+	err = errors.Join(err, writeProfile(p.stacksFile, p.report.Stacks), writeProfile(p.cpuFile, p.report.CPU))
 	_, unprinted := os.Stdout.WriteString(text)
-	return errors.Join(err, unprinted, writeProfile(p.stacksFile, p.report.Stacks), writeProfile(p.cpuFile, p.report.CPU))
+	return cmp.Or(err, unprinted)
 }
 
 func writeProfile(path string, p *stacks.Profile) error {

@@ -23,13 +23,6 @@ func bar(share float64) string {
 	return strings.TrimRight(fmt.Sprintf("%5.1f%%  %s", 100*share, strings.Repeat("█", int(share*shareWidth+0.5))), " ")
 }
 
-func clip(text string, width int) string {
-	if runes := []rune(text); len(runes) > width {
-		return string(runes[:width-1]) + "…"
-	}
-	return text
-}
-
 func (p *profiler) describe() *summary {
 	s, e, r := new(summary), p.experiment, p.report
 	s.headline(e, r.Result)

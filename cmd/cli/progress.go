@@ -19,9 +19,9 @@ const (
 	barColumns = barWidth + 10
 )
 
-func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
+func canRedraw() bool { return isTerminal(os.Stderr) && os.Getenv("TERM") != "dumb" }
 
-// A statusLine is a bar and some text, kept up to date on a terminal. Elsewhere it shows nothing.
+// A statusLine is a bar and some text, kept up to date on a terminal that can redraw it. Elsewhere it shows nothing.
 type statusLine struct {
 	bar   *progressbar.ProgressBar
 	drawn time.Time
@@ -29,7 +29,7 @@ type statusLine struct {
 
 func newStatusLine() *statusLine {
 	return &statusLine{bar: progressbar.NewOptions(barSteps,
-		progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetVisibility(isTerminal(os.Stderr)),
+		progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetVisibility(canRedraw()),
 		progressbar.OptionSetWidth(barWidth), progressbar.OptionShowDescriptionAtLineEnd(), progressbar.OptionUseANSICodes(true),
 		progressbar.OptionSetPredictTime(false), progressbar.OptionSetElapsedTime(false),
 	)}
@@ -41,12 +41,12 @@ func (l *statusLine) show(done float64, text string) {
 		text = fmt.Sprintf("%.*s", max(0, columns-barColumns), text)
 	}
 	l.drawn = time.Now()
-	l.bar.Describe(text)
+	l.bar.Describe(inert(text))
 	_ = l.bar.Set(min(int(done*barSteps), barSteps-1)) // a run goes on without its progress line
 }
 
 func (l *statusLine) clear() {
-	if isTerminal(os.Stderr) {
+	if canRedraw() {
 		_ = l.bar.Clear() // as in show
 	}
 }
@@ -70,16 +70,4 @@ func (l *statusLine) follow(e *engine.Experiment) func(engine.Progress) {
 		l.show(done, fmt.Sprintf("gen %d  best %.4g  size %.0f  %s ind/s  %s left",
 			p.Generations, p.Train.Fitness, p.MeanSize, brief(made*float64(s.Population)/elapsed), roughly(left)))
 	}
-}
-
-// roughly words a number of seconds.
-func roughly(seconds float64) string {
-	const hour, day = 60 * 60, 24 * 60 * 60
-	switch {
-	case seconds >= 2*day:
-		return fmt.Sprintf("%.0f days", seconds/day)
-	case seconds >= hour:
-		return fmt.Sprintf("%dh%02dm", int(seconds/hour), int(seconds)%hour/60)
-	}
-	return (time.Duration(seconds+0.5) * time.Second).String()
 }

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"hash/crc32"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -42,7 +43,7 @@ Each run is saved as it ends, so the same command goes on after an interruption.
 These are the studies and their tables; one in brackets runs only if asked for.
 `,
 		Example: "  pounce reproduce serengeti\n  pounce reproduce pursuit --all --quick",
-		Args:    cobra.MinimumNArgs(1),
+		Args:    arguments(1, math.MaxInt),
 	}
 	for _, s := range studies.All() {
 		cmd.Long += fmt.Sprintf("\n  %-14s", s.Name)

@@ -24,8 +24,9 @@ func init() {
 	}
 }
 
-func runCommand(a *app) *cobra.Command {
-	var flags runFlags
+func runCommand(a *app) *cobra.Command { return runCommandWith(a, new(runFlags)) }
+
+func runCommandWith(a *app, flags *runFlags) *cobra.Command {
 	var save string
 	cmd := &cobra.Command{
 		Use:   "run EXPERIMENT",
@@ -33,7 +34,7 @@ func runCommand(a *app) *cobra.Command {
 		Example: `  pounce run rendezvous-5
   pounce run pursuit-4a --seed 7 --time 30s --set elites=2 --save team.txt`,
 		Args: arguments(0, 1),
-		RunE: func(cmd *cobra.Command, args []string) error { return a.run(cmd.Context(), args, &flags, save) },
+		RunE: func(cmd *cobra.Command, args []string) error { return a.run(cmd.Context(), args, flags, save) },
 	}
 	flags.add(cmd)
 	cmd.Flags().StringVar(&save, "save", "", "write the best program to a `file`, for 'pounce eval'")

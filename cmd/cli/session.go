@@ -76,6 +76,9 @@ func inSession[A any](a *app, flags *runFlags, command string, arguments A, work
 func (s *session) do(work func(*session) error) error {
 	s.manifest.Domain = ownDomain
 	err := work(s)
+	if isClosedPipe(err) { // only the result is written to a pipe, so the work is done
+		err = nil
+	}
 	if !errors.Is(err, s.unsaved) {
 		err = errors.Join(err, s.unsaved)
 	}

@@ -6,15 +6,15 @@ import (
 	"strings"
 	"time"
 
-	"github.com/dustin/go-humanize"
-
 	"github.com/pounce-gp/pounce/engine"
 )
 
 // A summary is text for people, built up and then printed at once.
 type summary struct{ strings.Builder }
 
-func (s *summary) line(format string, args ...any) { fmt.Fprintf(s, format+"\n", args...) }
+func (s *summary) line(format string, args ...any) {
+	s.WriteString(inert(fmt.Sprintf(format, args...)) + "\n")
+}
 
 // row adds a line with a label in the margin.
 func (s *summary) row(label, format string, args ...any) {
@@ -57,47 +57,6 @@ func (s *summary) effort(r *engine.Result) {
 	if r.Digest != "" {
 		s.row("Digest", "%s", r.Digest)
 	}
-}
-
-func fitnessName(m *engine.Measures) string { return cmp.Or(m.Fitness, "fitness") }
-
-// describe words a score on a number of cases.
-func describe(m *engine.Measures, s engine.Score, cases int) string {
-	text := fmt.Sprintf("%s %.6g", fitnessName(m), s.Fitness)
-	if m.Extra != "" {
-		text += fmt.Sprintf(", %s %.4g", m.Extra, s.Extra)
-	}
-	if m.Hits != "" {
-		text = fmt.Sprintf("%s %s of %s, %s", m.Hits, humanize.Comma(int64(s.Hits)), humanize.Comma(int64(cases)), text)
-	}
-	return text
-}
-
-func counted(n int64, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return humanize.Comma(n) + " " + noun
-}
-
-// brief gives a rate as 950, 12.3k or 1.23M.
-func brief(x float64) string {
-	scaled, prefix := humanize.ComputeSI(x)
-	if x < 1 {
-		scaled, prefix = x, ""
-	}
-	if scaled >= 100 {
-		return fmt.Sprintf("%.0f%s", scaled, prefix)
-	}
-	return fmt.Sprintf("%.3g%s", scaled, prefix)
-}
-
-func percent(part, whole int64) string {
-	share := 100 * float64(part) / float64(whole)
-	if share < 0.1 {
-		return "under 0.1%"
-	}
-	return strings.TrimSuffix(fmt.Sprintf("%.1f", share), ".0") + "%"
 }
 
 // noticeBackend says why the fastest back end was not used, if it was not.

@@ -2,8 +2,6 @@ package cli
 
 import (
 	"context"
-	"fmt"
-	"os"
 	"sync"
 	"time"
 
@@ -54,8 +52,7 @@ func (w *watch) printBest() {
 	w.quiet = true
 	w.line.clear()
 	if grammar, err := w.experiment.Grammar(); err == nil && w.latest.Program != nil {
-		notice("the best so far, with %s %.6g:", fitnessName(&w.experiment.Measures), w.latest.Train.Fitness)
-		fmt.Fprintln(os.Stderr, grammar.Format(w.latest.Program))
+		notice("the best so far, with %s %.6g:\n%s", fitnessName(&w.experiment.Measures), w.latest.Train.Fitness, grammar.Format(w.latest.Program))
 	}
 	notice("finishing the generation and saving; a second Ctrl-C exits at once, and keeps the last checkpoint")
 }
