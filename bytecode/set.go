@@ -72,3 +72,12 @@ func (p Program) Clone() Program {
 	}
 	return clone
 }
+
+// AppendKey appends the program's bytes. A tree shows where it ends, so
+// different programs of one grammar give different keys.
+func (p Program) AppendKey(key []byte) []byte {
+	for _, tree := range p {
+		key = append(key, tree...)
+	}
+	return key
+}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/pounce-gp/pounce/bytecode"
 	"github.com/pounce-gp/pounce/bytecode/random"
+	"github.com/pounce-gp/pounce/engine/internal/arena"
 	"github.com/pounce-gp/pounce/engine/internal/huge"
 )
 
@@ -106,7 +107,7 @@ const ahead = 4
 
 // locate finds the parents of a whole brood at once, so that the cache misses overlap.
 func (n *nursery) locate(parents *population, plans []plan) {
-	var mothers, fathers [broodSize]place
+	var mothers, fathers [broodSize]arena.Place
 	for i, p := range plans {
 		mothers[i], fathers[i], n.couples[i].size = parents.places[p.mother()], parents.places[p.father()], int(parents.sizes[p.mother()])
 	}

@@ -90,7 +90,7 @@ func (v *evolution) crown(ctx context.Context, c *challenge, rival contender) er
 // breedChallengers varies the holder by the run's operators. Fathers are any of the population.
 func (v *evolution) breedChallengers(holder *contender, count int, streams random.Stream) ([]runner, error) {
 	runners := make([]runner, count)
-	return runners, v.gang.each(count, func(worker, i int) (err error) {
+	return runners, v.gang.Each(count, func(worker, i int) (err error) {
 		defer func() {
 			if cause := recover(); cause != nil {
 				err = panicked(cause)

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/pounce-gp/pounce/bytecode"
+	"github.com/pounce-gp/pounce/engine/internal/ordinal"
 )
 
 // In co-evolution each member of the team that is not fixed has a deme, which breeds
@@ -58,7 +59,7 @@ func (r rank) reversed() rank {
 	if r == last {
 		return last
 	}
-	return rank{first: ordinal(-merit(r.first))}
+	return rank{first: ordinal.Of(-ordinal.Float(r.first))}
 }
 
 // castDemes returns, for each deme, the other members as the best of their own demes have them.

@@ -7,6 +7,7 @@ import (
 	"runtime"
 
 	"github.com/pounce-gp/pounce/bytecode"
+	"github.com/pounce-gp/pounce/engine/internal/foundry"
 )
 
 // A crew is an evaluator for each worker.
@@ -20,8 +21,8 @@ func (s *Settings) workers(tasks int) int {
 // newCrew makes evaluators whose caches may hold some bytes together.
 func newCrew(e *Experiment, grammar *bytecode.Grammar, workers int, cacheBytes int64, o *options) (crew, error) {
 	setup := Setup{Grammar: grammar, Team: e.team(), Backend: e.Settings.Backend, Cache: e.Settings.Cache, CacheBytes: int(cacheBytes) / workers}
-	for _, adjust := range o.setups {
-		adjust(&setup)
+	if o.compiler != nil {
+		setup.foundry = foundry.New(o.compiler)
 	}
 	var c crew
 	for range workers {

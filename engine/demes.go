@@ -1,5 +1,7 @@
 package engine
 
+import "github.com/pounce-gp/pounce/engine/internal/lexicase"
+
 // A Topology says which demes are neighbours.
 type Topology string
 
@@ -16,7 +18,7 @@ type deme struct {
 	span
 	neighbours []*deme
 	elites     []int32
-	pools      lexicasePool
+	pool       lexicase.Pool
 }
 
 func newDemes(s *Settings) []deme {

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/pounce-gp/pounce/bytecode"
+	"github.com/pounce-gp/pounce/codegen/vm"
 )
 
 // An Option adds to what [Run] does.
@@ -27,7 +28,7 @@ type options struct {
 	finishing   func(Progress)
 	saved       io.Reader
 	births      func(*Birth) error
-	setups      []func(*Setup) // applied to what every evaluator of the run gets
+	compiler    vm.Compiler
 }
 
 func gather(opts []Option) *options {
@@ -46,6 +47,12 @@ func Observe(observer func(Progress)) Option {
 // Until ends a run as [Solved] after the first generation that meets a goal.
 func Until(goal func(Progress) bool) Option {
 	return func(o *options) { o.goals = append(o.goals, goal) }
+}
+
+// Plugins lets programs be compiled as Go, by the compiler from package
+// codegen/plugins. Without it, [Auto] never does so and [Plugin] is an error.
+func Plugins(compiler vm.Compiler) Option {
+	return func(o *options) { o.compiler = compiler }
 }
 
 // Progress describes a run after a generation.

@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/pounce-gp/pounce/bytecode"
+	"github.com/pounce-gp/pounce/engine/internal/gang"
 )
 
 // An Evaluation is the scores of some programs.
@@ -38,8 +39,8 @@ func Evaluate(ctx context.Context, e *Experiment, programs []bytecode.Program, c
 			return nil, err
 		}
 	}
-	gang := newGang(len(c))
-	defer gang.dismiss()
+	workers := gang.New(len(c))
+	defer workers.Dismiss()
 	result := &Evaluation{Scores: make([]Score, len(programs))}
 	for i := 0; perCase && i < len(programs); i++ {
 		result.PerCase = append(result.PerCase, make([]Score, cases.Len()))
@@ -49,7 +50,7 @@ func Evaluate(ctx context.Context, e *Experiment, programs []bytecode.Program, c
 	if len(c) > 1 {
 		size = min(max(len(programs)/(4*len(c)), broodSize), largestBatch)
 	}
-	err = gang.each((len(programs)+size-1)/size, func(worker, task int) error {
+	err = workers.Each((len(programs)+size-1)/size, func(worker, task int) error {
 		from, to := task*size, min((task+1)*size, len(programs))
 		b := Batch{Programs: programs[from:to], Cases: cases, Scores: result.Scores[from:to]}
 		if perCase {

@@ -142,9 +142,9 @@ type fixedMember struct {
 	member     int
 }
 
-func (e *Experiment) fixedSettings() (table []setting) {
+func (e *Experiment) fixedSettings() (table []field) {
 	for member := 0; e.members() > 1 && member < e.members(); member++ {
-		table = append(table, setting{fmt.Sprintf("fixed-%d", member), "this member's program, if it is not to evolve", fixedMember{e, member}})
+		table = append(table, field{fmt.Sprintf("fixed-%d", member), "this member's program, if it is not to evolve", fixedMember{e, member}})
 	}
 	return table
 }

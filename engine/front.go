@@ -91,7 +91,7 @@ func (v *evolution) judgeFront(ctx context.Context, p *population, slots int) ([
 			f.offer(contender{record: p.program(v.workers[0].mother, slot), id: unborn, size: int(size), rank: r})
 		}
 	}
-	return f.steps, v.gang.each(len(f.steps), func(worker, i int) error { return v.judge(ctx, worker, &f.steps[i]) })
+	return f.steps, v.gang.Each(len(f.steps), func(worker, i int) error { return v.judge(ctx, worker, &f.steps[i]) })
 }
 
 // judge scores a contender on the whole training set.

@@ -9,6 +9,8 @@ import (
 
 	"github.com/pounce-gp/pounce/bytecode"
 	"github.com/pounce-gp/pounce/bytecode/random"
+	"github.com/pounce-gp/pounce/engine/internal/arena"
+	"github.com/pounce-gp/pounce/engine/internal/gang"
 )
 
 // An evolution is the state of a run between generations.
@@ -20,12 +22,12 @@ type evolution struct {
 	selector selector
 	budget   budget
 	crew     crew
-	gang     *gang
+	gang     *gang.Gang
 	workers  []*worker
 	// demeMembers has the member of the team that each deme breeds, in co-evolution.
 	demeMembers []int
 
-	pool pool
+	pool arena.Pool
 	// current is the last complete generation, and next the one being made.
 	current, next *population
 	litter        *population // for a steady state
@@ -84,7 +86,7 @@ func newEvolution(e *Experiment, o *options) (*evolution, error) {
 		return nil, err
 	}
 	if o.births != nil {
-		v.register = &register{pool: &v.pool, pens: make([]pen, len(v.workers))}
+		v.register = &register{Arena: arena.New(&v.pool, len(v.workers))}
 	}
 	if err := v.admit(); err != nil {
 		return nil, err
@@ -93,7 +95,7 @@ func newEvolution(e *Experiment, o *options) (*evolution, error) {
 		return nil, err
 	}
 	v.allocate()
-	v.gang = newGang(len(v.workers))
+	v.gang = gang.New(len(v.workers))
 	return v, nil
 }
 
@@ -129,7 +131,7 @@ func (v *evolution) allocate() {
 }
 
 func (v *evolution) close() error {
-	v.gang.dismiss()
+	v.gang.Dismiss()
 	return v.crew.close()
 }
 
@@ -223,7 +225,7 @@ func (v *evolution) advance(ctx context.Context, g *season) error {
 	} else {
 		v.current, v.next = v.next, v.current
 	}
-	v.next.empty()
+	v.next.Empty()
 	v.lost = false
 	v.generations++
 	return nil

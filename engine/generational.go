@@ -3,6 +3,8 @@ package engine
 import (
 	"context"
 	"math/bits"
+
+	"github.com/pounce-gp/pounce/engine/internal/scratch"
 )
 
 const (
@@ -55,9 +57,9 @@ func (v *evolution) inWaves(g *season, do func(*worker, span) error, needed func
 		wave := all.piece(n, length)
 		if n > 0 {
 			v.lost = true
-			v.current.releaseBelow(needed(wave.from))
+			v.current.ReleaseBelow(needed(wave.from))
 		}
-		err := v.gang.each(broods(wave.len()), func(worker, brood int) error {
+		err := v.gang.Each(broods(wave.len()), func(worker, brood int) error {
 			return do(v.workers[worker], wave.piece(brood, broodSize))
 		})
 		if err != nil {
@@ -84,9 +86,9 @@ func (v *evolution) planInOrder(ctx context.Context, g *season) ([]uint64, error
 	all, unsorted, sorted := span{0, v.Settings.Population}, v.next.firsts, v.next.places
 	pieces, buckets := min(8*len(v.workers), 256), 1<<blockBits+v.Settings.Demes
 	length := broods(all.to/pieces+1) * broodSize
-	v.counts = resized(v.counts, pieces*buckets)
+	v.counts = scratch.Resized(v.counts, pieces*buckets)
 	clear(v.counts)
-	err := v.gang.each(pieces, func(worker, n int) error {
+	err := v.gang.Each(pieces, func(worker, n int) error {
 		piece, counts := all.piece(n, length), v.counts[n*buckets:]
 		for brood := 0; brood < broods(piece.len()) && ctx.Err() == nil; brood++ {
 			children := piece.piece(brood, broodSize)
@@ -107,7 +109,7 @@ func (v *evolution) planInOrder(ctx context.Context, g *season) ([]uint64, error
 			v.counts[i], start = start, start+v.counts[i]
 		}
 	}
-	v.gang.do(pieces, func(_, n int) {
+	v.gang.Do(pieces, func(_, n int) {
 		piece, starts := all.piece(n, length), v.counts[n*buckets:]
 		for i, p := range unsorted[piece.from:piece.to] {
 			deme, block := v.blockOf(piece.from+i, plan(p))
@@ -125,7 +127,7 @@ func (v *evolution) setMigrantsAside(plans []uint64) {
 	}
 	for _, p := range plans {
 		if slot := plan(p).mother(); plan(p).operator() == Migration {
-			v.current.places[slot] = v.current.put(0, lastSlot, v.current.program(v.workers[0].mother, slot))
+			v.current.places[slot] = v.current.Put(0, lastSlot, v.current.program(v.workers[0].mother, slot))
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/pounce-gp/pounce/bytecode"
+	"github.com/pounce-gp/pounce/engine/internal/arena"
 )
 
 const (
@@ -32,12 +33,12 @@ func Births(report func(*Birth) error) Option {
 
 // A register is the births of the generation under way, in order.
 type register struct {
-	arena
+	*arena.Arena
 	entries []entry
 }
 
 type entry struct {
-	place          place
+	place          arena.Place
 	mother, father int64
 	score          Score
 	size           uint32
@@ -48,7 +49,7 @@ const birthBytes = 56
 
 // enter registers the nth child of the generation.
 func (v *evolution) enter(w *worker, nth int, p plan, child *contender) {
-	e := entry{v.register.put(w.number, nth, child.record), NoParent, NoParent, child.score, uint32(child.size), p.operator()}
+	e := entry{v.register.Put(w.number, nth, child.record), NoParent, NoParent, child.score, uint32(child.size), p.operator()}
 	if e.operator != Creation && e.operator != Seeding {
 		e.mother = v.parentID(p.mother())
 	}
@@ -72,11 +73,11 @@ func (v *evolution) parentID(slot int) int64 {
 
 // reportBirths reports the generation that has just been completed.
 func (v *evolution) reportBirths(report func(*Birth) error) error {
-	defer v.register.empty()
+	defer v.register.Empty()
 	view := make(bytecode.Program, v.grammar.Trees())
 	var b Birth
 	for nth, e := range v.register.entries {
-		v.register.at(e.place).trees(view)
+		record(v.register.At(e.place)).trees(view)
 		b = Birth{v.id(nth - v.Settings.Population), v.generations - 1, Solution{view, int(e.size), e.score}, e.operator, e.mother, e.father}
 		if err := report(&b); err != nil {
 			return err

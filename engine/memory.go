@@ -10,6 +10,8 @@ import (
 
 	"github.com/KimMachineGun/automemlimit/memlimit"
 	"github.com/dustin/go-humanize"
+
+	"github.com/pounce-gp/pounce/engine/internal/pareto"
 )
 
 const (
@@ -72,7 +74,7 @@ func (v *evolution) individualBytes() int64 {
 	s, bytes := &v.Settings, 2*v.slotBytes()+1
 	switch {
 	case s.Selection == NSGA2:
-		bytes += v.slotBytes() + 2*paretoBytes
+		bytes += v.slotBytes() + 2*pareto.Bytes
 	case s.Selection == Lexicase:
 		const grouping = 64
 		bytes += 4*int64(s.lexicaseCases()) + grouping
@@ -153,7 +155,7 @@ func (v *evolution) admit() error {
 // they are in the way, and fails if even that is not enough.
 func (v *evolution) makeRoom(g *season) error {
 	const growth = 8 // more than this in one generation is left to the check after each brood
-	b, parents := &v.budget, float64(v.current.written())
+	b, parents := &v.budget, float64(v.current.Written())
 	g.consuming = v.canConsume() && parents > consumeAbove
 	if b.fixed+b.caches+v.genomeBytes(growth*parents, false) <= b.total {
 		return nil
@@ -166,7 +168,7 @@ func (v *evolution) makeRoom(g *season) error {
 		g.consuming = true
 	}
 	need := v.genomeBytes(generation, g.consuming)
-	if spare := b.total - b.fixed - max(need, v.pool.held.Load()); b.caches > 0 && spare < b.caches {
+	if spare := b.total - b.fixed - max(need, v.pool.Held()); b.caches > 0 && spare < b.caches {
 		b.caches = max(0, spare/2)
 		for _, evaluator := range v.crew {
 			evaluator.LimitCache(int(b.caches) / len(v.crew))

@@ -23,7 +23,7 @@ func peakLoad(t *testing.T, settings string) (*Result, float64) {
 		for slot := range s.evolution.current.places {
 			bytes += int64(len(s.evolution.current.program(s.evolution.workers[0].mother, slot)))
 		}
-		held, generation = s.evolution.pool.held.Load(), max(generation, bytes)
+		held, generation = s.evolution.pool.Held(), max(generation, bytes)
 		return nil
 	}))
 	return r, float64(held) / float64(generation)

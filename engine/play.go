@@ -5,13 +5,16 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
-	"slices"
 	"time"
 
 	"github.com/pounce-gp/pounce/bytecode"
 	"github.com/pounce-gp/pounce/codegen/jit"
 	"github.com/pounce-gp/pounce/codegen/simplify"
 	"github.com/pounce-gp/pounce/codegen/vm"
+	"github.com/pounce-gp/pounce/engine/internal/foundry"
+	"github.com/pounce-gp/pounce/engine/internal/scorecache"
+	"github.com/pounce-gp/pounce/engine/internal/scratch"
+	"github.com/pounce-gp/pounce/engine/internal/timing"
 )
 
 const (
@@ -19,6 +22,7 @@ const (
 	MaxSteps = 10_000_000
 	// casesPerBlock keeps the worlds in the CPU's cache while each program plays them.
 	casesPerBlock = 256
+	scoreBytes    = 24
 )
 
 // A referee is the [Evaluator] of [Episodes]. It plays a block of cases either
@@ -28,7 +32,7 @@ type referee[C, W any] struct {
 	domain      *vm.Domain[W]
 	setup       Setup
 	usage       Usage
-	races       races
+	races       timing.Races
 	spotChecker spotChecker
 
 	player  *jit.Player[W] // nil if the jit cannot serve
@@ -40,12 +44,12 @@ type referee[C, W any] struct {
 
 	machine    vm.Machine[W]
 	simplifier *simplify.Simplifier // made when it is first needed
-	known      scoreCache[C]
+	known      scorecache.Cache[C, Score]
 	mother     bytecode.Program // a view
 	world      W
-	singly     cost // of an episode
+	singly     timing.Cost // of an episode
 
-	foundry *foundry // nil if there are to be no plugins
+	foundry *foundry.Foundry // nil if there are to be no plugins
 	plugin  pluginStepper[W]
 	key     []byte
 
@@ -81,7 +85,7 @@ func (r *referee[C, W]) Usage() Usage {
 	usage := r.usage
 	usage.VM, usage.Plugin = r.machine.Executions()-r.spotChecker.executions, r.plugin.executions
 	if r.foundry != nil {
-		usage.NoPlugin = r.foundry.failed()
+		usage.NoPlugin = r.foundry.Failed()
 	}
 	return usage
 }
@@ -96,12 +100,12 @@ func (r *referee[C, W]) LimitCache(bytes int) {
 		r.player.Remember(bytes / (2 * scoreBytes)) // a slice may be twice as large as its contents
 		r.records, r.unfinished = nil, nil
 	}
-	r.known = scoreCache[C]{limit: bytes}
+	r.known = scorecache.New[C, Score](bytes)
 }
 
 func (r *referee[C, W]) Close() error {
 	if r.foundry != nil {
-		r.foundry.stop()
+		r.foundry.Stop()
 	}
 	return r.closeJIT()
 }
@@ -114,7 +118,7 @@ func (r *referee[C, W]) Evaluate(ctx context.Context, b *Batch) (err error) {
 		}
 	}()
 	if r.setup.Backend == Plugin { // for any that were not previewed
-		if err := r.foundry.require(ctx, b.Programs, r.simplified); err != nil {
+		if err := r.foundry.Require(ctx, b.Programs, r.simplified); err != nil {
 			return err
 		}
 	}
@@ -181,7 +185,7 @@ func (r *referee[C, W]) playSharedCases(ctx context.Context, b *Batch) error {
 		return errors.New("the cases belong to another problem")
 	}
 	if b.Newborn {
-		r.known.turnTo(cases)
+		r.known.TurnTo(cases)
 	}
 	for first := 0; first < len(cases); first += casesPerBlock {
 		block := cases[first:min(first+casesPerBlock, len(cases))]
@@ -201,7 +205,7 @@ func (r *referee[C, W]) playOwnCases(ctx context.Context, b *Batch) error {
 	return r.timed(len(b.Programs), b.Count, func(inLanes bool) error {
 		for from := 0; from < len(b.Programs); from += together {
 			to := min(from+together, len(b.Programs))
-			r.own = slices.Grow(r.own[:0], (to-from)*b.Count)[:(to-from)*b.Count]
+			r.own = scratch.Resized(r.own, (to-from)*b.Count)
 			clear(r.own)
 			for i := range to - from {
 				r.problem.Draw(r.own[i*b.Count:][:b.Count:b.Count], &b.Streams[from+i])
@@ -219,24 +223,24 @@ func (r *referee[C, W]) playOwnCases(ctx context.Context, b *Batch) error {
 
 // timed does a heat's work in the way that its race asks for, and tells it the time.
 func (r *referee[C, W]) timed(programs, cases int, work func(inLanes bool) error) error {
-	race := r.races.over(cases)
+	race := r.races.Over(cases)
 	mayChoose := r.player != nil && r.setup.Backend == Auto
-	inLanes := r.player != nil && (!mayChoose || race.wantsLanes())
+	inLanes := r.player != nil && (!mayChoose || race.WantsLanes())
 	start := time.Now()
 	err := work(inLanes)
-	episode := costOf(time.Since(start), programs*cases)
+	episode := timing.CostOf(time.Since(start), programs*cases)
 	if !inLanes {
-		r.singly.follow(episode)
+		r.singly.Follow(episode)
 	}
-	if mayChoose && race.record(inLanes, episode) && r.player != nil {
-		r.usage.NoJIT = race.verdict(cases)
+	if mayChoose && race.Record(inLanes, episode) && r.player != nil {
+		r.usage.NoJIT = race.Verdict(cases)
 	}
 	return err
 }
 
 // play adds a round's scores to the batch's.
 func (r *referee[C, W]) play(ctx context.Context, round round[C], inLanes bool) error {
-	r.round, r.scores = round, slices.Grow(r.scores[:0], round.each)[:round.each]
+	r.round, r.scores = round, scratch.Resized(r.scores, round.each)
 	if inLanes && r.player != nil {
 		if err := r.playInLanes(ctx); err != nil || r.player != nil {
 			return err

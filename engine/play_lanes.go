@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/pounce-gp/pounce/codegen/jit"
+	"github.com/pounce-gp/pounce/engine/internal/scratch"
 )
 
 // ErrNoJIT is in the error of a run that insists on the jit and cannot have it.
@@ -45,7 +46,7 @@ func (r *referee[C, W]) load() error {
 		return nil
 	}
 	r.loaded = nil
-	r.worlds = slices.Grow(r.worlds[:0], len(block))[:len(block)]
+	r.worlds = scratch.Resized(r.worlds, len(block))
 	for i := range block {
 		r.playingOn = &block[i]
 		r.problem.Start(&r.worlds[i], &block[i])

@@ -8,6 +8,7 @@ import (
 
 	"github.com/pounce-gp/pounce/bytecode"
 	"github.com/pounce-gp/pounce/codegen/vm"
+	"github.com/pounce-gp/pounce/engine/internal/foundry"
 )
 
 var errNoCompiler = errors.New("plugins cannot serve: the option engine.Plugins was not given")
@@ -25,8 +26,8 @@ func (r *referee[C, W]) joinFoundry() error {
 	if err != nil {
 		return err
 	}
-	f.job = vm.Job{Source: source, World: reflect.TypeFor[W](), HasFitness: r.domain.HasFitness, Grammar: r.setup.Grammar, Team: r.setup.Team}
-	r.foundry, f.workers = f, f.workers+1
+	f.Join(vm.Job{Source: source, World: reflect.TypeFor[W](), HasFitness: r.domain.HasFitness, Grammar: r.setup.Grammar, Team: r.setup.Team})
+	r.foundry = f
 	return nil
 }
 
@@ -35,12 +36,12 @@ func (r *referee[C, W]) WantsPreview(programs, cases int) bool {
 	if r.foundry == nil || r.setup.Backend == Plugin {
 		return r.foundry != nil
 	}
-	singly := r.player == nil || r.races.over(cases).singlyLeads
-	if singly && mayRepayBuild(programs, cases, r.singly) && r.foundry.failed() == nil {
+	singly := r.player == nil || r.races.Over(cases).SinglyLeads
+	if singly && foundry.MayRepayBuild(programs, cases, r.singly) && r.foundry.Failed() == nil {
 		return true
 	}
-	if r.foundry.inUse.Load() {
-		r.foundry.expect(nil, 0, nil)
+	if r.foundry.InUse() {
+		r.foundry.Expect(nil, 0, nil)
 	}
 	return false
 }
@@ -48,20 +49,20 @@ func (r *referee[C, W]) WantsPreview(programs, cases int) bool {
 // Preview implements [Previewer].
 func (r *referee[C, W]) Preview(ctx context.Context, programs []bytecode.Program, cases int) error {
 	if r.setup.Backend == Plugin {
-		return r.foundry.require(ctx, programs, r.simplified)
+		return r.foundry.Require(ctx, programs, r.simplified)
 	}
-	r.foundry.expect(programs, cases, r.simplified)
+	r.foundry.Expect(programs, cases, r.simplified)
 	return nil
 }
 
 // A pluginStepper is one program of a plugin.
 type pluginStepper[W any] struct {
-	placement
+	foundry.Placement
 	executions int64
 }
 
 func (s *pluginStepper[W]) Play(world *W, steps int) (float64, bool) {
-	fitness, done, executions := s.Plugin.Play(s.position, reflect.ValueOf(world), steps)
+	fitness, done, executions := s.Placement.Play(reflect.ValueOf(world), steps)
 	s.executions += executions
 	return fitness, done
 }
@@ -69,8 +70,8 @@ func (s *pluginStepper[W]) Play(world *W, steps int) (float64, bool) {
 // playCounted plays the current program in its plugin, or else its simplified
 // form on the VM, and tells the foundry what that took.
 func (r *referee[C, W]) playCounted(ctx context.Context, simplified bytecode.Program, cases []C) error {
-	r.key = appendTrees(r.key[:0], r.playing)
-	r.plugin.placement = r.foundry.find(r.key)
+	r.key = r.playing.AppendKey(r.key[:0])
+	r.plugin.Placement = r.foundry.Find(r.key)
 	var on stepper[W] = &r.plugin
 	start, inPlugin := time.Now(), r.plugin.Plugin != nil
 	if !inPlugin {
@@ -79,7 +80,7 @@ func (r *referee[C, W]) playCounted(ctx context.Context, simplified bytecode.Pro
 	}
 	err := r.playBlock(ctx, on, cases)
 	if err == nil {
-		r.foundry.report(r.key, inPlugin, len(cases), time.Since(start))
+		r.foundry.Report(r.key, inPlugin, len(cases), time.Since(start))
 	}
 	return err
 }

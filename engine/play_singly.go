@@ -7,6 +7,7 @@ import (
 	"github.com/pounce-gp/pounce/bytecode"
 	"github.com/pounce-gp/pounce/codegen/simplify"
 	"github.com/pounce-gp/pounce/codegen/vm"
+	"github.com/pounce-gp/pounce/engine/internal/scratch"
 )
 
 // stepsPerCheck is how often cancellation is looked for within an episode.
@@ -40,32 +41,32 @@ func (r *referee[C, W]) playSingly(ctx context.Context, i int) error {
 	if round.recurs || len(cases) >= worthSimplifying {
 		program = r.simplified(program)
 	}
-	if r.spared = round.recurs && r.known.find(program, round.first, r.scores); r.spared {
+	if r.spared = round.recurs && r.known.Find(program, round.first, r.scores); r.spared {
 		return nil
 	}
 	// The cache knows a mother by her own bytes only where nothing is simplified.
-	inherits := round.recurs && r.simplifier == nil && r.known.limit > 0 && round.batch.parents != nil
+	inherits := round.recurs && r.simplifier == nil && r.known.Enabled() && round.batch.parents != nil
 	var err error
-	switch r.spared = inherits && r.known.inherit(r.setup.Grammar, r.motherOf(i), r.scores); {
+	switch r.spared = inherits && r.known.Inherit(r.setup.Grammar, r.motherOf(i), r.scores); {
 	case r.spared:
-	case r.foundry != nil && r.foundry.inUse.Load():
+	case r.foundry != nil && r.foundry.InUse():
 		err = r.playCounted(ctx, program, cases)
 	default:
 		team := r.teamOf(program)
 		if inherits {
-			team.Untaken = &r.known.untaken
+			team.Untaken = &r.known.Untaken
 		}
 		r.machine.Field(team)
 		err = r.playBlock(ctx, r.machine, cases)
 	}
 	if err == nil && round.recurs {
-		r.known.keep(r.scores)
+		r.known.Keep(r.scores)
 	}
 	return err
 }
 
 func (r *referee[C, W]) motherOf(i int) bytecode.Program {
-	r.mother = resized(r.mother, len(r.playing))
+	r.mother = scratch.Resized(r.mother, len(r.playing))
 	r.round.batch.parents[i].mother.trees(r.mother)
 	return r.mother
 }

@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/pounce-gp/pounce/bytecode"
+	"github.com/pounce-gp/pounce/engine/internal/arena"
 	"github.com/pounce-gp/pounce/engine/internal/huge"
 )
 
@@ -32,8 +33,8 @@ func (s span) piece(n, length int) span {
 // A population is individuals in slots. Each property has an array of its own,
 // so that a tournament reads no more memory than it must.
 type population struct {
-	arena
-	places []place
+	*arena.Arena
+	places []arena.Place
 	sizes  []uint32
 	// firsts and seconds are the parts of a rank. Seconds is nil if nothing breaks ties.
 	firsts, seconds []uint64
@@ -43,8 +44,8 @@ type population struct {
 
 func (v *evolution) newPopulation(slots int) *population {
 	p := &population{
-		pool: &v.pool, pens: make([]pen, len(v.workers)),
-		places: huge.Make[place](slots), sizes: huge.Make[uint32](slots), firsts: huge.Make[uint64](slots),
+		Arena:  arena.New(&v.pool, len(v.workers)),
+		places: huge.Make[arena.Place](slots), sizes: huge.Make[uint32](slots), firsts: huge.Make[uint64](slots),
 	}
 	if v.breaksTies() {
 		p.seconds = huge.Make[uint64](slots)
@@ -67,6 +68,9 @@ func (v *evolution) slotBytes() int64 {
 	return bytes
 }
 
+// at returns a record with whatever follows it.
+func (p *population) at(place arena.Place) record { return p.At(place) }
+
 // program fills a view with the trees in a slot, and returns their record.
 func (p *population) program(view bytecode.Program, slot int) record {
 	return p.at(p.places[slot]).trees(view)
@@ -87,7 +91,7 @@ func (p *population) setRank(slot int, r rank) {
 
 // adopt copies an individual from another population of the same run.
 func (p *population) adopt(w *worker, slot int, from *population, source int) {
-	p.places[slot], p.sizes[slot] = p.put(w.number, slot, from.program(w.mother, source)), from.sizes[source]
+	p.places[slot], p.sizes[slot] = p.Put(w.number, slot, from.program(w.mother, source)), from.sizes[source]
 	p.setRank(slot, from.rank(source))
 	p.ids[slot] = from.ids[source]
 }
@@ -95,18 +99,21 @@ func (p *population) adopt(w *worker, slot int, from *population, source int) {
 // digestSlots is how many individuals are hashed as one task.
 const digestSlots = 1 << 14
 
+// hashedAtOnce is about how many bytes are gathered for each call of the hash.
+const hashedAtOnce = 16 << 10
+
 // digest hashes the programs and ranks of the current population.
 func (v *evolution) digest() []byte {
 	p, all := v.current, span{0, v.Settings.Population}
 	hashes := make([]byte, (all.to+digestSlots-1)/digestSlots*sha256.Size)
-	v.gang.do(len(hashes)/sha256.Size, func(worker, task int) {
+	v.gang.Do(len(hashes)/sha256.Size, func(worker, task int) {
 		hash, piece := sha256.New(), all.piece(task, digestSlots)
 		var bytes []byte
 		for slot := piece.from; slot < piece.to; slot++ {
 			bytes = append(bytes, p.program(v.workers[worker].mother, slot)...)
 			bytes = binary.LittleEndian.AppendUint64(bytes, p.rank(slot).first)
 			bytes = binary.LittleEndian.AppendUint64(bytes, p.rank(slot).second)
-			if len(bytes) > longRecord || slot == piece.to-1 {
+			if len(bytes) > hashedAtOnce || slot == piece.to-1 {
 				hash.Write(bytes)
 				bytes = bytes[:0]
 			}

@@ -7,6 +7,7 @@ import (
 	"github.com/pounce-gp/pounce/bytecode"
 	"github.com/pounce-gp/pounce/bytecode/random"
 	"github.com/pounce-gp/pounce/codegen/vm"
+	"github.com/pounce-gp/pounce/engine/internal/foundry"
 )
 
 // A Score is the result of one case. For several, Fitness and Extra are means
@@ -50,7 +51,7 @@ type Setup struct {
 	// CacheBytes is the most that this evaluator may keep in caches.
 	CacheBytes int
 
-	foundry *foundry // set by [Plugins]
+	foundry *foundry.Foundry // set by [Plugins]
 }
 
 // An Evaluator scores programs. A score depends on the program and the cases

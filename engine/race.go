@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/pounce-gp/pounce/bytecode/random"
+	"github.com/pounce-gp/pounce/engine/internal/ordinal"
 )
 
 const (
@@ -79,7 +80,7 @@ func (v *evolution) race(ctx context.Context, runners []runner, failed, solved [
 func (v *evolution) runLap(ctx context.Context, runners []runner, track int, cases Cases) error {
 	all := span{0, len(runners)}
 	size := min(broodSize, 1+all.to/(2*len(v.workers)))
-	return v.gang.each((all.to+size-1)/size, func(worker, task int) error {
+	return v.gang.Each((all.to+size-1)/size, func(worker, task int) error {
 		w, piece := v.workers[worker], all.piece(task, size)
 		own := runners[piece.from:piece.to]
 		for i := range own {
@@ -89,7 +90,7 @@ func (v *evolution) runLap(ctx context.Context, runners []runner, track int, cas
 		err := v.crew[worker].Evaluate(ctx, &w.batch)
 		for i, score := range w.batch.Scores {
 			own[i].hits[track] += score.Hits
-			own[i].merit += merit(v.Measures.rank(score).first)
+			own[i].merit += ordinal.Float(v.Measures.rank(score).first)
 		}
 		return err
 	})

@@ -1,9 +1,12 @@
 package engine
 
-import "math"
+import (
+	"math"
 
-// A rank orders individuals: the greater is the better. Its parts are floats
-// coded as integers of the same order, which compare without a branch.
+	"github.com/pounce-gp/pounce/engine/internal/ordinal"
+)
+
+// A rank orders individuals: the greater is the better. Its parts are codes of package ordinal.
 type rank struct{ first, second uint64 }
 
 // last is the rank of a fitness that is not finite.
@@ -15,23 +18,6 @@ func (r rank) beats(other rank) bool {
 
 func isFinite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }
 
-const signBit = 1 << 63
-
-func ordinal(x float64) uint64 {
-	if x < 0 {
-		return ^math.Float64bits(x)
-	}
-	return math.Float64bits(x) | signBit
-}
-
-// merit undoes ordinal.
-func merit(ordinal uint64) float64 {
-	if ordinal < signBit {
-		return math.Float64frombits(^ordinal)
-	}
-	return math.Float64frombits(ordinal - signBit)
-}
-
 func (m *Measures) rank(s Score) rank {
 	if !isFinite(s.Fitness) {
 		return last
@@ -39,9 +25,9 @@ func (m *Measures) rank(s Score) rank {
 	if m.Minimise {
 		s.Fitness = -s.Fitness
 	}
-	r := rank{first: ordinal(s.Fitness)}
+	r := rank{first: ordinal.Of(s.Fitness)}
 	if m.ExtraBreaksTies && isFinite(s.Extra) {
-		r.second = ordinal(s.Extra)
+		r.second = ordinal.Of(s.Extra)
 	}
 	return r
 }
@@ -50,7 +36,7 @@ func (m *Measures) rank(s Score) rank {
 func (e *Experiment) rank(s Score) rank {
 	r := e.Measures.rank(s)
 	if e.Settings.HitsFirst && r != last {
-		return rank{ordinal(float64(s.Hits)), r.first}
+		return rank{ordinal.Of(float64(s.Hits)), r.first}
 	}
 	return r
 }

@@ -10,11 +10,13 @@ import (
 	"time"
 
 	"github.com/pounce-gp/pounce/bytecode"
+	"github.com/pounce-gp/pounce/engine/internal/frame"
+	"github.com/pounce-gp/pounce/engine/internal/ordinal"
 )
 
 var (
 	// ErrDamaged is the error for a checkpoint that is cut short or altered. An earlier one may serve.
-	ErrDamaged = errors.New("the checkpoint is damaged")
+	ErrDamaged = frame.ErrDamaged
 	// ErrChanged is the error for a checkpoint of other settings, primitives or data.
 	ErrChanged = errors.New("the experiment has changed since the checkpoint")
 )
@@ -32,23 +34,21 @@ type Header struct {
 }
 
 // ReadHeader reads the start of what [State.WriteTo] wrote.
-func ReadHeader(r io.Reader) (Header, error) { return (&frameReader{from: r}).header() }
+func ReadHeader(r io.Reader) (Header, error) { return restoreHeader(frame.NewReader(r, stateMagic)) }
 
-func (f *frameReader) header() (Header, error) {
+func restoreHeader(f *frame.Reader) (Header, error) {
 	const mostSettings = 1000
-	f.read(int64(len(stateMagic)))
-	f.require(string(f.bytes(int64(len(stateMagic)))) == stateMagic, "it does not begin as one")
-	f.next(frameBytes)
-	if version := f.word(); f.err == nil && version != stateVersion {
+	f.Next(frameBytes)
+	if version := f.Word(); f.Err() == nil && version != stateVersion {
 		return Header{}, fmt.Errorf("the checkpoint has format version %d, and this Pounce reads version %d", version, stateVersion)
 	}
-	h := Header{Generations: int(f.number(math.MaxInt32))}
-	f.require(h.Generations > 0, "it has no generation")
-	for range f.number(mostSettings) {
-		h.Settings = append(h.Settings, Setting{Name: f.text(), Value: f.text()})
+	h := Header{Generations: int(f.Number(math.MaxInt32))}
+	f.Require(h.Generations > 0, "it has no generation")
+	for range f.Number(mostSettings) {
+		h.Settings = append(h.Settings, Setting{Name: f.Text(), Value: f.Text()})
 	}
-	h.Experiment, h.signature, h.fingerprint = f.text(), f.text(), f.text()
-	return h, f.err
+	h.Experiment, h.signature, h.fingerprint = f.Text(), f.Text(), f.Text()
+	return h, f.Err()
 }
 
 // Restore makes [Run] go on from what [State.WriteTo] wrote, to the same result
@@ -59,8 +59,8 @@ func Restore(r io.Reader) Option {
 }
 
 func (v *evolution) restore(ctx context.Context, r io.Reader) error {
-	f := &frameReader{from: r}
-	h, err := f.header()
+	f := frame.NewReader(r, stateMagic)
+	h, err := restoreHeader(f)
 	if err != nil {
 		return err
 	}
@@ -124,46 +124,46 @@ func (v *evolution) frameLimit() int64 {
 }
 
 // genome reads a record, which is valid until the next frame, and returns its size too.
-func (v *evolution) genome(f *frameReader) (record, int) {
-	w, start := v.workers[0], f.rest
+func (v *evolution) genome(f *frame.Reader) (record, int) {
+	w, start := v.workers[0], f.Rest()
 	for i := range w.mother {
-		w.mother[i] = f.bytes(f.length())
+		w.mother[i] = f.Bytes()
 	}
 	size, err := w.breeder.Verify(w.mother)
 	if err != nil {
-		f.fail(fmt.Errorf("a program is not valid: %w", err))
+		f.Fail(fmt.Errorf("a program is not valid: %w", err))
 	}
-	if f.err != nil {
+	if f.Err() != nil {
 		return nil, 0
 	}
-	return start[:len(start)-len(f.rest)], size
+	return start[:len(start)-len(f.Rest())], size
 }
 
-func (v *evolution) restoreContender(f *frameReader) contender {
-	f.next(v.frameLimit())
-	c := contender{id: f.number(unborn), score: f.score()}
+func (v *evolution) restoreContender(f *frame.Reader) contender {
+	f.Next(v.frameLimit())
+	c := contender{id: f.Number(unborn), score: restoreScore(f)}
 	c.record, c.size = v.genome(f)
 	c.rank = v.rank(c.score)
 	return c
 }
 
-func (v *evolution) restoreOutcome(f *frameReader) error {
-	count := func() int64 { return f.number(math.MaxInt64) }
-	f.next(frameBytes)
+func (v *evolution) restoreOutcome(f *frame.Reader) error {
+	count := func() int64 { return f.Number(math.MaxInt64) }
+	f.Next(frameBytes)
 	v.started, v.individuals, v.nodes = v.started.Add(-time.Duration(count())), count(), count()
 	v.earlier = Usage{VM: count(), JIT: count(), Plugin: count(), Spared: count()}
-	v.latest = tally{count(), count(), count(), f.float(), contender{score: f.score()}}
-	steps := f.number(maxTotal)
-	if v.champion = v.restoreContender(f); f.err != nil {
-		return f.err
+	v.latest = tally{count(), count(), count(), f.Float(), contender{score: restoreScore(f)}}
+	steps := f.Number(maxTotal)
+	if v.champion = v.restoreContender(f); f.Err() != nil {
+		return f.Err()
 	}
 	v.champion.record = slices.Clone(v.champion.record)
 	v.bestProgram = v.champion.record.program(v.grammar)
 	var held int64
 	for range steps {
 		c := v.restoreContender(f)
-		if f.err != nil {
-			return f.err
+		if f.Err() != nil {
+			return f.Err()
 		}
 		held += int64(len(c.record))
 		if err := v.budget.check(held); err != nil {
@@ -174,28 +174,30 @@ func (v *evolution) restoreOutcome(f *frameReader) error {
 	return nil
 }
 
-func (v *evolution) restorePopulation(f *frameReader) error {
+func (v *evolution) restorePopulation(f *frame.Reader) error {
 	p := v.current
 	for slot := range p.places {
-		if len(f.rest) == 0 {
-			f.next(v.frameLimit())
+		if len(f.Rest()) == 0 {
+			f.Next(v.frameLimit())
 		}
-		if p.firsts[slot] = f.word(); p.seconds != nil {
-			p.seconds[slot] = f.word()
+		if p.firsts[slot] = f.Word(); p.seconds != nil {
+			p.seconds[slot] = f.Word()
 		}
-		f.require(p.firsts[slot] == last.first || isFinite(merit(p.firsts[slot])), "a fitness is not valid")
+		f.Require(p.firsts[slot] == last.first || isFinite(ordinal.Float(p.firsts[slot])), "a fitness is not valid")
 		if p.ids != nil {
-			p.ids[slot] = f.number(v.id(0) - 1)
+			p.ids[slot] = f.Number(v.id(0) - 1)
 		}
 		genome, size := v.genome(f)
-		if f.err != nil {
-			return f.err
+		if f.Err() != nil {
+			return f.Err()
 		}
-		if err := v.budget.check(v.pool.held.Load() + int64(len(genome))); err != nil {
+		if err := v.budget.check(v.pool.Held() + int64(len(genome))); err != nil {
 			return err
 		}
-		p.places[slot], p.sizes[slot] = p.put(0, slot, genome), uint32(size)
+		p.places[slot], p.sizes[slot] = p.Put(0, slot, genome), uint32(size)
 	}
-	f.end()
-	return f.err
+	f.End()
+	return f.Err()
 }
+
+func restoreScore(f *frame.Reader) Score { return Score{f.Float(), f.Float(), int(f.Word())} }

@@ -1,11 +1,11 @@
 package engine
 
 import (
-	"crypto/sha256"
-	"fmt"
 	"io"
 	"math"
 	"time"
+
+	"github.com/pounce-gp/pounce/engine/internal/frame"
 )
 
 // The layout that this file writes and restore.go reads is in docs/checkpoints.md.
@@ -51,83 +51,58 @@ func (v *evolution) offerState(o *options, final bool) error {
 
 // WriteTo writes the state without compression, for [Restore].
 func (s *State) WriteTo(w io.Writer) (int64, error) {
-	v, f := s.evolution, &frameWriter{to: w}
-	f.write([]byte(stateMagic))
+	v, f := s.evolution, frame.NewWriter(w, stateMagic)
 	v.saveHeader(f)
 	v.saveOutcome(f)
 	v.savePopulation(f)
-	return f.written, f.err
+	return f.Written()
 }
 
-func (v *evolution) saveHeader(f *frameWriter) {
+func (v *evolution) saveHeader(f *frame.Writer) {
 	settings := v.List()
-	f.numbers(stateVersion, int64(v.generations), int64(len(settings)))
+	f.Numbers(stateVersion, int64(v.generations), int64(len(settings)))
 	for _, s := range settings {
-		f.texts(s.Name, s.Value)
+		f.Texts(s.Name, s.Value)
 	}
-	f.texts(v.Name, v.signature(), v.fingerprint())
-	f.flush()
+	f.Texts(v.Name, v.signature(), v.fingerprint())
+	f.Flush()
 }
 
-// signature hashes all that gives a genome and a rank their meaning.
-func (v *evolution) signature() string {
-	text := fmt.Appendln(nil, v.team(), v.Measures.Minimise, v.Measures.ExtraBreaksTies, v.grammar.Roles())
-	for _, s := range v.grammar.Symbols() {
-		text = fmt.Appendf(text, "%q %d %d %d %q %d\n", s.Name, s.Result, s.Args, s.Operand, s.Choices, max(s.Weight, 1))
-	}
-	for _, tree := range v.Trees {
-		text = fmt.Appendf(text, "%q\n", tree.Primitives)
-	}
-	hash := sha256.Sum256(text)
-	return string(hash[:])
-}
-
-// A Fingerprinter is [Cases] that can tell whether they are the same as in an earlier process.
-type Fingerprinter interface {
-	// Fingerprint returns a hash of the cases.
-	Fingerprint() []byte
-}
-
-func (v *evolution) fingerprint() string {
-	if training := v.sampler.training; training != nil && v.dataHash == "" {
-		text := fmt.Appendln(nil, training.Len())
-		if f, ok := training.(Fingerprinter); ok {
-			text = append(text, f.Fingerprint()...)
-		}
-		hash := sha256.Sum256(text)
-		v.dataHash = string(hash[:])
-	}
-	return v.dataHash
-}
-
-func (v *evolution) saveOutcome(f *frameWriter) {
+func (v *evolution) saveOutcome(f *frame.Writer) {
 	usage := v.earlier.plus(v.crew.usage())
-	f.numbers(int64(time.Since(v.started)), v.individuals, v.nodes, usage.VM, usage.JIT, usage.Plugin, usage.Spared)
-	f.numbers(v.latest.individuals, v.latest.nodes, v.latest.finite)
-	f.words(math.Float64bits(v.latest.fitness))
-	f.score(v.latest.best.score)
-	f.numbers(int64(len(v.front.steps)))
-	f.flush()
+	f.Numbers(int64(time.Since(v.started)), v.individuals, v.nodes, usage.VM, usage.JIT, usage.Plugin, usage.Spared)
+	f.Numbers(v.latest.individuals, v.latest.nodes, v.latest.finite)
+	f.Words(math.Float64bits(v.latest.fitness))
+	saveScore(f, v.latest.best.score)
+	f.Numbers(int64(len(v.front.steps)))
+	f.Flush()
 	for _, c := range append([]contender{v.champion}, v.front.steps...) {
-		f.numbers(c.id)
-		f.score(c.score)
-		f.payload = append(f.payload, c.record...)
-		f.flush()
+		f.Numbers(c.id)
+		saveScore(f, c.score)
+		f.Raw(c.record)
+		f.Flush()
 	}
 }
 
-func (v *evolution) savePopulation(f *frameWriter) {
+func (v *evolution) savePopulation(f *frame.Writer) {
 	p := v.current
-	for slot := 0; slot < len(p.places) && f.err == nil; slot++ {
-		if f.words(p.firsts[slot]); p.seconds != nil {
-			f.words(p.seconds[slot])
+	for slot := range p.places {
+		if f.Words(p.firsts[slot]); p.seconds != nil {
+			f.Words(p.seconds[slot])
 		}
 		if p.ids != nil {
-			f.numbers(p.ids[slot])
+			f.Numbers(p.ids[slot])
 		}
-		f.payload = append(f.payload, p.program(v.workers[0].mother, slot)...)
-		if len(f.payload) >= frameBytes || slot == len(p.places)-1 {
-			f.flush()
+		f.Raw(p.program(v.workers[0].mother, slot))
+		if f.Len() >= frameBytes || slot == len(p.places)-1 {
+			f.Flush()
+			if _, err := f.Written(); err != nil {
+				return
+			}
 		}
 	}
+}
+
+func saveScore(f *frame.Writer, s Score) {
+	f.Words(math.Float64bits(s.Fitness), math.Float64bits(s.Extra), uint64(s.Hits))
 }

@@ -9,6 +9,8 @@ import (
 
 	"github.com/pounce-gp/pounce/bytecode"
 	"github.com/pounce-gp/pounce/bytecode/random"
+	"github.com/pounce-gp/pounce/engine/internal/gang"
+	"github.com/pounce-gp/pounce/engine/internal/ordinal"
 )
 
 func TestEverySchemeIsTheSameAtAnyWorkerCount(t *testing.T) {
@@ -96,63 +98,6 @@ func TestFrontOfSamplesIsScoredOnTheWholeTrainingSet(t *testing.T) {
 	}
 }
 
-func TestParetoSortAgreesWithPeelingFronts(t *testing.T) {
-	r := random.New(1)
-	for range 200 {
-		n := 1 + r.Below(80)
-		p, s := new(population), new(paretoSort)
-		for slot := range n {
-			p.sizes, p.firsts = append(p.sizes, uint32(1+r.Below(9))), append(p.firsts, ordinal(float64(r.Below(9)-4))*uint64(min(1, r.Below(10))))
-			s.items = append(s.items, keyed{^p.firsts[slot], int32(slot)})
-		}
-		// A level is whether it is not finite, which copy of its point it is, and the longest chain that dominates it.
-		var front func(a int) int
-		known := map[int]int{}
-		front = func(a int) int {
-			if _, ok := known[a]; !ok {
-				known[a] = 0
-				for b := range n {
-					if p.sizes[b] <= p.sizes[a] && p.firsts[b] >= p.firsts[a] && (p.sizes[b] != p.sizes[a] || p.firsts[b] != p.firsts[a]) {
-						known[a] = max(known[a], front(b)+1)
-					}
-				}
-			}
-			return known[a]
-		}
-		level := func(a int) int {
-			if p.firsts[a] == last.first {
-				return math.MaxInt
-			}
-			copies := 0
-			for b := range a {
-				if p.sizes[b] == p.sizes[a] && p.firsts[b] == p.firsts[a] {
-					copies++
-				}
-			}
-			return copies*n + front(a)
-		}
-		order := s.order(p)
-		if len(order) != n || !slices.IsSortedFunc(order, func(a, b keyed) int { return cmp.Compare(level(int(a.slot)), level(int(b.slot))) }) {
-			t.Fatalf("sizes %v and fitness %v are ordered %v", p.sizes, p.firsts, order)
-		}
-	}
-}
-
-func TestParetoSortPrefersTheEndsAndThenTheLonely(t *testing.T) {
-	p, s := &population{sizes: []uint32{1, 2, 3, 10, 20}}, new(paretoSort)
-	for slot, size := range p.sizes {
-		p.firsts = append(p.firsts, ordinal(float64(size)))
-		s.items = append(s.items, keyed{^p.firsts[slot], int32(slot)})
-	}
-	var got []int32
-	for _, item := range s.order(p) {
-		got = append(got, item.slot)
-	}
-	if want := []int32{0, 4, 3, 2, 1}; !slices.Equal(got, want) {
-		t.Errorf("got %v, want %v", got, want)
-	}
-}
-
 // shares returns how often each of some slots is picked.
 func shares(slots int, pick func(*random.Stream) int) []float64 {
 	const picks = 40_000
@@ -166,7 +111,7 @@ func shares(slots int, pick func(*random.Stream) int) []float64 {
 func near(a, b float64) bool { return math.Abs(a-b) < 0.01 }
 
 func TestSelectionsHaveTheirTextbookChances(t *testing.T) {
-	p := &population{firsts: []uint64{ordinal(1), ordinal(3), ordinal(3), last.first}, sizes: []uint32{1, 5, 3, 7}}
+	p := &population{firsts: []uint64{ordinal.Of(1), ordinal.Of(3), ordinal.Of(3), last.first}, sizes: []uint32{1, 5, 3, 7}}
 	for settings, want := range map[string][]float64{
 		"tournament=2":                {3. / 16, 6. / 16, 6. / 16, 1. / 16},
 		"tournament=2 parsimony=true": {3. / 16, 5. / 16, 7. / 16, 1. / 16},
@@ -179,20 +124,6 @@ func TestSelectionsHaveTheirTextbookChances(t *testing.T) {
 		if got := shares(4, func(r *random.Stream) int { return s.pick(nil, &d, r) }); !slices.EqualFunc(got, want, near) {
 			t.Errorf("%s: got %.3f, want %.3f", settings, got, want)
 		}
-	}
-}
-
-func TestLexicasePicksSpecialistsAndSharesAmongEquals(t *testing.T) {
-	// Slots 0 and 1 are equal. Slot 3 has the best mean but is best at nothing; slot 4 is within the tolerance of slot 2.
-	table := errorTable{byCase: [][]float32{{0, 0, 9, 2, 9.25}, {9, 9, 0, 2, 0.25}}, tolerances: []float32{0.5, 0.5}}
-	d, s := deme{span: span{0, 5}}, new(sieve)
-	d.pools.group(d.span, []uint64{7, 7, 1, 2, 3})
-	want := []float64{0.25, 0.25, 0.25, 0, 0.25}
-	if got := shares(5, func(r *random.Stream) int { return d.draw(table.filter(s, &d, r), r) }); !slices.EqualFunc(got, want, near) {
-		t.Errorf("got %.3f, want %.3f", got, want)
-	}
-	if got := s.spread([]float32{9, 1, 2, float32(math.Inf(1)), 4, 100, 1, 6}); got != 3 {
-		t.Errorf("the median absolute deviation is %g, want 3", got)
 	}
 }
 
@@ -239,7 +170,7 @@ func TestGradesChangeNoWinner(t *testing.T) {
 	r := random.New(1)
 	for _, settings := range []string{"", "tournament=2", "parsimony=true", "ties"} {
 		for _, values := range []int{1, 5, 300, 1 << 30} {
-			v := &evolution{Experiment: curveExperiment(t, settings), gang: newGang(1)}
+			v := &evolution{Experiment: curveExperiment(t, settings), gang: gang.New(1)}
 			v.current = v.newPopulation(slots)
 			for slot := range slots {
 				v.current.setRank(slot, rank{uint64(r.Below(values)), uint64(r.Below(3))})

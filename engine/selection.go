@@ -6,6 +6,8 @@ import (
 	"sort"
 
 	"github.com/pounce-gp/pounce/bytecode/random"
+	"github.com/pounce-gp/pounce/engine/internal/lexicase"
+	"github.com/pounce-gp/pounce/engine/internal/ordinal"
 )
 
 // A Selection is a way to choose parents.
@@ -33,9 +35,9 @@ type selector struct {
 	demes    []deme
 	parents  *population
 	migrants int
-	wheel    []float64 // running sums of each deme's weights, for proportionate selection
-	errors   errorTable
-	grades   []uint8 // nil unless the population is graded
+	wheel    []float64       // running sums of each deme's weights, for proportionate selection
+	errors   *lexicase.Table // nil until it is needed
+	grades   []uint8         // nil unless the population is graded
 }
 
 // prepare readies the selector for the current population.
@@ -48,7 +50,7 @@ func (v *evolution) prepare() {
 	if s.graded() {
 		v.grade()
 	}
-	v.gang.do(len(s.demes), func(_, i int) {
+	v.gang.Do(len(s.demes), func(_, i int) {
 		d := &s.demes[i]
 		if s.proportionate() {
 			s.prepareWheel(d.span, v.Measures.Minimise)
@@ -66,9 +68,9 @@ func (s *Settings) proportionate() bool { return s.Tournament == 0 && s.Selectio
 func (s *selector) prepareWheel(d span, minimise bool) {
 	fitness := func(first uint64) float64 {
 		if minimise {
-			return -merit(first)
+			return -ordinal.Float(first)
 		}
-		return merit(first)
+		return ordinal.Float(first)
 	}
 	least, sum, firsts := 0.0, 0.0, s.parents.firsts[d.from:d.to]
 	for _, first := range firsts {

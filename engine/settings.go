@@ -10,6 +10,7 @@ import (
 
 	"github.com/pounce-gp/pounce/bytecode"
 	"github.com/pounce-gp/pounce/bytecode/spelling"
+	"github.com/pounce-gp/pounce/engine/internal/setting"
 )
 
 // Settings is how a run breeds, samples and stops. Start from [Defaults].
@@ -84,81 +85,81 @@ const (
 	maxTotal      = 1 << 20
 )
 
-// A setting is a field of [Settings] under its name, with the values that it may have.
-type setting struct {
+// A field is one of [Settings] under its name, with the values that it may have.
+type field struct {
 	name, about string
 	value       flag.Value
 }
 
-func (s *Settings) table() []setting {
-	return []setting{
-		{"seed", "the source of all chance", number[uint64]{&s.Seed, 0, math.MaxUint64}},
-		{"population", "individuals in a generation", number[int]{&s.Population, 1, maxPopulation}},
-		{"generations", "the most generations, the first included", number[int]{&s.Generations, 1, math.MaxInt32}},
-		{"time", "the longest time to evolve; 0 is no limit", duration{&s.Time}},
-		{"stop-when-solved", "stop when a program hits every training case", toggle{&s.StopWhenSolved}},
-		{"patience", "stop when the best has stood for this many generations; 0 never does", number[int]{&s.Patience, 0, math.MaxInt32}},
-		{"workers", "goroutines; 0 is one for each core", number[int]{&s.Workers, 0, 1024}},
-		{"backend", "how programs run", oneOf(&s.Backend, Auto, VM, JIT, Plugin)},
-		{"cache", "keep results and use them again", oneOf(&s.Cache, CacheAuto, CacheOn, CacheOff)},
-		{"memory", "the most for population, caches and code; 0 is three quarters of the machine's", byteCount{&s.Memory}},
-		{"selection", "how parents are chosen", oneOf(&s.Selection, ByTournament, DoubleTournament, Lexicase, NSGA2, RandomSearch)},
-		{"tournament", "its size; 0 selects in proportion to fitness", number[int]{&s.Tournament, 0, 1000}},
-		{"elites", "how many of each deme's best pass on unchanged", number[int]{&s.Elites, 0, maxPopulation}},
-		{"parsimony", "of two that are equally fit, the smaller wins", toggle{&s.Parsimony}},
-		{"hits-first", "more hits beat a better fitness, which only breaks ties", toggle{&s.HitsFirst}},
-		{"size-pressure", "% of double tournaments that the smaller wins", number[float64]{&s.SizePressure, 50, 100}},
-		{"lexicase-cases", "the most cases that lexicase selection looks at", number[int]{&s.LexicaseCases, 1, 1 << 16}},
-		{"steady-state", "children replace weak individuals as they are born", toggle{&s.SteadyState}},
-		{"litter", "children that a steady state breeds at a time, rounded up to a multiple of 32", number[int]{&s.Litter, 1, 1 << 14}},
-		{"demes", "parts of the population that breed apart", number[int]{&s.Demes, 1, 1 << 12}},
-		{"topology", "which demes are neighbours", oneOf(&s.Topology, Ring, Torus)},
-		{"migration", "% of a deme's children that are copies from its neighbours, when they migrate", number[float64]{&s.Migration, 0, 50}},
-		{"migration-every", "generations from one migration to the next", number[int]{&s.MigrationEvery, 1, math.MaxInt32}},
-		{"coevolve", "each deme breeds one member of the team, beside the best of the others", toggle{&s.Coevolve}},
-		{"mutation", "% of children that get a new subtree", number[float64]{&s.Mutation, 0, 100}},
-		{"point-mutation", "% of children that have one node replaced", number[float64]{&s.PointMutation, 0, 100}},
-		{"constant-mutation", "% of children that have a constant moved", number[float64]{&s.ConstantMutation, 0, 100}},
-		{"insert-mutation", "% of children that get a function above a node", number[float64]{&s.InsertMutation, 0, 100}},
-		{"hoist-mutation", "% of children that have a subtree replaced by a part of itself", number[float64]{&s.HoistMutation, 0, 100}},
-		{"shrink-mutation", "% of children that have a subtree replaced by a terminal", number[float64]{&s.ShrinkMutation, 0, 100}},
-		{"uniform-crossover", "% of children that take either parent's subtree wherever the two differ", number[float64]{&s.UniformCrossover, 0, 100}},
-		{"reproduction", "% of children that are copies; crossover makes the rest", number[float64]{&s.Reproduction, 0, 100}},
-		{"function-bias", "% of points that are functions; 0 picks any node alike", number[float64]{&s.FunctionBias, 0, 100}},
-		{"seeded", "% of the first generation that the seed programs fill; each gets a slot at least", number[float64]{&s.Seeded, 0, 100}},
-		{"creation", "how the first trees are made", choice[bytecode.Method]{
-			&s.Creation, []bytecode.Method{bytecode.Ramped, bytecode.Full, bytecode.Grow, bytecode.PTC2}, []string{"ramped", "full", "grow", "ptc2"},
-		}},
-		{"init-depth", "the greatest depth of a first tree", number[int]{&s.InitDepth, 0, 20}},
-		{"init-size", "the greatest size that ptc2 aims at for a first tree", number[int]{&s.InitSize, 1, bytecode.MaxNodes}},
-		{"match-size", "create only programs within 30% of this size; 0 takes any", number[int]{&s.MatchSize, 0, maxTotal}},
-		{"mutation-depth", "the greatest depth of a mutation's subtree", number[int]{&s.MutationDepth, 0, 20}},
-		{"max-depth", "the greatest depth of a tree; a lone terminal has 0", number[int]{&s.MaxDepth, 0, bytecode.MaxDepth}},
-		{"max-tree", "the most nodes in a tree", number[int]{&s.MaxTree, 1, bytecode.MaxNodes}},
-		{"max-total", "the most nodes in an individual", number[int]{&s.MaxTotal, 1, maxTotal}},
-		{"tries", "attempts to vary a tree within the limits before it is kept as it is", number[int]{&s.Tries, 1, 1000}},
-		{"cross-all", "cross every tree, and not one at random", toggle{&s.CrossAll}},
-		{"free-breeding", "take a graft from any member of the father's team", toggle{&s.FreeBreeding}},
-		{"training", "cases in the fixed training set; 0 draws cases anew", number[int]{&s.Training, 0, MaxCases}},
-		{"sample", "cases that an individual is scored on; 0 is the whole training set", number[int]{&s.Sample, 0, MaxCases}},
-		{"shared", "without a training set, a generation shares its cases", toggle{&s.Shared}},
-		{"rescore", "score each generation's best on the whole training set to find the run's", toggle{&s.Rescore}},
-		{"dynamic-subset", "sample the cases that a panel of this many parents fails; 0 samples all alike", number[int]{&s.DynamicSubset, 0, 1000}},
-		{"candidates", "cases that the panel tries for each that is sampled, and how much likelier one is if all fail it", number[int]{&s.Candidates, 1, 1 << 12}},
-		{"screen", "cases that a child tries before it is given up or scored in full; 0 scores all", number[int]{&s.Screen, 0, MaxCases}},
-		{"give-up", "% of children that the screen gives up, ties apart", number[float64]{&s.GiveUp, 0, 99}},
-		{"challengers", "variants of the run's best that race to replace it in each generation", number[int]{&s.Challengers, 0, maxPopulation}},
-		{"challenge-after", "generations before the first challengers", number[int]{&s.ChallengeAfter, 0, math.MaxInt32}},
-		{"testing", "cases in the generality test of the run's best", number[int]{&s.Testing, 0, MaxCases}},
+func (s *Settings) table() []field {
+	return []field{
+		{"seed", "the source of all chance", setting.Number(&s.Seed, 0, math.MaxUint64)},
+		{"population", "individuals in a generation", setting.Number(&s.Population, 1, maxPopulation)},
+		{"generations", "the most generations, the first included", setting.Number(&s.Generations, 1, math.MaxInt32)},
+		{"time", "the longest time to evolve; 0 is no limit", setting.Duration(&s.Time)},
+		{"stop-when-solved", "stop when a program hits every training case", setting.Toggle(&s.StopWhenSolved)},
+		{"patience", "stop when the best has stood for this many generations; 0 never does", setting.Number(&s.Patience, 0, math.MaxInt32)},
+		{"workers", "goroutines; 0 is one for each core", setting.Number(&s.Workers, 0, 1024)},
+		{"backend", "how programs run", setting.OneOf(&s.Backend, Auto, VM, JIT, Plugin)},
+		{"cache", "keep results and use them again", setting.OneOf(&s.Cache, CacheAuto, CacheOn, CacheOff)},
+		{"memory", "the most for population, caches and code; 0 is three quarters of the machine's", setting.Bytes(&s.Memory)},
+		{"selection", "how parents are chosen", setting.OneOf(&s.Selection, ByTournament, DoubleTournament, Lexicase, NSGA2, RandomSearch)},
+		{"tournament", "its size; 0 selects in proportion to fitness", setting.Number(&s.Tournament, 0, 1000)},
+		{"elites", "how many of each deme's best pass on unchanged", setting.Number(&s.Elites, 0, maxPopulation)},
+		{"parsimony", "of two that are equally fit, the smaller wins", setting.Toggle(&s.Parsimony)},
+		{"hits-first", "more hits beat a better fitness, which only breaks ties", setting.Toggle(&s.HitsFirst)},
+		{"size-pressure", "% of double tournaments that the smaller wins", setting.Number(&s.SizePressure, 50, 100)},
+		{"lexicase-cases", "the most cases that lexicase selection looks at", setting.Number(&s.LexicaseCases, 1, 1<<16)},
+		{"steady-state", "children replace weak individuals as they are born", setting.Toggle(&s.SteadyState)},
+		{"litter", "children that a steady state breeds at a time, rounded up to a multiple of 32", setting.Number(&s.Litter, 1, 1<<14)},
+		{"demes", "parts of the population that breed apart", setting.Number(&s.Demes, 1, 1<<12)},
+		{"topology", "which demes are neighbours", setting.OneOf(&s.Topology, Ring, Torus)},
+		{"migration", "% of a deme's children that are copies from its neighbours, when they migrate", setting.Number(&s.Migration, 0, 50)},
+		{"migration-every", "generations from one migration to the next", setting.Number(&s.MigrationEvery, 1, math.MaxInt32)},
+		{"coevolve", "each deme breeds one member of the team, beside the best of the others", setting.Toggle(&s.Coevolve)},
+		{"mutation", "% of children that get a new subtree", setting.Number(&s.Mutation, 0, 100)},
+		{"point-mutation", "% of children that have one node replaced", setting.Number(&s.PointMutation, 0, 100)},
+		{"constant-mutation", "% of children that have a constant moved", setting.Number(&s.ConstantMutation, 0, 100)},
+		{"insert-mutation", "% of children that get a function above a node", setting.Number(&s.InsertMutation, 0, 100)},
+		{"hoist-mutation", "% of children that have a subtree replaced by a part of itself", setting.Number(&s.HoistMutation, 0, 100)},
+		{"shrink-mutation", "% of children that have a subtree replaced by a terminal", setting.Number(&s.ShrinkMutation, 0, 100)},
+		{"uniform-crossover", "% of children that take either parent's subtree wherever the two differ", setting.Number(&s.UniformCrossover, 0, 100)},
+		{"reproduction", "% of children that are copies; crossover makes the rest", setting.Number(&s.Reproduction, 0, 100)},
+		{"function-bias", "% of points that are functions; 0 picks any node alike", setting.Number(&s.FunctionBias, 0, 100)},
+		{"seeded", "% of the first generation that the seed programs fill; each gets a slot at least", setting.Number(&s.Seeded, 0, 100)},
+		{"creation", "how the first trees are made", setting.Named(
+			&s.Creation, []bytecode.Method{bytecode.Ramped, bytecode.Full, bytecode.Grow, bytecode.PTC2}, "ramped", "full", "grow", "ptc2",
+		)},
+		{"init-depth", "the greatest depth of a first tree", setting.Number(&s.InitDepth, 0, 20)},
+		{"init-size", "the greatest size that ptc2 aims at for a first tree", setting.Number(&s.InitSize, 1, bytecode.MaxNodes)},
+		{"match-size", "create only programs within 30% of this size; 0 takes any", setting.Number(&s.MatchSize, 0, maxTotal)},
+		{"mutation-depth", "the greatest depth of a mutation's subtree", setting.Number(&s.MutationDepth, 0, 20)},
+		{"max-depth", "the greatest depth of a tree; a lone terminal has 0", setting.Number(&s.MaxDepth, 0, bytecode.MaxDepth)},
+		{"max-tree", "the most nodes in a tree", setting.Number(&s.MaxTree, 1, bytecode.MaxNodes)},
+		{"max-total", "the most nodes in an individual", setting.Number(&s.MaxTotal, 1, maxTotal)},
+		{"tries", "attempts to vary a tree within the limits before it is kept as it is", setting.Number(&s.Tries, 1, 1000)},
+		{"cross-all", "cross every tree, and not one at random", setting.Toggle(&s.CrossAll)},
+		{"free-breeding", "take a graft from any member of the father's team", setting.Toggle(&s.FreeBreeding)},
+		{"training", "cases in the fixed training set; 0 draws cases anew", setting.Number(&s.Training, 0, MaxCases)},
+		{"sample", "cases that an individual is scored on; 0 is the whole training set", setting.Number(&s.Sample, 0, MaxCases)},
+		{"shared", "without a training set, a generation shares its cases", setting.Toggle(&s.Shared)},
+		{"rescore", "score each generation's best on the whole training set to find the run's", setting.Toggle(&s.Rescore)},
+		{"dynamic-subset", "sample the cases that a panel of this many parents fails; 0 samples all alike", setting.Number(&s.DynamicSubset, 0, 1000)},
+		{"candidates", "cases that the panel tries for each that is sampled, and how much likelier one is if all fail it", setting.Number(&s.Candidates, 1, 1<<12)},
+		{"screen", "cases that a child tries before it is given up or scored in full; 0 scores all", setting.Number(&s.Screen, 0, MaxCases)},
+		{"give-up", "% of children that the screen gives up, ties apart", setting.Number(&s.GiveUp, 0, 99)},
+		{"challengers", "variants of the run's best that race to replace it in each generation", setting.Number(&s.Challengers, 0, maxPopulation)},
+		{"challenge-after", "generations before the first challengers", setting.Number(&s.ChallengeAfter, 0, math.MaxInt32)},
+		{"testing", "cases in the generality test of the run's best", setting.Number(&s.Testing, 0, MaxCases)},
 	}
 }
 
-func (e *Experiment) table() []setting {
+func (e *Experiment) table() []field {
 	table := append(e.Settings.table(), e.fixedSettings()...)
 	if e.Options != nil {
 		var own flag.FlagSet
 		e.Options(&own)
-		own.VisitAll(func(f *flag.Flag) { table = append(table, setting{f.Name, f.Usage, f.Value}) })
+		own.VisitAll(func(f *flag.Flag) { table = append(table, field{f.Name, f.Usage, f.Value}) })
 	}
 	return table
 }
@@ -193,9 +194,9 @@ func (e *Experiment) Set(name, value string) error {
 
 // Check returns an error if the settings cannot be run.
 func (s Settings) Check() error {
-	for _, field := range s.table() {
-		if err := field.value.Set(field.value.String()); err != nil {
-			return fmt.Errorf("%s cannot be %q: %w", field.name, field.value, err)
+	for _, f := range s.table() {
+		if err := f.value.Set(f.value.String()); err != nil {
+			return fmt.Errorf("%s cannot be %q: %w", f.name, f.value, err)
 		}
 	}
 	const rounding = 1e-9

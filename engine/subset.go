@@ -39,7 +39,7 @@ func (v *evolution) sampleHardCases(ctx context.Context, g *season) error {
 func (v *evolution) countFailures(ctx context.Context, cases Cases, streams random.Stream) ([]atomic.Int32, error) {
 	failures := make([]atomic.Int32, cases.Len())
 	_, hasHits := v.Problem.(interface{ scoresEachCase() })
-	return failures, v.gang.each(v.Settings.DynamicSubset, func(worker, seat int) error {
+	return failures, v.gang.Each(v.Settings.DynamicSubset, func(worker, seat int) error {
 		r := streams.Fork(uint64(seat))
 		slot := r.Below(v.Settings.Population)
 		for range panelTournament - 1 {

@@ -12,6 +12,8 @@ import (
 	"github.com/pounce-gp/pounce/bytecode/dag"
 	"github.com/pounce-gp/pounce/codegen/block"
 	"github.com/pounce-gp/pounce/codegen/vm"
+	"github.com/pounce-gp/pounce/engine/internal/scratch"
+	"github.com/pounce-gp/pounce/engine/internal/timing"
 )
 
 const (
@@ -38,7 +40,7 @@ type auditor[S any, V vm.Word] struct {
 	cache      *block.Cache[V, Score]
 	cached     Table[V]
 	cacheBytes int
-	trial      *trial // nil unless the cache is on trial
+	trial      *timing.Trial // nil unless the cache is on trial
 
 	plugins *rowPlugins[V] // nil unless they are forced
 
@@ -97,7 +99,7 @@ func (p *Tables[S, V]) NewEvaluator(setup Setup) (Evaluator, error) {
 		a.cacheBytes = setup.CacheBytes
 	}
 	if setup.Cache == CacheAuto {
-		a.trial = newTrial()
+		a.trial = timing.NewTrial()
 	}
 	if setup.Backend == Auto || setup.Backend == JIT {
 		a.usage.NoJIT = a.machine.UseJIT()
@@ -168,8 +170,8 @@ func (a *auditor[S, V]) evaluate(ctx context.Context, b *Batch, from, to int) er
 	a.target, a.planned = a.machine.Column(a.table.Target()), 0
 	caching := a.cacheBytes > 0 && b.Newborn && b.Cases != nil && b.PerCase == nil && b.Errors == nil
 	if caching && a.trial != nil {
-		caching = a.trial.useCache()
-		defer func(start time.Time) { a.trial.record(time.Since(start), a.planned) }(time.Now())
+		caching = a.trial.UseCache()
+		defer func(start time.Time) { a.trial.Record(time.Since(start), a.planned) }(time.Now())
 	}
 	if caching {
 		a.beginCaching()
@@ -309,7 +311,7 @@ func (a *auditor[S, V]) score(ctx context.Context, s *sheet[V], b *Batch, i int)
 	if b.PerCase != nil {
 		perCase = b.PerCase[i]
 	} else if b.Errors != nil {
-		a.perCase = slices.Grow(a.perCase[:0], a.table.Len())[:a.table.Len()]
+		a.perCase = scratch.Resized(a.perCase, a.table.Len())
 		perCase = a.perCase
 	}
 	score := Score{Fitness: math.NaN()}
@@ -337,7 +339,7 @@ func (a *auditor[S, V]) score(ctx context.Context, s *sheet[V], b *Batch, i int)
 
 // predict sets outputs to those of a program that has been planned before.
 func (a *auditor[S, V]) predict(ctx context.Context, program bytecode.Program) error {
-	a.outputs = slices.Grow(a.outputs[:0], a.rows)[:a.rows]
+	a.outputs = scratch.Resized(a.outputs, a.rows)
 	output, _ := a.planner.Plan(&a.scratch, program)
 	for from := 0; from < a.rows; from += block.Rows {
 		if err := ctx.Err(); err != nil {

@@ -8,11 +8,12 @@ import (
 	"github.com/pounce-gp/pounce/bytecode"
 	"github.com/pounce-gp/pounce/codegen/block"
 	"github.com/pounce-gp/pounce/codegen/vm"
+	"github.com/pounce-gp/pounce/engine/internal/foundry"
 )
 
 // rowPlugins compute the outputs of a table's programs under [Plugin]. The VM still tallies them.
 type rowPlugins[V vm.Word] struct {
-	*foundry
+	*foundry.Foundry
 	rows    vm.Rows[V]
 	outputs [sheetsAtOnce][]V
 	key     []byte
@@ -25,8 +26,8 @@ func newRowPlugins[V vm.Word](table *vm.Table[V], setup Setup) (*rowPlugins[V], 
 	case table.Source == nil:
 		return nil, fmt.Errorf("plugins cannot serve: %w", errOutOfDate)
 	}
-	setup.foundry.job = vm.Job{Source: table.Source(), World: reflect.TypeFor[vm.Rows[V]](), Grammar: setup.Grammar, Team: []int{0}}
-	return &rowPlugins[V]{foundry: setup.foundry}, nil
+	setup.foundry.Join(vm.Job{Source: table.Source(), World: reflect.TypeFor[vm.Rows[V]](), Grammar: setup.Grammar, Team: []int{0}})
+	return &rowPlugins[V]{Foundry: setup.foundry}, nil
 }
 
 func asBred(program bytecode.Program) bytecode.Program { return program }
@@ -36,7 +37,7 @@ func (a *auditor[S, V]) WantsPreview(int, int) bool { return a.plugins != nil &&
 
 // Preview implements [Previewer].
 func (a *auditor[S, V]) Preview(ctx context.Context, programs []bytecode.Program, _ int) error {
-	return a.plugins.require(ctx, programs, asBred)
+	return a.plugins.Require(ctx, programs, asBred)
 }
 
 // runPlugins gives each sheet its program's outputs, if plugins are forced.
@@ -45,7 +46,7 @@ func (a *auditor[S, V]) runPlugins(ctx context.Context, sheets []sheet[V], progr
 	if p == nil {
 		return nil
 	}
-	if err := p.require(ctx, programs, asBred); err != nil {
+	if err := p.Require(ctx, programs, asBred); err != nil {
 		return err
 	}
 	for i, program := range programs {
@@ -62,9 +63,8 @@ func (a *auditor[S, V]) runPlugins(ctx context.Context, sheets []sheet[V], progr
 		if len(p.outputs[i]) != a.rows {
 			p.outputs[i] = block.NewColumn[V](a.rows)
 		}
-		p.key, p.rows = appendTrees(p.key[:0], program), vm.Rows[V]{Inputs: a.table.Inputs(), Outputs: p.outputs[i]}
-		placed := p.find(p.key)
-		placed.Play(placed.position, reflect.ValueOf(&p.rows), 1)
+		p.key, p.rows = program.AppendKey(p.key[:0]), vm.Rows[V]{Inputs: a.table.Inputs(), Outputs: p.outputs[i]}
+		p.Find(p.key).Play(reflect.ValueOf(&p.rows), 1)
 		sheets[i].compiled = p.outputs[i]
 	}
 	return nil

@@ -152,7 +152,7 @@ func (v *evolution) grade() {
 		scale[i] = sample[(i+1)*samplesPerMark-1]
 	}
 	scale[marks-1] = ^uint64(0)
-	v.gang.do(len(firsts)/gradedAbove+1, func(_, task int) {
+	v.gang.Do(len(firsts)/gradedAbove+1, func(_, task int) {
 		piece := span{0, len(firsts)}.piece(task, gradedAbove)
 		gradeOn(&scale, firsts[piece.from:piece.to], s.grades[piece.from:piece.to])
 	})

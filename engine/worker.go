@@ -6,14 +6,17 @@ import (
 
 	"github.com/pounce-gp/pounce/bytecode"
 	"github.com/pounce-gp/pounce/bytecode/random"
+	"github.com/pounce-gp/pounce/engine/internal/lexicase"
+	"github.com/pounce-gp/pounce/engine/internal/pareto"
 )
 
 // A worker is the scratch memory of one goroutine, and what it has seen.
 type worker struct {
 	number int
 	nursery
-	sieve  sieve
-	pareto paretoSort
+	sieve    lexicase.Sieve
+	measured measurements
+	pareto   pareto.Sorter
 
 	plans    [broodSize]plan
 	sizes    [broodSize]int
@@ -139,7 +142,7 @@ func (v *evolution) bear(ctx context.Context, w *worker, g *season, children spa
 	var child contender
 	for i, score := range w.batch.Scores {
 		child.record, child.id, child.size, child.rank, child.score = w.children[i], v.id(children.from+i), w.sizes[i], v.rank(score), score
-		into.places[slot+i], into.sizes[slot+i] = into.put(w.number, slot+i, child.record), uint32(child.size)
+		into.places[slot+i], into.sizes[slot+i] = into.Put(w.number, slot+i, child.record), uint32(child.size)
 		if into.setRank(slot+i, child.rank); into.ids != nil {
 			into.ids[slot+i] = child.id
 		}
@@ -164,7 +167,7 @@ func (v *evolution) bear(ctx context.Context, w *worker, g *season, children spa
 		}
 	}
 	v.sums[children.from/broodSize] = sum
-	return v.budget.check(v.pool.held.Load())
+	return v.budget.check(v.pool.Held())
 }
 
 func (v *evolution) scoreBrood(ctx context.Context, w *worker, g *season) error {

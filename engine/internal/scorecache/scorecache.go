@@ -1,10 +1,15 @@
-package engine
+// Package scorecache holds the scores of programs on the blocks of one list of cases.
+//
+// A hash only says where to look: a hit compares all of a program's bytes. A cache keeps
+// to its limit, and when it is full it forgets everything.
+package scorecache
 
 import (
 	"bytes"
 	"encoding/binary"
 	"hash/crc32"
 	"math/bits"
+	"reflect"
 	"slices"
 
 	"github.com/pounce-gp/pounce/bytecode"
@@ -15,72 +20,69 @@ const (
 	// mostCachedBlocks is several generations' worth, and keeps the index in the CPU's cache.
 	mostCachedBlocks = 1 << 15
 	entryBytes       = 20
-	scoreBytes       = 24
 	spanBytes        = 8
 	// A key is the number of the block's first case, and then the program.
 	firstBytes = 4
 )
 
-// A scoreCache holds the scores of programs on the blocks of one list of cases.
-// A hash only says where to look: a hit compares all of a program's bytes.
-// When it is full it forgets everything.
-type scoreCache[C any] struct {
-	limit   int // bytes
-	cases   []C
-	entries []cachedBlock
-	kept    int
-	keys    []byte
-	scores  []Score
-	spans   []vm.Span
+// A Cache has scores of type S on cases of type C. The zero value keeps nothing.
+type Cache[C, S any] struct {
+	limit      int // bytes
+	scoreBytes int
+	cases      []C
+	entries    []cachedBlock
+	kept       int
+	keys       []byte
+	scores     []S
+	spans      []vm.Span
 
-	// What the latest find looked for, and where.
+	// What the latest Find looked for, and where.
 	key  []byte
 	slot *cachedBlock
-	// untaken may be given that program's branches that did not run, to be kept with its scores.
-	untaken []vm.Span
+	// Untaken may be given that program's branches that did not run, to be kept with its scores.
+	Untaken []vm.Span
 
 	motherKey []byte
 }
 
+// New returns a cache that holds at most some bytes.
+func New[C, S any](limit int) Cache[C, S] {
+	return Cache[C, S]{limit: limit, scoreBytes: int(reflect.TypeFor[S]().Size())}
+}
+
+// Enabled reports whether the cache has any room.
+func (c *Cache[C, S]) Enabled() bool { return c.limit > 0 }
+
 type cachedBlock struct{ keyFrom, keyTo, scoresFrom, spansFrom, spansTo int32 }
 
-// turnTo says which cases the coming scores are on. Cases never change, so the
+// TurnTo says which cases the coming scores are on. Cases never change, so the
 // same slice is the same cases.
-func (c *scoreCache[C]) turnTo(cases []C) {
+func (c *Cache[C, S]) TurnTo(cases []C) {
 	if len(cases) != len(c.cases) || len(cases) > 0 && &cases[0] != &c.cases[0] {
 		c.cases = cases
 		c.forget()
 	}
 }
 
-func (c *scoreCache[C]) forget() {
+func (c *Cache[C, S]) forget() {
 	if c.kept > 0 {
 		clear(c.entries)
 	}
 	c.kept, c.keys, c.scores, c.spans = 0, c.keys[:0], c.scores[:0], c.spans[:0]
 }
 
-// appendTrees appends a program's bytes. A tree shows where it ends, so
-// different programs give different bytes.
-func appendTrees(key []byte, program bytecode.Program) []byte {
-	for _, tree := range program {
-		key = append(key, tree...)
-	}
-	return key
-}
-
 var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 
-// find fills in a program's scores on the block that starts at a case, if they are known.
-func (c *scoreCache[C]) find(program bytecode.Program, first int, scores []Score) bool {
+// Find fills in a program's scores on the block that starts at a case, if they are known.
+func (c *Cache[C, S]) Find(program bytecode.Program, first int, scores []S) bool {
 	if c.entries == nil {
 		c.entries = make([]cachedBlock, min(2*mostCachedBlocks, c.limit/(4*entryBytes)))
 	}
 	if len(c.entries) == 0 {
 		return false
 	}
-	c.key = appendTrees(binary.LittleEndian.AppendUint32(c.key[:0], uint32(first)), program)
-	c.untaken = c.untaken[:0]
+	c.key = program.AppendKey(binary.LittleEndian.AppendUint32(c.key[:0], uint32(first)))
+	c.Untaken = c.Untaken[:0]
 	var found bool
 	if c.slot, found = c.lookUp(c.key); found {
 		copy(scores, c.scores[c.slot.scoresFrom:])
@@ -88,18 +90,18 @@ func (c *scoreCache[C]) find(program bytecode.Program, first int, scores []Score
 	return found
 }
 
-func (c *scoreCache[C]) lookUp(key []byte) (slot *cachedBlock, found bool) {
+func (c *Cache[C, S]) lookUp(key []byte) (slot *cachedBlock, found bool) {
 	slot = &c.entries[uint64(crc32.Checksum(key, castagnoli))*uint64(len(c.entries))>>32]
 	return slot, bytes.Equal(c.keys[slot.keyFrom:slot.keyTo], key)
 }
 
-// inherit fills in the scores that find has just missed, if the program differs from a known
+// Inherit fills in the scores that Find has just missed, if the program differs from a known
 // one only in a branch that did not run. The two then execute the very same code.
-func (c *scoreCache[C]) inherit(grammar *bytecode.Grammar, mother bytecode.Program, scores []Score) bool {
+func (c *Cache[C, S]) Inherit(grammar *bytecode.Grammar, mother bytecode.Program, scores []S) bool {
 	if len(c.entries) == 0 {
 		return false
 	}
-	c.motherKey = appendTrees(append(c.motherKey[:0], c.key[:firstBytes]...), mother)
+	c.motherKey = mother.AppendKey(append(c.motherKey[:0], c.key[:firstBytes]...))
 	known, found := c.lookUp(c.motherKey)
 	if !found {
 		return false
@@ -116,7 +118,7 @@ func (c *scoreCache[C]) inherit(grammar *bytecode.Grammar, mother bytecode.Progr
 	}
 	for _, s := range spans {
 		// Only what lies beyond the start of the branch has moved.
-		c.untaken = append(c.untaken, vm.Span{From: s.From + growth&((branch.From-s.From)>>31), To: s.To + growth&((branch.From-s.To)>>31)})
+		c.Untaken = append(c.Untaken, vm.Span{From: s.From + growth&((branch.From-s.From)>>31), To: s.To + growth&((branch.From-s.To)>>31)})
 	}
 	copy(scores, c.scores[known.scoresFrom:])
 	return true
@@ -134,18 +136,18 @@ func commonPrefix(a, b []byte) (length int) {
 	return length
 }
 
-// keep notes the scores that find has just missed.
-func (c *scoreCache[C]) keep(scores []Score) {
+// Keep notes the scores that Find has just missed.
+func (c *Cache[C, S]) Keep(scores []S) {
 	// The index takes a quarter of the limit, and a slice may be half as large again as its contents.
-	room := min(c.limit/2, 1<<30) - len(c.key) - scoreBytes*len(scores) - spanBytes*len(c.untaken)
+	room := min(c.limit/2, 1<<30) - len(c.key) - c.scoreBytes*len(scores) - spanBytes*len(c.Untaken)
 	if room < 0 || len(c.entries) == 0 {
 		return
 	}
-	if c.kept == mostCachedBlocks || len(c.keys)+scoreBytes*len(c.scores)+spanBytes*len(c.spans) > room {
+	if c.kept == mostCachedBlocks || len(c.keys)+c.scoreBytes*len(c.scores)+spanBytes*len(c.spans) > room {
 		c.forget()
 	}
 	spansFrom := len(c.spans)
-	for _, s := range c.untaken {
+	for _, s := range c.Untaken {
 		if s.From < s.To {
 			c.spans = append(c.spans, s)
 		}

@@ -1,4 +1,4 @@
-package engine
+package scorecache
 
 import (
 	"slices"
@@ -9,20 +9,25 @@ import (
 	"github.com/pounce-gp/pounce/codegen/vm"
 )
 
+type score struct {
+	fitness, extra float64
+	hits           int
+}
+
 // The small limits leave one or a few slots, so that nearly all keys collide.
-func TestScoreCacheIsExactAndBounded(t *testing.T) {
+func TestCacheIsExactAndBounded(t *testing.T) {
 	for _, limit := range []int{0, 90, 500, 1 << 20} {
-		c, r, hits := scoreCache[int]{limit: limit}, random.New(1), 0
+		c, r, hits := New[int, score](limit), random.New(1), 0
 		lists := [][]int{{1}, {2}}
 		for i := range 20_000 {
-			cases, first, op := lists[i/1000%2], r.Below(2)*casesPerBlock, byte(r.Below(20))
-			want, got := []Score{{float64(cases[0]), float64(first), int(op)}}, make([]Score, 1)
-			if c.turnTo(cases); !c.find(bytecode.Program{{1}, {op}}, first, got) {
-				c.keep(want)
+			cases, first, op := lists[i/1000%2], r.Below(2)*256, byte(r.Below(20))
+			want, got := []score{{float64(cases[0]), float64(first), int(op)}}, make([]score, 1)
+			if c.TurnTo(cases); !c.Find(bytecode.Program{{1}, {op}}, first, got) {
+				c.Keep(want)
 			} else if hits++; got[0] != want[0] {
 				t.Fatalf("limit %d: found %v, want %v", limit, got, want)
 			}
-			if held := entryBytes*len(c.entries) + len(c.keys) + scoreBytes*len(c.scores); held > limit {
+			if held := entryBytes*len(c.entries) + len(c.keys) + c.scoreBytes*len(c.scores); held > limit {
 				t.Fatalf("%d bytes are held, and the limit is %d", held, limit)
 			}
 		}
@@ -46,10 +51,10 @@ func TestOnlyAChangeWithinAnUntakenBranchInheritsScores(t *testing.T) {
 		}
 		return program
 	}
-	mother, c, scores := parse("(f (f a a) (f a (f a a)))"), scoreCache[int]{limit: 1 << 20}, make([]Score, 1)
-	c.find(mother, 0, scores)
-	c.untaken = append(c.untaken, vm.Span{From: 1, To: 4}, vm.Span{}, vm.Span{From: 6, To: 9})
-	c.keep([]Score{{Fitness: 7}})
+	mother, c, scores := parse("(f (f a a) (f a (f a a)))"), New[int, score](1<<20), make([]score, 1)
+	c.Find(mother, 0, scores)
+	c.Untaken = append(c.Untaken, vm.Span{From: 1, To: 4}, vm.Span{}, vm.Span{From: 6, To: 9})
+	c.Keep([]score{{fitness: 7}})
 	for child, want := range map[string][]vm.Span{
 		"(f b (f a (f a a)))":             {{From: 1, To: 2}, {From: 4, To: 7}},
 		"(f (f a a) (f a (f a (f b b))))": {{From: 1, To: 4}, {From: 6, To: 11}},
@@ -58,10 +63,10 @@ func TestOnlyAChangeWithinAnUntakenBranchInheritsScores(t *testing.T) {
 		// This has the mother's bytes before and after her first branch, but not one subtree between.
 		"(f a (f b (f a (f a a))))": nil,
 	} {
-		scores[0] = Score{}
-		c.find(parse(child), 0, scores)
-		if inherits := c.inherit(grammar, mother, scores); inherits != (want != nil) || inherits != (scores[0].Fitness == 7) || !slices.Equal(c.untaken, want) {
-			t.Errorf("%s: inherits %v with the branches %v, want %v", child, scores, c.untaken, want)
+		scores[0] = score{}
+		c.Find(parse(child), 0, scores)
+		if inherits := c.Inherit(grammar, mother, scores); inherits != (want != nil) || inherits != (scores[0].fitness == 7) || !slices.Equal(c.Untaken, want) {
+			t.Errorf("%s: inherits %v with the branches %v, want %v", child, scores, c.Untaken, want)
 		}
 	}
 }

@@ -1,4 +1,4 @@
-package engine
+package gang
 
 import (
 	"fmt"
@@ -9,18 +9,18 @@ import (
 )
 
 func TestGangDoesEachTaskOnceAndReportsTheEarliestFailure(t *testing.T) {
-	g := newGang(4)
-	defer g.dismiss()
+	g := New(4)
+	defer g.Dismiss()
 	for turn, tasks := range slices.Repeat([]int{0, 1, 2, 7, 5000}, 40) {
 		if turn%21 == 0 {
 			time.Sleep(2 * patience) // so that the helpers have to be woken
 		}
 		done := make([]int, tasks)
-		g.do(tasks, func(_, task int) { done[task]++ })
+		g.Do(tasks, func(_, task int) { done[task]++ })
 		if slices.ContainsFunc(done, func(times int) bool { return times != 1 }) {
 			t.Fatalf("%d tasks were done %v times", tasks, done)
 		}
-		err := g.each(tasks, func(_, task int) error {
+		err := g.Each(tasks, func(_, task int) error {
 			if task >= tasks/2 {
 				return fmt.Errorf("%d", task)
 			}
@@ -34,14 +34,14 @@ func TestGangDoesEachTaskOnceAndReportsTheEarliestFailure(t *testing.T) {
 
 func TestEveryWorkerOfAGangTakesPart(t *testing.T) {
 	const workers = 3
-	g := newGang(workers)
-	defer g.dismiss()
+	g := New(workers)
+	defer g.Dismiss()
 	for turn := range 6 {
 		time.Sleep(time.Duration(turn) * patience)
 		var arrived sync.WaitGroup
 		var tasks [workers]int
 		arrived.Add(workers)
-		g.do(workers, func(worker, _ int) {
+		g.Do(workers, func(worker, _ int) {
 			tasks[worker]++
 			arrived.Done()
 			arrived.Wait()

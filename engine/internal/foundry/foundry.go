@@ -1,10 +1,15 @@
-package engine
+// Package foundry decides which programs are worth compiling as Go plugins, and has them built.
+//
+// The evaluators of a run share one [Foundry]. It builds in the background, one plugin at a
+// time, and only where measured costs say that the build will be repaid, unless one is required.
+package foundry
 
 import (
 	"context"
 	"errors"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -14,28 +19,20 @@ import (
 	"github.com/pounce-gp/pounce/codegen/vm"
 )
 
-// Plugins lets programs be compiled as Go, by the compiler from package
-// codegen/plugins. Without it, [Auto] never does so and [Plugin] is an error.
-func Plugins(compiler vm.Compiler) Option {
-	return func(o *options) {
-		o.setups = append(o.setups, func(s *Setup) { s.foundry = &foundry{compiler: compiler, ledger: firstLedger} })
-	}
-}
-
 // mostPluginNodes bounds the memory that the Go compiler takes for one plugin.
 const mostPluginNodes = 1 << 17
 
-// A foundry is what the evaluators of a run share to use plugins: the programs
+// A Foundry is what the evaluators of a run share to use plugins: the programs
 // that are to be played, the plugins that have them, and the build under way.
-type foundry struct {
+type Foundry struct {
 	compiler vm.Compiler
 	job      vm.Job // without programs
 	workers  int
-	inUse    atomic.Bool // whether any program is known
+	inUse    atomic.Bool
 
 	mutex    sync.Mutex
 	waiting  map[string]*prospect // by their bytes as bred
-	compiled map[string]placement
+	compiled map[string]Placement
 	ledger   ledger
 	// unreviewed is the time on the VM since the waiting were last weighed.
 	unreviewed time.Duration
@@ -43,6 +40,15 @@ type foundry struct {
 	building   sync.WaitGroup
 	failure    error // after which no more are begun
 }
+
+// New returns a foundry that has built nothing.
+func New(compiler vm.Compiler) *Foundry { return &Foundry{compiler: compiler, ledger: firstLedger} }
+
+// Join counts an evaluator, before any is at work. All give the same job, without programs.
+func (f *Foundry) Join(job vm.Job) { f.job, f.workers = job, f.workers+1 }
+
+// InUse reports whether any program is waiting or compiled.
+func (f *Foundry) InUse() bool { return f.inUse.Load() }
 
 // A prospect is a program that is in no plugin yet.
 type prospect struct {
@@ -53,14 +59,19 @@ type prospect struct {
 	left, played, earlier int
 }
 
-// A placement is where a program is compiled, if anywhere.
-type placement struct {
+// A Placement is where a program is compiled, if anywhere.
+type Placement struct {
 	*vm.Plugin
 	position int
 }
 
-// expect replaces the waiting programs. Those that come again keep their counts.
-func (f *foundry) expect(programs []bytecode.Program, cases int, simplified func(bytecode.Program) bytecode.Program) {
+// Play is [vm.Plugin.Play] for the program.
+func (p Placement) Play(world reflect.Value, steps int) (fitness float64, done bool, executions int64) {
+	return p.Plugin.Play(p.position, world, steps)
+}
+
+// Expect replaces the waiting programs. Those that come again keep their counts.
+func (f *Foundry) Expect(programs []bytecode.Program, cases int, simplified func(bytecode.Program) bytecode.Program) {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
 	before := f.waiting
@@ -73,11 +84,11 @@ func (f *foundry) expect(programs []bytecode.Program, cases int, simplified func
 	f.inUse.Store(len(f.waiting)+len(f.compiled) > 0)
 }
 
-func (f *foundry) lacking(programs []bytecode.Program, simplified func(bytecode.Program) bytecode.Program) map[string]*prospect {
+func (f *Foundry) lacking(programs []bytecode.Program, simplified func(bytecode.Program) bytecode.Program) map[string]*prospect {
 	prospects := map[string]*prospect{}
 	var key []byte
 	for _, program := range programs {
-		if key = appendTrees(key[:0], program); f.compiled[string(key)].Plugin == nil && prospects[string(key)] == nil {
+		if key = program.AppendKey(key[:0]); f.compiled[string(key)].Plugin == nil && prospects[string(key)] == nil {
 			p := &prospect{key: string(key), program: simplified(program).Clone()}
 			p.nodes, prospects[p.key] = f.job.Grammar.Size(p.program...), p
 		}
@@ -104,14 +115,14 @@ func firstBatch(prospects []*prospect) []*prospect {
 	return prospects
 }
 
-// require compiles whichever of some programs are in no plugin, and waits for it.
-func (f *foundry) require(ctx context.Context, programs []bytecode.Program, simplified func(bytecode.Program) bytecode.Program) error {
+// Require compiles whichever of some programs are in no plugin, and waits for it.
+func (f *Foundry) Require(ctx context.Context, programs []bytecode.Program, simplified func(bytecode.Program) bytecode.Program) error {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
 	for prospects := inOrder(f.lacking(programs, simplified)); len(prospects) > 0; {
 		batch := firstBatch(prospects)
 		plugin, err := f.compile(ctx, batch)
-		if errors.Is(err, ErrPluginLimit) {
+		if errors.Is(err, vm.ErrPluginLimit) {
 			return err
 		} else if err != nil {
 			return fmt.Errorf("plugins cannot serve: %w", err)
@@ -122,7 +133,7 @@ func (f *foundry) require(ctx context.Context, programs []bytecode.Program, simp
 	return nil
 }
 
-func (f *foundry) compile(ctx context.Context, batch []*prospect) (*vm.Plugin, error) {
+func (f *Foundry) compile(ctx context.Context, batch []*prospect) (*vm.Plugin, error) {
 	job := f.job
 	for _, p := range batch {
 		job.Programs = append(job.Programs, p.program)
@@ -130,27 +141,28 @@ func (f *foundry) compile(ctx context.Context, batch []*prospect) (*vm.Plugin, e
 	return f.compiler.Compile(ctx, &job)
 }
 
-func (f *foundry) install(plugin *vm.Plugin, batch []*prospect) {
+func (f *Foundry) install(plugin *vm.Plugin, batch []*prospect) {
 	if f.compiled == nil {
-		f.compiled = map[string]placement{}
+		f.compiled = map[string]Placement{}
 	}
 	nodes := 0
 	for i, p := range batch {
-		f.compiled[p.key], nodes = placement{plugin, i}, nodes+p.nodes
+		f.compiled[p.key], nodes = Placement{plugin, i}, nodes+p.nodes
 		delete(f.waiting, p.key)
 	}
 	f.ledger.recordBuild(plugin, nodes)
 	f.inUse.Store(true)
 }
 
-func (f *foundry) find(key []byte) placement {
+// Find returns the place of the program with a [bytecode.Program.AppendKey].
+func (f *Foundry) Find(key []byte) Placement {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
 	return f.compiled[string(key)]
 }
 
-// report counts a program's episodes, and starts a build in the background if one now pays.
-func (f *foundry) report(key []byte, inPlugin bool, episodes int, took time.Duration) {
+// Report counts a program's episodes, and starts a build in the background if one now pays.
+func (f *Foundry) Report(key []byte, inPlugin bool, episodes int, took time.Duration) {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
 	if f.ledger.recordPlay(inPlugin, episodes, took); inPlugin {
@@ -168,7 +180,7 @@ func (f *foundry) report(key []byte, inPlugin bool, episodes int, took time.Dura
 	}
 }
 
-func (f *foundry) start(batch []*prospect) {
+func (f *Foundry) start(batch []*prospect) {
 	ctx, cancel := context.WithCancel(context.Background())
 	f.cancel = cancel
 	f.building.Go(func() {
@@ -182,14 +194,15 @@ func (f *foundry) start(batch []*prospect) {
 	})
 }
 
-func (f *foundry) failed() error {
+// Failed returns the error that has ended building in the background, if any has.
+func (f *Foundry) Failed() error {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
 	return f.failure
 }
 
-// stop abandons the build under way.
-func (f *foundry) stop() {
+// Stop abandons the build under way.
+func (f *Foundry) Stop() {
 	f.mutex.Lock()
 	if f.cancel != nil {
 		f.cancel()

@@ -1,7 +1,10 @@
-package engine
+// Package setting gives the fields of a struct a text form, as values that check their own range.
+// What String returns, Set reads back as the same value, which is what lets a run be resumed.
+package setting
 
 import (
 	"errors"
+	"flag"
 	"fmt"
 	"slices"
 	"strconv"
@@ -11,7 +14,10 @@ import (
 	"github.com/dustin/go-humanize"
 )
 
-// These are the kinds of setting, as values that check their own range.
+// Number is a field that lies from least to most.
+func Number[N int | uint64 | float64](field *N, least, most N) flag.Value {
+	return number[N]{field, least, most}
+}
 
 type number[N int | uint64 | float64] struct {
 	field       *N
@@ -39,6 +45,9 @@ func (n number[N]) Set(text string) (err error) {
 	return nil
 }
 
+// Toggle is a field that is true or false.
+func Toggle(field *bool) flag.Value { return toggle{field} }
+
 type toggle struct{ field *bool }
 
 func (t toggle) String() string { return strconv.FormatBool(*t.field) }
@@ -49,6 +58,9 @@ func (t toggle) Set(text string) (err error) {
 	}
 	return nil
 }
+
+// Duration is a time that is not negative.
+func Duration(field *time.Duration) flag.Value { return duration{field} }
 
 type duration struct{ field *time.Duration }
 
@@ -61,11 +73,14 @@ func (d duration) Set(text string) (err error) {
 	return nil
 }
 
+// Bytes is an amount of memory.
+func Bytes(field *int64) flag.Value { return byteCount{field} }
+
 type byteCount struct{ field *int64 }
 
 // String gives the short form only if it reads back as the same number.
 func (b byteCount) String() string {
-	short := strings.ReplaceAll(bytesText(*b.field), " ", "")
+	short := strings.ReplaceAll(humanize.IBytes(uint64(*b.field)), " ", "")
 	if bytes, err := humanize.ParseBytes(short); err == nil && *b.field > 0 && bytes == uint64(*b.field) {
 		return short
 	}
@@ -81,13 +96,18 @@ func (b byteCount) Set(text string) error {
 	return nil
 }
 
-// oneOf is a choice among values that are their own names.
-func oneOf[T ~string](field *T, values ...T) choice[T] {
+// OneOf is a choice among values that are their own names.
+func OneOf[T ~string](field *T, values ...T) flag.Value {
 	c := choice[T]{field: field, values: values}
 	for _, value := range values {
 		c.names = append(c.names, string(value))
 	}
 	return c
+}
+
+// Named is a choice among values that have a name each.
+func Named[T comparable](field *T, values []T, names ...string) flag.Value {
+	return choice[T]{field, values, names}
 }
 
 type choice[T comparable] struct {

@@ -1,4 +1,8 @@
-package engine
+// Package gang shares out short tasks among goroutines that stay awake between jobs.
+//
+// Each task is done once, and a failure is that of the earliest task, whichever worker
+// had it. A worker does one task at a time, so its number can choose scratch memory.
+package gang
 
 import (
 	"runtime"
@@ -11,8 +15,8 @@ import (
 // microseconds, which is much of a generation that takes a millisecond.
 const patience = 150 * time.Microsecond
 
-// A gang shares out tasks among workers. The caller's goroutine is worker 0.
-type gang struct {
+// A Gang shares out tasks among workers. The caller's goroutine is worker 0.
+type Gang struct {
 	job     atomic.Pointer[job]
 	bells   []chan struct{} // wake each worker
 	helpers sync.WaitGroup
@@ -30,8 +34,9 @@ type job struct {
 // dismissal is the job that ends the helpers.
 var dismissal = new(job)
 
-func newGang(workers int) *gang {
-	g := &gang{bells: make([]chan struct{}, workers)}
+// New starts a gang, which is to be dismissed.
+func New(workers int) *Gang {
+	g := &Gang{bells: make([]chan struct{}, workers)}
 	for worker := range g.bells {
 		g.bells[worker] = make(chan struct{}, 1)
 	}
@@ -48,14 +53,14 @@ func newGang(workers int) *gang {
 	return g
 }
 
-func (g *gang) ring(worker int) {
+func (g *Gang) ring(worker int) {
 	select {
 	case g.bells[worker] <- struct{}{}:
 	default:
 	}
 }
 
-func (g *gang) await(worker int, ready func() bool) {
+func (g *Gang) await(worker int, ready func() bool) {
 	const pollsPerYield = 2000
 	for start, polls := time.Now(), 1; !ready(); polls++ {
 		switch {
@@ -69,7 +74,7 @@ func (g *gang) await(worker int, ready func() bool) {
 	}
 }
 
-func (g *gang) post(j *job) {
+func (g *Gang) post(j *job) {
 	g.job.Store(j)
 	for worker := 1; worker < len(g.bells); worker++ {
 		g.ring(worker)
@@ -105,9 +110,9 @@ func (j *job) note(task int, err error) {
 // turns is how many times at least each worker comes for tasks in a long job.
 const turns = 256
 
-// each does tasks. After a failure no later ones are begun, and the error is
+// Each does tasks. After a failure no later ones are begun, and the error is
 // that of the earliest task, whichever worker had it.
-func (g *gang) each(tasks int, do func(worker, task int) error) error {
+func (g *Gang) Each(tasks int, do func(worker, task int) error) error {
 	j := &job{do: do, tasks: tasks, stride: 1 + tasks/(turns*len(g.bells))}
 	j.earliest.Store(int64(tasks))
 	if tasks > 1 {
@@ -119,12 +124,13 @@ func (g *gang) each(tasks int, do func(worker, task int) error) error {
 	return j.failure
 }
 
-// do is each for tasks that cannot fail.
-func (g *gang) do(tasks int, do func(worker, task int)) {
-	_ = g.each(tasks, func(worker, task int) error { do(worker, task); return nil })
+// Do is Each for tasks that cannot fail.
+func (g *Gang) Do(tasks int, do func(worker, task int)) {
+	_ = g.Each(tasks, func(worker, task int) error { do(worker, task); return nil })
 }
 
-func (g *gang) dismiss() {
+// Dismiss ends the workers.
+func (g *Gang) Dismiss() {
 	g.post(dismissal)
 	g.helpers.Wait()
 }

@@ -1,14 +1,14 @@
-package engine
+package timing
 
 import (
 	"slices"
 	"time"
 )
 
-// A trial decides, batch by batch, whether [CacheAuto] uses a cache of
+// A Trial decides, batch by batch, whether to use a cache of
 // subtrees. While the cache is on, a few batches go without it as controls, and
 // are timed against the rest. If they prove faster it rests, for longer each time.
-type trial struct {
+type Trial struct {
 	batches int // since the last verdict
 	// rest is how many batches go without the cache before the next verdict, or 0 while it is on.
 	rest int
@@ -40,18 +40,18 @@ const (
 	coldAllowance = 1.3
 )
 
-// newTrial starts with a short rest, since a first generation repeats little.
-func newTrial() *trial { return &trial{rest: 4 * controls} }
+// NewTrial starts with a short rest, since a first generation repeats little.
+func NewTrial() *Trial { return &Trial{rest: 4 * controls} }
 
-func (t *trial) period() int { return controlPeriod << min(t.wins, mostDoublings) }
+func (t *Trial) period() int { return controlPeriod << min(t.wins, mostDoublings) }
 
-// useCache says what the next batch should do.
-func (t *trial) useCache() bool { return t.rest == 0 && t.batches%t.period() != t.period()-1 }
+// UseCache says what the next batch should do.
+func (t *Trial) UseCache() bool { return t.rest == 0 && t.batches%t.period() != t.period()-1 }
 
-// record takes the time of a batch that did as useCache said.
-func (t *trial) record(elapsed time.Duration, nodes int) {
+// Record takes the time of a batch that did as UseCache said.
+func (t *Trial) Record(elapsed time.Duration, nodes int) {
 	side := &t.without
-	if t.useCache() {
+	if t.UseCache() {
 		side = &t.with
 	}
 	*side = append(*side, float64(elapsed)/float64(max(nodes, 1)))
@@ -68,7 +68,7 @@ func (t *trial) record(elapsed time.Duration, nodes int) {
 	t.batches, t.with, t.without = 0, t.with[:0], t.without[:0]
 }
 
-func (t *trial) judge() {
+func (t *Trial) judge() {
 	limit := t.without.perNode()
 	if t.wins == 0 {
 		limit *= coldAllowance

@@ -1,4 +1,4 @@
-package engine
+package timing
 
 import (
 	"testing"
@@ -17,13 +17,13 @@ func TestTrialFollowsTheFasterWay(t *testing.T) {
 		{"it costs a little", 330, 300, 0.01, 0.12},
 		{"nodes are cheap", 10, 20, 0, 0},
 	} {
-		trial, cached := newTrial(), 0
+		trial, cached := NewTrial(), 0
 		for range batches {
 			perNode := c.without
-			if trial.useCache() {
+			if trial.UseCache() {
 				perNode, cached = c.with, cached+1
 			}
-			trial.record(perNode*nodes, nodes)
+			trial.Record(perNode*nodes, nodes)
 		}
 		if share := float64(cached) / batches; share < c.least || share > c.most {
 			t.Errorf("%s: %.3f of the batches used the cache", c.name, share)
