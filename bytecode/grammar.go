@@ -249,3 +249,8 @@ func (g *Grammar) Result() Type { return g.roles[len(g.roles)-1].result }
 func (g *Grammar) Symbols() []Symbol { return g.symbols }
 
 func (g *Grammar) roleOf(tree int) *role { return &g.roles[tree%len(g.roles)] }
+
+// Allows reports whether any tree of a program may use an opcode.
+func (g *Grammar) Allows(op Op) bool {
+	return slices.ContainsFunc(g.roles, func(r role) bool { return slices.Contains(r.ops, op) })
+}

@@ -13,10 +13,9 @@ const heatSize = 512
 
 // checkChallenge refuses what would leave challengers with nothing to go by.
 func (v *evolution) checkChallenge(o *options) error {
-	_, episodes := v.Problem.(interface{ scoresEachCase() })
 	switch s := &v.Settings; {
 	case s.Challengers == 0:
-	case !episodes || v.Measures.Hits == "":
+	case !v.hasEpisodes() || v.Measures.Hits == "":
 		return errors.New("challengers race for hits, so they need a problem of episodes that counts them")
 	case v.sampler.training == nil || !s.Rescore || s.Coevolve:
 		return errors.New("challengers need a training set and rescore=true, and cannot coevolve")
@@ -91,11 +90,7 @@ func (v *evolution) crown(ctx context.Context, c *challenge, rival contender) er
 func (v *evolution) breedChallengers(holder *contender, count int, streams random.Stream) ([]runner, error) {
 	runners := make([]runner, count)
 	return runners, v.gang.Each(count, func(worker, i int) (err error) {
-		defer func() {
-			if cause := recover(); cause != nil {
-				err = panicked(cause)
-			}
-		}()
+		defer catch(&err)
 		w, r := v.workers[worker], streams.Fork(uint64(i))
 		w.empty()
 		w.couples[0] = couple{holder.record, v.current.at(v.current.places[r.Below(v.Settings.Population)]), holder.size}

@@ -8,110 +8,10 @@ package engine
 
 import (
 	"context"
-	"encoding/hex"
 	"errors"
-	"io"
 	"slices"
 	"time"
-
-	"github.com/pounce-gp/pounce/bytecode"
-	"github.com/pounce-gp/pounce/codegen/vm"
 )
-
-// An Option adds to what [Run] does.
-type Option func(*options)
-
-type options struct {
-	observers   []func(Progress)
-	goals       []func(Progress) bool
-	checkpoints func(*State) error
-	finishing   func(Progress)
-	saved       io.Reader
-	births      func(*Birth) error
-	compiler    vm.Compiler
-}
-
-func gather(opts []Option) *options {
-	o := new(options)
-	for _, opt := range opts {
-		opt(o)
-	}
-	return o
-}
-
-// Observe calls a function after each generation, on the goroutine that called [Run].
-func Observe(observer func(Progress)) Option {
-	return func(o *options) { o.observers = append(o.observers, observer) }
-}
-
-// Until ends a run as [Solved] after the first generation that meets a goal.
-func Until(goal func(Progress) bool) Option {
-	return func(o *options) { o.goals = append(o.goals, goal) }
-}
-
-// Plugins lets programs be compiled as Go, by the compiler from package
-// codegen/plugins. Without it, [Auto] never does so and [Plugin] is an error.
-func Plugins(compiler vm.Compiler) Option {
-	return func(o *options) { o.compiler = compiler }
-}
-
-// Progress describes a run after a generation.
-type Progress struct {
-	Generations int // done so far
-	Elapsed     time.Duration
-	// Individuals and Nodes count all that have been given a fitness so far.
-	Individuals, Nodes int64
-
-	// These describe the children of the latest generation, on its own cases. Average
-	// leaves out any fitness that is not finite.
-	Best              Score
-	Average, MeanSize float64
-
-	// Program is the best of the run. The caller may keep it, but not change it.
-	Program bytecode.Program
-	// Train is its score: on the whole training set
-	// if there is one, and otherwise on the cases that it was given.
-	Train Score
-}
-
-// A Stop is why a run ended.
-type Stop string
-
-// The reasons.
-const (
-	AllGenerations Stop = "generations"
-	OutOfTime      Stop = "time"
-	Solved         Stop = "solved"
-	Converged      Stop = "converged"
-	Interrupted    Stop = "interrupted"
-	OutOfMemory    Stop = "memory"
-	OutOfPlugins   Stop = "plugins"
-)
-
-// A Result is a finished run.
-type Result struct {
-	Progress
-	Stop Stop
-	// Notice explains a stop for [OutOfMemory] or [OutOfPlugins].
-	Notice string
-
-	// Text and Size are those of the best program.
-	Text string
-	Size int
-	// Test is its score in the generality test, if Tested.
-	Test   Score
-	Tested bool
-
-	// Front is the run's best programs for their size, from small to large, with
-	// scores like Train. If generations see samples, it is drawn from the best of
-	// each, and from the fronts of every sixteenth and the last.
-	Front []Solution
-
-	// Digest is a hash of the last generation's programs and fitness values.
-	// It is empty if there is no complete generation.
-	Digest string
-	Usage  Usage
-}
 
 // grace is how long an interrupted run may spend on scoring its best programs.
 const grace = 500 * time.Millisecond
@@ -229,61 +129,16 @@ func (v *evolution) advanceRegardless(ctx context.Context, g *season, notify fun
 	return v.advance(context.WithoutCancel(ctx), g)
 }
 
-func (v *evolution) progress() Progress {
-	return Progress{
-		Generations: v.generations, Elapsed: time.Since(v.started),
-		Individuals: v.individuals, Nodes: v.nodes,
-		Best: v.latest.best.score, Program: v.bestProgram, Train: v.champion.score,
-		Average:  v.latest.fitness / float64(v.latest.finite),
-		MeanSize: float64(v.latest.nodes) / float64(v.latest.individuals),
-	}
+// stagnant reports whether the run's best has stood for as long as [Settings.Patience] allows.
+func (v *evolution) stagnant() bool {
+	born := int(v.champion.id / int64(v.Settings.Population))
+	return v.Settings.Patience > 0 && v.generations-1-born >= v.Settings.Patience
 }
 
-// intact reports whether there is a complete generation.
-func (v *evolution) intact() bool { return v.generations > 0 && !v.lost }
-
-func (v *evolution) finish(ctx context.Context, r *Result) error {
-	if v.intact() {
-		r.Digest = hex.EncodeToString(v.digest())
-	} else if v.generations == 0 {
-		if err := v.conclude(ctx); err != nil {
-			return err
-		}
+func (v *evolution) solved() bool {
+	cases := v.Settings.Sample
+	if v.sampler.training != nil {
+		cases = v.sampler.training.Len()
 	}
-	switch err := v.assess(ctx, r); {
-	case err == nil, r.Stop == OutOfPlugins && errors.Is(err, ErrPluginLimit):
-	case errors.Is(err, ctx.Err()):
-		r.Stop = Interrupted
-	default:
-		return err
-	}
-	r.Text, r.Size, r.Front = v.grammar.Format(v.bestProgram), v.champion.size, v.front.solutions(v.grammar)
-	r.Progress, r.Usage = v.progress(), v.earlier.plus(v.crew.usage())
-	return nil
-}
-
-// assess does the scoring that an interrupted run may have to leave out.
-func (v *evolution) assess(ctx context.Context, r *Result) error {
-	if v.trustsSample() {
-		whole := v.champion
-		if err := v.judge(ctx, 0, &whole); err != nil {
-			return err
-		}
-		v.champion = whole
-	}
-	if cases := v.TestCases(); cases != nil {
-		test, err := v.crew.score(ctx, 0, v.bestProgram, cases)
-		if err != nil {
-			return err
-		}
-		r.Test, r.Tested = test, true
-	}
-	if !v.intact() || !v.sampler.samplesTraining() {
-		return nil
-	}
-	judged, err := v.judgeFront(ctx, v.current, v.Settings.Population)
-	if err == nil {
-		v.front.merge(&front{steps: judged})
-	}
-	return err
+	return v.champion.score.Hits >= cases
 }

@@ -127,3 +127,21 @@ func (l CaseList[C]) Subset(positions []int) Cases {
 	}
 	return subset
 }
+
+var errForeignCases = errors.New("the cases belong to another problem")
+
+func listOf[C any](cases Cases) (CaseList[C], error) {
+	switch cases := cases.(type) {
+	case CaseList[C]:
+		return cases, nil
+	case undrawn:
+		return nil, cases.err
+	}
+	return nil, errForeignCases
+}
+
+// hasEpisodes reports whether the problem is [Episodes], whose evaluators fill in PerCase and not Errors.
+func (e *Experiment) hasEpisodes() bool {
+	_, ok := e.Problem.(stage)
+	return ok
+}

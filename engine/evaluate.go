@@ -35,7 +35,7 @@ func Evaluate(ctx context.Context, e *Experiment, programs []bytecode.Program, c
 	}
 	defer func() { err = errors.Join(err, c.close()) }()
 	if p := c.previewer(len(programs), cases.Len()); p != nil {
-		if err := p.Preview(ctx, programs, cases.Len()); err != nil {
+		if err := p.preview(ctx, programs, cases.Len()); err != nil {
 			return nil, err
 		}
 	}

@@ -49,16 +49,6 @@ type Variator interface {
 	Vary(out, mother, father bytecode.Tree, r *random.Stream) bytecode.Tree
 }
 
-// Measures says what the parts of a [Score] are called, and which way is better.
-type Measures struct {
-	// The names in output. Extra and Hits are left out if they have none.
-	Fitness, Extra, Hits string
-
-	Minimise bool
-	// ExtraBreaksTies ranks the greater Extra first where Fitness is equal.
-	ExtraBreaksTies bool
-}
-
 func (e *Experiment) team() []int {
 	if len(e.Team) == 0 {
 		return []int{0}

@@ -27,9 +27,6 @@ type measurements struct {
 	perCase [broodSize][]Score
 }
 
-// scoresEachCase marks a problem whose evaluators fill in PerCase, and not Errors.
-func (*Episodes[C, W]) scoresEachCase() {}
-
 // measureErrors fills the table for the current population, on some of the cases that its children will face.
 func (v *evolution) measureErrors(ctx context.Context, g *season) error {
 	cases, r := g.cases, g.streams.Fork(lexicaseStream)
@@ -63,7 +60,7 @@ func (v *evolution) measureErrors(ctx context.Context, g *season) error {
 // measureBrood spares those that rank last, such as the given up: their errors are infinite.
 func (v *evolution) measureBrood(ctx context.Context, w *worker, slots span, cases Cases) error {
 	t, s, b := v.selector.errors, &w.measured, w.view(v.current, span{}, cases)
-	_, fromScores := v.Problem.(interface{ scoresEachCase() })
+	fromScores := v.hasEpisodes()
 	count := 0
 	for slot := slots.from; slot < slots.to; slot++ {
 		if v.current.rank(slot) == last {

@@ -27,8 +27,8 @@ const (
 	consumeAbove = 48 << 20
 	// These are the most genomes held at once, in generations, with some slack for the ends of pages.
 	keepingLoad, consumingLoad, paretoLoad, steadyLoad = 2.1, 1.35, 3.15, 4.2
-	// trialBroods is how many are bred to learn how large the children will be.
-	trialBroods = 16
+	// forecastBroods is how many are bred to learn how large the children will be.
+	forecastBroods = 16
 )
 
 var machineBytes = sync.OnceValue(func() int64 {
@@ -110,11 +110,11 @@ func (v *evolution) genomeBytes(generation float64, consuming bool) int64 {
 	return int64(generation * load)
 }
 
-// trial breeds some of the generation's children without scoring them, and returns the bytes that all will need.
-func (v *evolution) trial(g *season) float64 {
+// forecast breeds some of the generation's children without scoring them, and returns the bytes that all will need.
+func (v *evolution) forecast(g *season) float64 {
 	w, all := v.workers[0], span{0, v.Settings.Population}
 	bytes, count := 0, 0
-	for brood := 0; brood < broods(all.to); brood += 1 + broods(all.to)/trialBroods {
+	for brood := 0; brood < broods(all.to); brood += 1 + broods(all.to)/forecastBroods {
 		children := all.piece(brood, broodSize)
 		v.plan(w, g, children)
 		v.conceive(w, g, children)
@@ -129,14 +129,14 @@ func (v *evolution) admit() error {
 	b.total = v.Settings.memory()
 	base := min(processBytes, b.total/8) + int64(len(v.workers))*workerBytes
 	b.fixed = base + population*v.individualBytes()
-	generation := v.trial(&season{streams: v.streams()})
+	generation := v.forecast(&season{streams: v.streams()})
 	need := b.fixed + v.genomeBytes(generation, v.canConsume())
 	if need <= b.total {
 		b.caches = min(mostCacheBytes, (b.total-need)/2)
 		return nil
 	}
 	refusal := fmt.Sprintf("a population of %d needs about %s of memory, and there is %s", population, bytesText(need), bytesText(b.total))
-	// The margin allows for the error of the trial, which would breed other slots.
+	// The margin allows for the error of the forecast, which would breed other slots.
 	const margin = 0.95
 	fitting := func(load int64) int64 {
 		return int64(margin * float64(b.total-base) / float64(load-base) * float64(population))
@@ -160,7 +160,7 @@ func (v *evolution) makeRoom(g *season) error {
 	if b.fixed+b.caches+v.genomeBytes(growth*parents, false) <= b.total {
 		return nil
 	}
-	generation := v.trial(g)
+	generation := v.forecast(g)
 	if !v.Settings.SteadyState { // whose arena also holds the dead
 		generation = max(generation, parents)
 	}

@@ -2,9 +2,7 @@ package engine
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"runtime/debug"
 	"time"
 
 	"github.com/pounce-gp/pounce/bytecode"
@@ -136,10 +134,6 @@ func (r *referee[C, W]) Evaluate(ctx context.Context, b *Batch) (err error) {
 	return err
 }
 
-func panicked(cause any) error {
-	return fmt.Errorf("the domain panicked: %v\n%s", cause, debug.Stack())
-}
-
 // withShortTeam names a likely cause of a panic. It is no error in itself, since settings may keep a step from running an agent.
 func (r *referee[C, W]) withShortTeam(err error) error {
 	if module, team := r.domain.Lanes, r.setup.Team; module != nil && module.Agents() > len(team) {
@@ -178,11 +172,9 @@ func (r *round[C]) casesOf(program int) []C {
 }
 
 func (r *referee[C, W]) playSharedCases(ctx context.Context, b *Batch) error {
-	cases, ok := b.Cases.(CaseList[C])
-	if failed, isUndrawn := b.Cases.(undrawn); isUndrawn {
-		return failed.err
-	} else if !ok {
-		return errors.New("the cases belong to another problem")
+	cases, err := listOf[C](b.Cases)
+	if err != nil {
+		return err
 	}
 	if b.Newborn {
 		r.known.TurnTo(cases)

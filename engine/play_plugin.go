@@ -31,8 +31,8 @@ func (r *referee[C, W]) joinFoundry() error {
 	return nil
 }
 
-// WantsPreview implements [Previewer].
-func (r *referee[C, W]) WantsPreview(programs, cases int) bool {
+// wantsPreview implements previewer.
+func (r *referee[C, W]) wantsPreview(programs, cases int) bool {
 	if r.foundry == nil || r.setup.Backend == Plugin {
 		return r.foundry != nil
 	}
@@ -46,8 +46,8 @@ func (r *referee[C, W]) WantsPreview(programs, cases int) bool {
 	return false
 }
 
-// Preview implements [Previewer].
-func (r *referee[C, W]) Preview(ctx context.Context, programs []bytecode.Program, cases int) error {
+// preview implements previewer.
+func (r *referee[C, W]) preview(ctx context.Context, programs []bytecode.Program, cases int) error {
 	if r.setup.Backend == Plugin {
 		return r.foundry.Require(ctx, programs, r.simplified)
 	}

@@ -9,8 +9,18 @@ import (
 // previewBytes bounds the genomes that are held for a preview.
 const previewBytes = 64 << 20
 
-func (c crew) previewer(programs, cases int) Previewer {
-	if p, ok := c[0].(Previewer); ok && p.WantsPreview(programs, cases) {
+// A previewer is an [Evaluator] that can gain from seeing all the programs of a
+// generation, or of an evaluation, before any is scored. One evaluator of a run
+// is asked for all of them, while none is at work.
+type previewer interface {
+	// wantsPreview is told how many programs are to come, and the cases for each.
+	wantsPreview(programs, cases int) bool
+	// preview copies what it keeps of the programs.
+	preview(ctx context.Context, programs []bytecode.Program, cases int) error
+}
+
+func (c crew) previewer(programs, cases int) previewer {
+	if p, ok := c[0].(previewer); ok && p.wantsPreview(programs, cases) {
 		return p
 	}
 	return nil
@@ -38,5 +48,5 @@ func (v *evolution) preview(ctx context.Context, g *season, children span) error
 		}
 		bytes += len(w.records)
 	}
-	return p.Preview(ctx, programs, cases)
+	return p.preview(ctx, programs, cases)
 }

@@ -10,16 +10,6 @@ import (
 	"github.com/pounce-gp/pounce/engine/internal/foundry"
 )
 
-// A Score is the result of one case. For several, Fitness and Extra are means
-// and Hits is a sum.
-type Score struct {
-	Fitness float64
-	// Extra is a second measure, which may break ties.
-	Extra float64
-	// Hits counts the cases that were solved.
-	Hits int
-}
-
 // A Problem says what programs are made of and how they are scored.
 // [Episodes] is the usual one.
 type Problem interface {
@@ -63,16 +53,6 @@ type Evaluator interface {
 	// LimitCache lowers the bytes that it may keep in caches, and frees the rest.
 	LimitCache(bytes int)
 	Close() error
-}
-
-// A Previewer is an [Evaluator] that can gain from seeing all the programs of a
-// generation, or of an evaluation, before any is scored. One evaluator of a run
-// is asked for all of them, while none is at work.
-type Previewer interface {
-	// WantsPreview is told how many programs are to come, and the cases for each.
-	WantsPreview(programs, cases int) bool
-	// Preview copies what it keeps of the programs.
-	Preview(ctx context.Context, programs []bytecode.Program, cases int) error
 }
 
 // ErrPluginLimit ends a run that is forced to use plugins, which Go never unloads.

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"errors"
 	"fmt"
 
 	"github.com/pounce-gp/pounce/bytecode"
@@ -34,11 +33,7 @@ func (e *Experiment) Replay(program bytecode.Program, cases Cases, index int, wa
 	if err != nil {
 		return Score{}, false, err
 	}
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = panicked(cause)
-		}
-	}()
+	defer catch(&err)
 	return e.Problem.(stage).replay(vm.Team{Grammar: grammar, Members: e.team(), Program: program}, cases, index, watch)
 }
 
@@ -72,11 +67,9 @@ func (p *Episodes[C, W]) replay(team vm.Team, cases Cases, index int, watch func
 	if err != nil {
 		return Score{}, false, err
 	}
-	list, ok := cases.(CaseList[C])
-	if failed, isUndrawn := cases.(undrawn); isUndrawn {
-		return Score{}, false, failed.err
-	} else if !ok {
-		return Score{}, false, errors.New("the cases belong to another problem")
+	list, err := listOf[C](cases)
+	if err != nil {
+		return Score{}, false, err
 	}
 	c, world, machine := &list[index], new(W), d.NewMachine()
 	machine.Field(team)
@@ -93,4 +86,16 @@ func (p *Episodes[C, W]) replay(team vm.Team, cases Cases, index int, watch func
 			return Score{}, false, nil
 		}
 	}
+}
+
+// PlayWith starts a world from one of some cases, lets a function play it in place
+// of a back end, and returns its score, which is zero if there is no Score function.
+func (p *Episodes[C, W]) PlayWith(cases Cases, position int, play func(*W)) Score {
+	var world W
+	c := &cases.(CaseList[C])[position]
+	p.Start(&world, c)
+	if play(&world); p.Score == nil {
+		return Score{}
+	}
+	return p.Score(&world, c)
 }

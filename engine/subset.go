@@ -38,7 +38,7 @@ func (v *evolution) sampleHardCases(ctx context.Context, g *season) error {
 // countFailures returns how many of a panel miss each case.
 func (v *evolution) countFailures(ctx context.Context, cases Cases, streams random.Stream) ([]atomic.Int32, error) {
 	failures := make([]atomic.Int32, cases.Len())
-	_, hasHits := v.Problem.(interface{ scoresEachCase() })
+	hasHits := v.hasEpisodes()
 	return failures, v.gang.Each(v.Settings.DynamicSubset, func(worker, seat int) error {
 		r := streams.Fork(uint64(seat))
 		slot := r.Below(v.Settings.Population)

@@ -138,7 +138,7 @@ func (p *Tables[S, V]) ParseCases([]string) (Cases, int, error) {
 func (p *Tables[S, V]) table(cases Cases) (Table[V], error) {
 	t, ok := cases.(Table[V])
 	if !ok {
-		return nil, errors.New("the cases belong to another problem")
+		return nil, errForeignCases
 	}
 	inputs, rows := t.Inputs(), len(t.Target())
 	if len(inputs) != len(p.Names) {

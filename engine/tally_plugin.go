@@ -32,11 +32,11 @@ func newRowPlugins[V vm.Word](table *vm.Table[V], setup Setup) (*rowPlugins[V], 
 
 func asBred(program bytecode.Program) bytecode.Program { return program }
 
-// WantsPreview implements [Previewer]. An improver would change the programs after it.
-func (a *auditor[S, V]) WantsPreview(int, int) bool { return a.plugins != nil && a.improver == nil }
+// wantsPreview implements previewer. An improver would change the programs after it.
+func (a *auditor[S, V]) wantsPreview(int, int) bool { return a.plugins != nil && a.improver == nil }
 
-// Preview implements [Previewer].
-func (a *auditor[S, V]) Preview(ctx context.Context, programs []bytecode.Program, _ int) error {
+// preview implements previewer.
+func (a *auditor[S, V]) preview(ctx context.Context, programs []bytecode.Program, _ int) error {
 	return a.plugins.Require(ctx, programs, asBred)
 }
 

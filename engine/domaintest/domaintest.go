@@ -186,7 +186,7 @@ func checkScores(t *testing.T, judges []judge, grammar *bytecode.Grammar, b batc
 
 // A replayer is an [engine.Episodes] with any type of case.
 type replayer[W any] interface {
-	Replay(cases engine.Cases, position int, play func(*W)) engine.Score
+	PlayWith(cases engine.Cases, position int, play func(*W)) engine.Score
 }
 
 // player returns a function that plays a case, and gives its score or the cause of its panic.
@@ -207,7 +207,7 @@ func (ref Reference[W, A, R]) player(e *engine.Experiment, grammar *bytecode.Gra
 			}
 		}()
 		var fitness float64
-		score = problem.Replay(cases, k, func(w *W) { fitness = ref.play(w, run) })
+		score = problem.PlayWith(cases, k, func(w *W) { fitness = ref.play(w, run) })
 		if ref.Fitness != nil {
 			score = engine.Score{Fitness: fitness}
 		}

@@ -20,7 +20,7 @@ type Sorter struct {
 	points       []point
 }
 
-// Bytes is the scratch memory for each p.
+// Bytes is the scratch memory for each point.
 const Bytes = 2*16 + 16
 
 // A front is a chain of points that grow in both size and fitness. These are positions in the sorted items.

@@ -5,8 +5,8 @@ import (
 	"time"
 )
 
-// A Trial decides, batch by batch, whether to use a cache of
-// subtrees. While the cache is on, a few batches go without it as controls, and
+// A Trial decides, batch by batch, whether to use a cache of subtrees.
+// While the cache is on, a few batches go without it as controls, and
 // are timed against the rest. If they prove faster it rests, for longer each time.
 type Trial struct {
 	batches int // since the last verdict

@@ -8,12 +8,6 @@ import (
 	"github.com/pounce-gp/pounce/bytecode/random"
 )
 
-// stagnant reports whether the run's best has stood for as long as [Settings.Patience] allows.
-func (v *evolution) stagnant() bool {
-	born := int(v.champion.id / int64(v.Settings.Population))
-	return v.Settings.Patience > 0 && v.generations-1-born >= v.Settings.Patience
-}
-
 // screeningCases returns the few of a generation's cases that children try first, or nil.
 func (v *evolution) screeningCases(g *season) Cases {
 	if v.Settings.Screen == 0 || g.cases == nil || g.cases.Len() <= v.Settings.Screen {

@@ -3,7 +3,6 @@ package engine
 import (
 	"context"
 	"fmt"
-	"math"
 )
 
 // rarestSpotCheck is how many episodes the jit plays for each that the VM repeats.
@@ -35,24 +34,4 @@ func (r *referee[C, W]) spotCheck(ctx context.Context, cases []C) error {
 	return r.inContext(fmt.Errorf("the jit scores an episode as %+v, and the VM as %+v\n"+
 		"Run pounce gen again, and check that Start sets all of the world and that a score follows from the case alone. "+
 		"If this remains, it is a bug in Pounce, which the back end vm avoids", r.scores[k], want))
-}
-
-// Same reports whether two scores have the same bits, but takes any NaN for any other.
-func (s Score) Same(other Score) bool {
-	same := func(x, y float64) bool {
-		return math.Float64bits(x) == math.Float64bits(y) || math.IsNaN(x) && math.IsNaN(y)
-	}
-	return same(s.Fitness, other.Fitness) && same(s.Extra, other.Extra) && s.Hits == other.Hits
-}
-
-// Replay starts a world from one of some cases, lets a function play it in place
-// of a back end, and returns its score, which is zero if there is no Score function.
-func (p *Episodes[C, W]) Replay(cases Cases, position int, play func(*W)) Score {
-	var world W
-	c := &cases.(CaseList[C])[position]
-	p.Start(&world, c)
-	if play(&world); p.Score == nil {
-		return Score{}
-	}
-	return p.Score(&world, c)
 }
