@@ -160,7 +160,7 @@ func (m *Machine[V]) liftable() error {
 		if table.NotLifted != "" {
 			return errors.New(table.NotLifted)
 		}
-		if err := jit.CheckRounding(table.Unrounded); err != nil {
+		if err := vm.CheckRounding(table.Unrounded); err != nil {
 			return err
 		}
 	}

@@ -36,7 +36,7 @@ func (g *generator) execute(forms []vm.Form) error {
 		if forms[i].Resident || forms[i].Sequence {
 			continue
 		}
-		body := []jen.Code{jen.Comment(p.Name), result(p.Result).Add(g.call(p)), next}
+		body := []jen.Code{label(p.Name), result(p.Result).Add(g.call(p)), next}
 		if g.inlines(p) {
 			inlined, err := g.inline(p, forms[i].Args)
 			if err != nil {

@@ -8,13 +8,6 @@ import (
 	"github.com/pounce-gp/pounce/codegen/gen"
 )
 
-func TestAwkwardGoIsCopied(t *testing.T) {
-	dir := filepath.Join(newModule(t), "awkward")
-	_, err := gen.Write(dir)
-	must(t, err)
-	runGo(t, dir, "test", "-vet=off")
-}
-
 func TestWhatACopyWouldGetWrongIsRefused(t *testing.T) {
 	const world = `package refused
 import "github.com/pounce-gp/pounce/domains/fixtures/other"
@@ -24,6 +17,7 @@ func (w *World) Step(run func(int, *World) int) bool { return run(0, w) > other.
 //pounce:primitive
 `
 	const both = "type both struct{ other.T; far }\ntype far struct{ near }\ntype near struct{ n int }"
+	module := newModule(t)
 	for name, c := range map[string]struct{ own, other, noPlugin, noExport string }{
 		"a variable that init fills": {own: "func F() int { return table[0] }\nvar table = make([]int, 1)\nfunc init() { fill(table) }\nfunc fill([]int) {}", noExport: "own.go:9:"},
 		"another package's setting":  {own: "func F() int { return 0 }", other: "func Set() { Limit++ }", noPlugin: "other.go:3:", noExport: "other.go:3:"},
@@ -33,7 +27,6 @@ func (w *World) Step(run func(int, *World) int) bool { return run(0, w) > other.
 		"a hidden key":               {own: "func F() int { return both{n: 1}.far.n }\n" + both, other: "type T struct{ n int }", noPlugin: "own.go:7:", noExport: "own.go:7:"},
 		"nothing":                    {own: "func F() int { return other.Limit }"},
 	} {
-		module := newModule(t)
 		writeFile(t, filepath.Join(module, "refused", "own.go"), world+c.own)
 		writeFile(t, filepath.Join(module, "other", "other.go"), "package other\nvar Limit = 3\n"+c.other)
 		result, err := gen.Generate(filepath.Join(module, "refused"))

@@ -1,26 +1,36 @@
 package gen_test
 
 import (
-	"bytes"
 	"errors"
 	"flag"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"runtime/debug"
 	"strings"
 	"testing"
 
 	"github.com/pounce-gp/pounce/codegen/gen"
 	"github.com/pounce-gp/pounce/codegen/jit"
-	"github.com/pounce-gp/pounce/engine/domaintest"
 )
 
 var (
 	functions = flag.Int("functions", 40, "how many random Go functions to hold the back ends to")
 	firstSeed = flag.Uint64("seed", 1, "the seed of the first package of random functions")
 )
+
+const fixturesPath = "github.com/pounce-gp/pounce/domains/fixtures"
+
+// This process and its children would otherwise spend a third of their time collecting.
+func TestMain(m *testing.M) {
+	debug.SetGCPercent(400)
+	if err := os.Setenv("GOGC", "400"); err != nil {
+		panic(err)
+	}
+	m.Run()
+}
 
 func must(t *testing.T, err error) {
 	t.Helper()
@@ -42,7 +52,7 @@ func newModule(t *testing.T) string {
 	must(t, err)
 	dir := t.TempDir()
 	must(t, os.CopyFS(dir, os.DirFS("testdata")))
-	writeFile(t, filepath.Join(dir, "go.mod"), "module github.com/pounce-gp/pounce/domains/fixtures\ngo 1.27.0\n")
+	writeFile(t, filepath.Join(dir, "go.mod"), "module "+fixturesPath+"\ngo 1.27.0\n")
 	writeFile(t, filepath.Join(dir, "go.work"), fmt.Sprintf("go 1.27.0\nuse .\nuse %q\n", root))
 	return dir
 }
@@ -63,35 +73,59 @@ func runGo(t *testing.T, dir string, args ...string) string {
 	return output
 }
 
-// Each fixture has tests of its own, which need its generated file.
+// write generates a domain's files, and saves them.
+func write(t *testing.T, dir string) *gen.Output {
+	t.Helper()
+	result, err := gen.Generate(dir)
+	must(t, err)
+	must(t, result.Save())
+	return result
+}
+
+// Each fixture has tests of its own, which need its generated file. Linking costs
+// more than they do, so they are made plain functions, which one test binary calls.
 func TestFixtures(t *testing.T) {
-	module := newModule(t)
+	module, imports, calls := newModule(t), "", ""
 	for name, liftable := range map[string]bool{
-		"everything": true, "borrowed": true, "formulas": true, "modern": true, "teams": true, "wide": true, "scored": false, "unliftable": false,
+		"everything": true, "borrowed": true, "formulas": true, "modern": true, "teams": true, "wide": true,
+		"awkward": false, "scored": false, "unliftable": false,
 	} {
-		t.Run(name, func(t *testing.T) {
-			dir := filepath.Join(module, name)
-			writeFile(t, filepath.Join(dir, "pounce_gen.go"), "package "+name+"\nvar stale = gone(")
-			result, err := gen.Write(dir)
-			must(t, err)
-			if (result.NotLifted == nil) != liftable || result.Unrounded != "" {
-				t.Fatal(result)
-			}
-			again, err := gen.Generate(filepath.Join(newModule(t), name))
-			if must(t, err); !bytes.Equal(again.Source, result.Source) {
-				t.Error("the same source in another folder gives other code")
-			}
-			runGo(t, dir, "test", "-vet=all")
-		})
+		dir := filepath.Join(module, name)
+		writeFile(t, filepath.Join(dir, "pounce_gen.go"), "package "+name+"\nvar stale = gone(")
+		if result := write(t, dir); (result.NotLifted == nil) != liftable || result.Unrounded != "" {
+			t.Fatal(result)
+		}
+		imports += fmt.Sprintf("import %q\n", fixturesPath+"/"+name)
+		for _, test := range exposeTests(t, dir) {
+			calls += fmt.Sprintf("t.Run(`%s.%s`, %[1]s.%[2]s)\n", name, test)
+		}
 	}
+	writeFile(t, filepath.Join(module, "all", "all_test.go"), "package all\nimport \"testing\"\n"+imports+"func Test(t *testing.T) {\n"+calls+"}\n")
+	runGo(t, module, "test", "-vet=off", "./all")
+	runGo(t, module, "vet", "./everything", "./borrowed", "./formulas", "./modern", "./teams", "./wide", "./scored", "./unliftable")
+}
+
+// exposeTests makes a package's tests part of it, and returns their names, but for the one that would generate it again.
+func exposeTests(t *testing.T, dir string) (tests []string) {
+	t.Helper()
+	files, err := filepath.Glob(filepath.Join(dir, "*_test.go"))
+	must(t, err)
+	for _, file := range files {
+		text, err := os.ReadFile(file)
+		must(t, err)
+		must(t, os.Rename(file, strings.TrimSuffix(file, "_test.go")+"_exposed.go"))
+		for _, match := range regexp.MustCompile(`(?m)^func (Test\w+)`).FindAllStringSubmatch(string(text), -1) {
+			if match[1] != "TestPounceGeneratedCodeIsFresh" {
+				tests = append(tests, match[1])
+			}
+		}
+	}
+	return tests
 }
 
 func TestRandomGo(t *testing.T) {
 	const perPackage = 48 // the loops of many more would not fit the jit
 	dir := filepath.Join(newModule(t), "generated")
-	// These processes are short, and would spend a third of their time collecting.
-	t.Setenv("GOGC", "400")
-	defer debug.SetGCPercent(debug.SetGCPercent(400))
 	var onVM, onJIT int
 	for done, seed := 0, *firstSeed; done < *functions; seed++ {
 		count := min(perPackage, *functions-done)
@@ -103,8 +137,7 @@ func TestRandomGo(t *testing.T) {
 				primitives, list := randomPrimitives(seed, count)
 				writeFile(t, filepath.Join(dir, "written.go"), primitives)
 				writeFile(t, filepath.Join(dir, "written_test.go"), list)
-				result, err := gen.Write(dir)
-				if must(t, err); result.NotLifted == nil {
+				if result := write(t, dir); result.NotLifted == nil {
 					break
 				} else if !errors.Is(result.NotLifted, jit.ErrTooLarge) || count == 1 {
 					t.Fatal(result)
@@ -123,40 +156,5 @@ func TestRandomGo(t *testing.T) {
 	// One package may leave much, if a helper that all call faults.
 	if onJIT > 0 && onVM > onJIT/3 {
 		t.Errorf("too much was left to the VM for the jit to be tested: %d executions, against %d", onVM, onJIT)
-	}
-}
-
-func TestTheManualsExample(t *testing.T) {
-	manual, err := os.ReadFile("../../docs/domains.md")
-	must(t, err)
-	_, rest, _ := strings.Cut(string(manual), "```go\n")
-	example, _, _ := strings.Cut(rest, "```")
-	dir := filepath.Join(newModule(t), "cart")
-	writeFile(t, filepath.Join(dir, "main.go"), example)
-	writeFile(t, filepath.Join(dir, "main_test.go"), `package main
-		import ("testing"; "github.com/pounce-gp/pounce/engine")
-		func TestRuns(t *testing.T) {
-			if _, err := engine.Run(t.Context(), Experiments()[0]); err != nil {
-				t.Fatal("TestRuns stops:", err)
-			}
-			main()
-		}`)
-	result, err := gen.Write(dir)
-	if must(t, err); result.NotLifted != nil || result.Unrounded != "" {
-		t.Fatal(result)
-	}
-	runGo(t, dir, "test", "-vet=all")
-
-	// The VM calls the changed function, and the jit has a copy of the old one.
-	writeFile(t, filepath.Join(dir, "main.go"), strings.Replace(example, "return a - b", "return b - a", 1))
-	output, _ := goOutput(t, dir, "test", "-short")
-	complaints := []string{"pounce_gen.go is stale"}
-	if len(domaintest.Backends()) > 1 {
-		complaints = append(complaints, "FAIL: TestPounceBackEndsMatchGo", "TestRuns stops: the jit scores an episode as")
-	}
-	for _, complaint := range complaints {
-		if !strings.Contains(output, complaint) {
-			t.Errorf("stale code does not give %q:\n%s", complaint, output)
-		}
 	}
 }

@@ -18,15 +18,8 @@ func (g *generator) lanes(m *lane.Module) {
 		loops = append(loops, function(&m.Loops[i]))
 	}
 	for i, p := range m.Primitives {
-		fields := []jen.Code{field("Func", jen.Qual(lanePkg, "Func").Add(function(&p.Func)))}
-		if p.Lazy != nil {
-			var lazy []jen.Code
-			for _, isLazy := range p.Lazy {
-				lazy = append(lazy, jen.Lit(isLazy))
-			}
-			fields = append(fields, field("Lazy", jen.Index().Bool().Values(lazy...)))
-		}
-		primitives = append(primitives, jen.Comment(g.Primitives[i].Name).Line().Values(fields...))
+		primitives = append(primitives, label(g.Primitives[i].Name).Line().Values(
+			field("Func", jen.Qual(lanePkg, "Func").Add(function(&p.Func))), sliceField("Lazy", jen.Bool(), p.Lazy)))
 	}
 	module := jen.Op("&").Qual(lanePkg, "Module").Add(multiline([]jen.Code{
 		field("Tables", jen.Index().Index().Uint32().Add(multiline(tables))),
@@ -39,14 +32,6 @@ func (g *generator) lanes(m *lane.Module) {
 		field("Unrounded", jen.Lit(m.Unrounded)),
 	}))
 	g.file.Var().Id(lanesVar).Op("=").Qual("sync", "OnceValue").Call(jen.Func().Params().Op("*").Qual(lanePkg, "Module").Block(jen.Return(module)))
-}
-
-func numbers[N int | uint32 | lane.Value](all []N) *jen.Statement {
-	var literals []jen.Code
-	for _, n := range all {
-		literals = append(literals, jen.Lit(int(n)))
-	}
-	return jen.Values(literals...)
 }
 
 func function(f *lane.Func) *jen.Statement {

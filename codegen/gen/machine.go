@@ -96,7 +96,6 @@ func registers(t bytecode.Type) *jen.Statement { return self().Dot(numbered("reg
 
 // machine writes the VM.
 func (g *generator) machine(lanes *lane.Module) error {
-	g.renameImports()
 	forms, resident := g.forms(lanes)
 	fields := []jen.Code{jen.Id("linker").Qual(vmPkg, "Linker"), jen.Id("executions").Int64()}
 	link := []jen.Code{self().Dot("linker").Dot("Link").Call(jen.Id("pounceTeam"), jen.Id("pounceForms"), jen.Id("pounceResident"))}

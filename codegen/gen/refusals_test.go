@@ -43,7 +43,7 @@ func step(body string) string {
 }
 
 // generate adds to some declarations the rest of a small domain, and returns the marked place too.
-func generate(t *testing.T, module, declarations string) (*gen.Result, string, error) {
+func generate(t *testing.T, module, declarations string) (*gen.Output, string, error) {
 	t.Helper()
 	text := "package small\n" + declarations + smallTypes
 	if !strings.Contains(declarations, "Step(") {
@@ -163,7 +163,10 @@ func TestRecursionToAConstantDepthIsLifted(t *testing.T) {
 func TestTheSummaryNamesTheBackEnds(t *testing.T) {
 	const large = "type Large struct{ A Agent; Cells [9000]int32 }\n//pounce:step\n" +
 		"func (w *Large) Step(run func(int, *Agent) int32) bool { w.Cells = [9000]int32{}; return run(0, &w.A) > 0 }\n"
-	summaries := map[string]string{primitive("return 1"): "1 primitive; runs on the vm, the jit and plugins"}
+	summaries := map[string]string{
+		"//pounce:primitive /*\nfunc P() int32 { return 1 }": "1 primitive; runs on the vm, the jit and plugins",
+		primitive("return int32(a.F * a.F / 2)"):             "small.go:4:14: write this product as float32(x*y) or float64(x*y), or plugins will not serve",
+	}
 	if len(domaintest.Backends()) > 1 {
 		summaries[large] = "runs on the vm and plugins\nnot on the jit: small.go:4:17: the step, with all that it calls, is too large"
 	}
@@ -202,6 +205,8 @@ func TestWrongDirectives(t *testing.T) {
 		"//pounce:step // here\nfunc (w *World) Step() bool { return true }":                           "must look like",
 		smallStep + "//pounce:step // here\nfunc (w *World) Again() bool { return true }":              "marked already",
 		"//pounce:step // here\nfunc (w *World) Play[T any](func(int, *Agent) T) bool { return true }": "generic method",
+		"//pounce:primitive a(b // here\nfunc P() int32 { return 0 }":                                  "cannot hold a space",
+		"//pounce:primitive C\nfunc P() int32 { return 0 }\n//pounce:terminals // here\nconst C = 1":   `another primitive is named "C"`,
 		"func P() int32 { return missing } // here":                                                    "missing",
 	} {
 		t.Run(cause, func(t *testing.T) {
@@ -211,6 +216,8 @@ func TestWrongDirectives(t *testing.T) {
 	}
 	_, _, err := generate(t, module, "func Step() {}")
 	mustName(t, err, "package small", "no method marked //pounce:step")
+	_, err = gen.Write(filepath.Join(module, "missing"))
+	mustName(t, err, "missing", "there is no folder")
 }
 
 func TestWrongUsesOfTheLibrary(t *testing.T) {

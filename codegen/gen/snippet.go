@@ -13,21 +13,15 @@ import (
 
 // A snippet is Go text in which each package name stands as its path between
 // two marks, so that the generated file can import it under its own name.
-type snippet struct{ strings.Builder }
+type snippet = string
 
 // mark cannot occur in Go source.
 const mark = "\x00"
 
 func qualifier(p *types.Package) string { return mark + p.Path() + mark }
 
-func (s *snippet) add(texts ...string) {
-	for _, text := range texts {
-		s.WriteString(text)
-	}
-}
-
-func (s *snippet) code() *jen.Statement {
-	parts := strings.Split(s.String(), mark)
+func snippetCode(s snippet) *jen.Statement {
+	parts := strings.Split(s, mark)
 	code := jen.Id(parts[0])
 	for i := 1; i < len(parts); i += 2 {
 		code.Qual(parts[i], strings.TrimPrefix(parts[i+1], "."))
@@ -35,17 +29,25 @@ func (s *snippet) code() *jen.Statement {
 	return code
 }
 
+// goType returns the code for a type, with the imports that it needs.
+func (g *generator) goType(t types.Type) *jen.Statement {
+	return snippetCode(types.TypeString(t, func(p *types.Package) string {
+		if p == g.Package.Types {
+			return ""
+		}
+		return qualifier(p)
+	}))
+}
+
 // copyBody returns the statements of a function as they were written, except
 // where replace gives other text for a node.
 func (g *generator) copyBody(f source.Func, replace func(ast.Node) (text string, ok bool)) (*jen.Statement, error) {
 	copied, err := g.copyText(f.Decl.Body, f.Decl.Body.Lbrace+1, f.Decl.Body.Rbrace, replace)
-	var text snippet
-	text.add(copied)
-	return text.code(), err
+	return snippetCode(copied), err
 }
 
-// copyText is copyBody for a stretch of any node, and returns a snippet's text.
-func (g *generator) copyText(root ast.Node, from, to token.Pos, replace func(ast.Node) (string, bool)) (string, error) {
+// copyText is copyBody for a stretch of any node.
+func (g *generator) copyText(root ast.Node, from, to token.Pos, replace func(ast.Node) (string, bool)) (snippet, error) {
 	return g.Splice(root, from, to, func(n ast.Node) (string, bool) {
 		if name, ok := g.requalify(n); ok {
 			return name, true
@@ -62,9 +64,7 @@ func (g *generator) instances() error {
 			if err != nil {
 				return err
 			}
-			var text snippet
-			text.add(copied)
-			g.file.Line().Comment(p.Name).Line().Add(text.code())
+			g.file.Line().Add(label(p.Name)).Line().Add(snippetCode(copied))
 		}
 	}
 	return nil

@@ -4,81 +4,121 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/pounce-gp/pounce/bytecode"
+	"github.com/pounce-gp/pounce/codegen/internal/lift"
+	"github.com/pounce-gp/pounce/codegen/internal/record"
 	"github.com/pounce-gp/pounce/codegen/internal/source"
+	"github.com/pounce-gp/pounce/codegen/lane"
+	"github.com/pounce-gp/pounce/codegen/vm"
 )
 
-// domain writes the method by which the engine finds everything else.
-func (g *generator) domain(notLifted error) {
-	var typeNames, primitives []jen.Code
-	for _, t := range g.Types {
-		typeNames = append(typeNames, jen.Lit(g.TypeName(t)))
+// table writes everything for a package that works on rows.
+func (g *generator) table(o *output) {
+	var lanes []lane.Func
+	lanes, o.Unrounded, o.NotLifted = lift.Kernels(g.Domain)
+	var kernels []jen.Code
+	for i, k := range g.Kernels {
+		fields := []jen.Code{field("Name", jen.Lit(k.Name))}
+		if k.Operand == bytecode.NoOperand {
+			fields = append(fields,
+				field("Sums", jen.Lit(len(k.SumParts))), field("Inputs", jen.Lit(k.Inputs)), field("Results", jen.Lit(k.Results)),
+				field("Run", jen.Id(numbered("pounceKernel", i))))
+			if o.NotLifted == nil {
+				fields = append(fields, field("Lanes", jen.Op("&").Qual(lanePkg, "Func").Add(function(&lanes[i]))))
+			}
+		}
+		kernels = append(kernels, multiline(fields))
 	}
-	for _, p := range g.Primitives {
-		primitives = append(primitives, g.primitive(p))
-	}
-	world := g.goType(g.World)
+	word := g.goType(g.Types[0])
 	fields := []jen.Code{
-		field("Set", jen.Qual(bytecodePkg, "Set").Add(multiline([]jen.Code{
-			field("Types", jen.Index().String().Values(typeNames...)),
-			field("Primitives", jen.Index().Qual(bytecodePkg, "Primitive").Add(multiline(primitives))),
-		}))),
-		field("Result", jen.Lit(int(g.Result))),
-		field("HasFitness", jen.Lit(g.HasFitness)),
-		field("NewMachine", jen.Func().Params().Qual(vmPkg, "Machine").Types(world).Block(jen.Return(jen.New(jen.Id(machineType))))),
-		field("Source", jen.Id(excerptFunc)),
+		field("Set", g.set()),
+		field("Kernels", jen.Index().Qual(vmPkg, "Kernel").Types(word).Add(multiline(kernels))),
+		field("Unrounded", jen.Lit(o.Unrounded)),
 	}
-	if notLifted != nil {
-		fields = append(fields, field("NotLifted", jen.Lit(notLifted.Error())))
+	if o.NotLifted != nil {
+		fields = append(fields, field("NotLifted", jen.Lit(o.NotLifted.Error())))
+	}
+	if len(g.Primitives) > 0 {
+		fields = append(fields, field("Source", jen.Id(excerptFunc)))
+		g.excerpt(record.Record(g.Domain))
+	}
+	table := jen.Qual(vmPkg, "Table").Types(word)
+	if g.ForFormulas {
+		g.formulaFunctions()
 	} else {
-		fields = append(fields, field("Lanes", jen.Id(lanesVar).Call()))
+		g.file.Comment("PounceTable returns the package's primitives and kernels.")
+		g.file.Func().Params(g.goType(g.World)).Id("PounceTable").Params().Op("*").Add(table).Block(jen.Return(jen.Op("&").Id("pounceTable")))
 	}
-	g.file.Comment("PounceDomain returns the package's primitives and back ends.")
-	g.file.Func().Params(jen.Op("*").Add(world)).Id("PounceDomain").Params().Op("*").Qual(vmPkg, "Domain").Types(world).Block(
-		jen.Return(jen.Op("&").Qual(vmPkg, "Domain").Types(world).Add(multiline(fields))),
-	).Line()
-	g.excerpt()
-}
-
-// How a constant of each kind goes into an operand and comes out again.
-var constantForms = map[bytecode.Operand]struct {
-	name, goType, word string
-	toBits, fromBits   string // functions of package math, for floats
-}{
-	bytecode.Int32:   {"Int32", "int32", "uint32", "", ""},
-	bytecode.Int64:   {"Int64", "int64", "uint64", "", ""},
-	bytecode.Float32: {"Float32", "float32", "uint32", "Float32bits", "Float32frombits"},
-	bytecode.Float64: {"Float64", "float64", "uint64", "Float64bits", "Float64frombits"},
-}
-
-func (g *generator) primitive(p source.Primitive) jen.Code {
-	fields := []jen.Code{field("Name", jen.Lit(p.Name)), field("Result", jen.Lit(int(p.Result)))}
-	if len(p.Args) > 0 {
-		var args []jen.Code
-		for _, arg := range p.Args {
-			args = append(args, jen.Lit(int(arg.Type)))
+	g.file.Line().Var().Id("pounceTable").Op("=").Add(table).Add(multiline(fields))
+	for i, k := range g.Kernels {
+		if k.Operand == bytecode.NoOperand {
+			g.file.Line().Add(label(k.Name)).Line().Func().Id(numbered("pounceKernel", i)).
+				Params(jen.Id("pounceSums").Index().Add(word), jen.Id("pounceRows").Index().Index().Add(word)).Block(g.kernel(k)...)
 		}
-		fields = append(fields, field("Args", jen.Index().Qual(bytecodePkg, "Type").Values(args...)))
 	}
-	if form, isConstant := constantForms[p.Operand]; isConstant {
-		drawn := jen.Id(p.Func.Name()).Call(jen.Id("pounceStream"))
-		bits := jen.Id(form.word).Call(drawn)
-		if form.toBits != "" {
-			bits = jen.Qual("math", form.toBits).Call(jen.Id(form.goType).Call(drawn))
-		}
-		fields = append(fields,
-			field("Operand", jen.Qual(bytecodePkg, form.name)),
-			field("Draw", jen.Func().Params(jen.Id("pounceStream").Op("*").Qual(randomPkg, "Stream")).Uint64().Block(jen.Return(jen.Uint64().Call(bits)))))
-	}
-	return jen.Values(fields...)
 }
 
-// constantIn returns the value of a random constant's node.
-func (g *generator) constantIn(p source.Primitive, node *jen.Statement) jen.Code {
-	form := constantForms[p.Operand]
-	word := jen.Id(form.word).Call(node.Clone().Dot("Operand"))
-	value := jen.Id(form.goType).Call(word)
-	if form.fromBits != "" {
-		value = jen.Qual("math", form.fromBits).Call(word)
+// formulaFunctions writes the function by which a fit finds the package's own.
+func (g *generator) formulaFunctions() {
+	var exact []jen.Code
+	for _, k := range g.Kernels {
+		params, args := []jen.Code{jen.Id("pounceX"), jen.Id("_")}, []jen.Code{jen.Id("pounceX"), jen.Id("pounceY")}[:k.Inputs]
+		copy(params, args)
+		exact = append(exact, jen.Func().Params(jen.List(params...).Float64()).Float64().Block(jen.Return(jen.Id(k.Func.Name()).Call(args...))))
 	}
-	return g.goType(g.Types[p.Result]).Call(value)
+	functions := jen.Qual(vmPkg, "Functions")
+	g.file.Comment("PounceFunctions returns the package's functions for formulas.")
+	g.file.Func().Id("PounceFunctions").Params().Add(functions).Block(jen.Return(functions.Clone().Add(multiline([]jen.Code{
+		field("Table", jen.Op("&").Id("pounceTable")),
+		field("Exact", jen.Index().Func().Params(jen.Id("x, y").Float64()).Float64().Add(multiline(exact))),
+	}))))
+}
+
+// kernel returns the loop that applies a function to a block of rows.
+func (g *generator) kernel(k source.Kernel) []jen.Code {
+	row, count, sum := jen.Id("pounceRow"), jen.Id("pounceCount"), jen.Id("pounceSum")
+	statements := []jen.Code{count.Clone().Op(":=").Len(jen.Id("pounceRows").Index(jen.Lit(0)))}
+	var words []jen.Code
+	for i := range k.Inputs + k.Results {
+		column := jen.Id(numbered("pounceColumn", i))
+		statements = append(statements, column.Clone().Op(":=").Id("pounceRows").Index(jen.Lit(i)).Index(jen.Op(":").Add(count)))
+		words = append(words, column.Clone().Index(row))
+	}
+	apply := g.application(k, words[:k.Inputs:k.Inputs])
+	if k.Results > 0 {
+		apply = jen.List(words[k.Inputs:]...).Op("=").Add(apply)
+	}
+	if k.Sums == nil {
+		return append(statements, jen.For(row.Clone().Op(":=").Range().Add(count)).Block(apply))
+	}
+	// A lane at a time, so that its sums stay in registers.
+	var locals, kept []jen.Code
+	for i, part := range k.SumParts {
+		locals = append(locals, jen.Id("pounceSum"+part))
+		kept = append(kept, jen.Id("pounceSums").Index(jen.Lit(i*vm.Accumulators).Op("+").Id("pounceLane")))
+	}
+	return append(statements, jen.For(jen.Id("pounceLane").Op(":=").Range().Lit(vm.Accumulators)).Block(
+		jen.Var().Add(sum, g.goType(k.Sums)),
+		jen.List(locals...).Op("=").List(kept...),
+		jen.For(row.Clone().Op(":=").Id("pounceLane"), row.Clone().Op("<").Add(count), row.Clone().Op("+=").Lit(vm.Accumulators)).Block(apply),
+		jen.List(kept...).Op("=").List(locals...),
+	))
+}
+
+func (g *generator) application(k source.Kernel, args []jen.Code) *jen.Statement {
+	switch {
+	case k.Const != nil:
+		return jen.Id(k.Const.Name())
+	case g.ForFormulas:
+		for i, arg := range args {
+			args[i] = jen.Float64().Call(arg)
+		}
+		return jen.Float32().Call(jen.Id(k.Func.Name()).Call(args...))
+	case k.IsTally:
+		return jen.Id("pounceSum").Dot(k.Func.Name()).Call(args...)
+	case k.Func.Signature().Recv() == nil:
+		return jen.Id(k.Func.Name()).Call(args...)
+	case k.Sums != nil:
+		args = append([]jen.Code{jen.Op("&").Id("pounceSum")}, args...)
+	}
+	return jen.Parens(g.goType(g.World).Values()).Dot(k.Func.Name()).Call(args...)
 }

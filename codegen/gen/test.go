@@ -1,45 +1,17 @@
 package gen
 
 import (
-	"bytes"
-	"fmt"
 	"go/types"
-	"os"
 
 	"github.com/dave/jennifer/jen"
 
 	"github.com/pounce-gp/pounce/bytecode"
 )
 
-const (
-	testFile      = "pounce_gen_test.go"
-	genPkg        = module + "codegen/gen"
-	domaintestPkg = module + "engine/domaintest"
-	referenceVar  = "pounceReference"
-)
-
-// Verify returns an error if a folder's generated files are not what [Write] would write now.
-func Verify(dir string) error {
-	result, err := Generate(dir)
-	if err != nil {
-		return err
-	}
-	for _, file := range result.files() {
-		written, err := os.ReadFile(file.path)
-		if err != nil {
-			return err
-		}
-		// Git may have changed the ends of lines.
-		if !bytes.Equal(bytes.ReplaceAll(written, []byte("\r\n"), []byte("\n")), file.text) {
-			return fmt.Errorf("%s is stale, and runs the logic of an older source; run pounce gen or go generate", file.path)
-		}
-	}
-	return nil
-}
+const referenceVar = "pounceReference"
 
 // test writes the test that holds the generated code to the domain's own.
 func (g *generator) test() {
-	g.renameImports()
 	test := func(name string, body jen.Code) {
 		g.file.Line().Func().Id(name).Params(jen.Id("t").Op("*").Qual("testing", "T")).Block(body)
 	}
@@ -88,5 +60,5 @@ func (g *generator) reference() {
 func (g *generator) hasExperiments() bool {
 	f, ok := g.Package.Types.Scope().Lookup("Experiments").(*types.Func)
 	return ok && f.Signature().Params().Len() == 0 && f.Signature().Results().Len() == 1 &&
-		f.Signature().Results().At(0).Type().String() == "[]*"+module+"engine.Experiment"
+		f.Signature().Results().At(0).Type().String() == "[]*"+pouncePkg+"engine.Experiment"
 }

@@ -19,6 +19,7 @@ import (
 	"github.com/pounce-gp/pounce/codegen/internal/regalloc"
 	"github.com/pounce-gp/pounce/codegen/internal/x86"
 	"github.com/pounce-gp/pounce/codegen/lane"
+	"github.com/pounce-gp/pounce/codegen/vm"
 )
 
 const (
@@ -57,7 +58,7 @@ type machine struct {
 }
 
 func newMachine(module *lane.Module, lanes int) (*machine, error) {
-	if err := CheckRounding(module.Unrounded); err != nil {
+	if err := vm.CheckRounding(module.Unrounded); err != nil {
 		return nil, err
 	}
 	memory, err := mapCode()

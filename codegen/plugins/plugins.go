@@ -46,6 +46,9 @@ func (c *Compiler) Compile(ctx context.Context, job *vm.Job) (*vm.Plugin, error)
 	if c.isFull() {
 		return nil, vm.ErrPluginLimit
 	}
+	if err := vm.CheckRounding(job.Source.Unrounded); err != nil {
+		return nil, err
+	}
 	start := time.Now()
 	source, err := emit.Plugin(job)
 	if err != nil {
@@ -61,7 +64,7 @@ func (c *Compiler) Compile(ctx context.Context, job *vm.Job) (*vm.Plugin, error)
 		return nil, err
 	}
 	defer func() { _ = os.RemoveAll(work) }() // a later trim removes what this cannot
-	imports, err := c.prepare(ctx, job, source, work)
+	imports, err := c.prepare(ctx, source, work)
 	if err != nil {
 		return nil, err
 	}
@@ -84,14 +87,11 @@ func (c *Compiler) Compile(ctx context.Context, job *vm.Job) (*vm.Plugin, error)
 }
 
 // prepare finds the toolchain, and returns where the compiled forms of a plugin's imports are.
-func (c *Compiler) prepare(ctx context.Context, job *vm.Job, source []byte, work string) (imports string, err error) {
+func (c *Compiler) prepare(ctx context.Context, source []byte, work string) (imports string, err error) {
 	if c.toolchain == nil {
 		if c.toolchain, err = findToolchain(ctx, work); err != nil {
 			return "", err
 		}
-	}
-	if job.Source.Unrounded != "" && c.toolchain.mayFuse {
-		return "", fmt.Errorf("%s: this build of Go may fuse the product with a sum; convert it, as in float64(x*y)", job.Source.Unrounded)
 	}
 	return c.toolchain.importsOf(ctx, work, source)
 }

@@ -26,7 +26,6 @@ type toolchain struct {
 	env        []string
 	flags      []string // of the go command
 	instrument []string // of the compiler and the linker too
-	mayFuse    bool
 
 	tools, cCompiler string
 	imports          map[string]string // the result of importsOf for each list of packages
@@ -51,7 +50,7 @@ func findToolchain(ctx context.Context, work string) (*toolchain, error) {
 	t := &toolchain{
 		// The host's release is used if it is on the machine, and is never downloaded.
 		env:     append(os.Environ(), "GOTOOLCHAIN="+hostVersion(), "GOPROXY=off", "GOWORK=off", "GOFLAGS=-buildvcs=false", "GOEXPERIMENT="),
-		mayFuse: runtime.GOARCH != "amd64", imports: map[string]string{},
+		imports: map[string]string{},
 	}
 	t.env = append(t.env, "GOGC=400", "GOMEMLIMIT=1GiB") // the compiler spends a quarter of its time collecting otherwise
 	for _, setting := range info.Settings {
@@ -74,7 +73,6 @@ func (t *toolchain) adopt(s debug.BuildSetting) {
 		t.flags = append(t.flags, s.Key+"="+s.Value)
 	case strings.HasPrefix(s.Key, "GO") || strings.HasPrefix(s.Key, "CGO_"):
 		t.env = append(t.env, s.Key+"="+s.Value)
-		t.mayFuse = t.mayFuse || s.Key == "GOAMD64" && s.Value >= "v3"
 	}
 }
 

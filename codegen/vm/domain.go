@@ -1,13 +1,15 @@
 package vm
 
 import (
+	"fmt"
+	"reflect"
+
 	"github.com/pounce-gp/pounce/bytecode"
 	"github.com/pounce-gp/pounce/codegen/excerpt"
 	"github.com/pounce-gp/pounce/codegen/lane"
 )
 
 // A Domain is what pounce gen writes for a package whose world has type W.
-// The generated method PounceDomain of *W returns it.
 type Domain[W any] struct {
 	Set bytecode.Set
 	// Result is the type that the world expects of a program.
@@ -22,6 +24,23 @@ type Domain[W any] struct {
 	// Lanes is nil if the domain cannot be lifted, and NotLifted then says why.
 	Lanes     *lane.Module
 	NotLifted string
+
+	// Stale is what [CheckOriginals] says of the package.
+	Stale error
+}
+
+// DomainOf returns the generated code of the package that declares the world W,
+// unless the source that it was copied from has changed.
+func DomainOf[W any]() (*Domain[W], error) {
+	generated, ok := any(new(W)).(interface{ PounceDomain() *Domain[W] })
+	if !ok {
+		return nil, fmt.Errorf("%s has no generated code; run pounce gen on its package", reflect.TypeFor[W]())
+	}
+	d := generated.PounceDomain()
+	if d.Stale != nil {
+		return nil, fmt.Errorf("%s: %w", reflect.TypeFor[W](), d.Stale)
+	}
+	return d, nil
 }
 
 // A Machine is a generated VM. It belongs to one goroutine.

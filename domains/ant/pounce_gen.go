@@ -3,12 +3,16 @@
 package ant
 
 import (
+	"embed"
 	"github.com/pounce-gp/pounce/bytecode"
 	"github.com/pounce-gp/pounce/codegen/excerpt"
 	"github.com/pounce-gp/pounce/codegen/vm"
 	"reflect"
 	"slices"
+	"sync"
 )
+
+const _ = vm.IfUndefinedRunPounceGen1
 
 // PounceDomain returns the package's primitives and back ends.
 func (*World) PounceDomain() *vm.Domain[World] {
@@ -30,6 +34,7 @@ func (*World) PounceDomain() *vm.Domain[World] {
 			return new(pounceMachine)
 		},
 		Source:    pounceExcerpt,
+		Stale:     pounceStale(),
 		NotLifted: "primitives.go:11:20: where this []bool points is not known until run time; keep the data in an array or struct",
 	}
 }
@@ -63,6 +68,36 @@ var origin = pose{dx: 1}
 `,
 	}
 }
+
+//go:embed "experiments.go" "export.go" "primitives.go" "trails.go" "world.go"
+var pounceFiles embed.FS
+
+var pounceStale = sync.OnceValue(func() error {
+	return vm.CheckOriginals(pounceFiles, []vm.Original{
+		{FirstLine: "func start(w *World, trail *Trail) {", Bytes: 200, Sum: 0xc816251d},
+		{FirstLine: "func NewWorld() *World {", Bytes: 90, Sum: 0xa6569a48},
+		{FirstLine: "func (w *World) Eaten() int { return w.ant.eaten }", Bytes: 51, Sum: 0x345c65b3},
+		{FirstLine: "type Action struct{}", Bytes: 21, Sum: 0x7ed8b084},
+		{FirstLine: "func Move(a *Ant) Action {", Bytes: 185, Sum: 0x0a9583d8},
+		{FirstLine: "func Left(a *Ant) Action {", Bytes: 71, Sum: 0x04a7749e},
+		{FirstLine: "func Right(a *Ant) Action {", Bytes: 73, Sum: 0xde8fbdf5},
+		{FirstLine: "func IfFoodAhead(a *Ant, then, otherwise func() Action) Action {", Bytes: 148, Sum: 0xabdd5fc5},
+		{FirstLine: "func Prog2(_ Action, last func() Action) Action { return last() }", Bytes: 66, Sum: 0xdcaac3f6},
+		{FirstLine: "func Prog3(_, _ Action, last func() Action) Action { return last() }", Bytes: 69, Sum: 0x6ab35cfb},
+		{FirstLine: "type Trail [pellets]uint16", Bytes: 27, Sum: 0x3391932a},
+		{FirstLine: "const santaFeMap = `", Bytes: 1078, Sum: 0xbcc662e2},
+		{FirstLine: "func santaFe() Trail {", Bytes: 208, Sum: 0x841777c6},
+		{FirstLine: "const (", Bytes: 56, Sum: 0xf3858cf0},
+		{FirstLine: "type pose struct{ x, y, dx, dy int }", Bytes: 37, Sum: 0x3362c048},
+		{FirstLine: "var origin = pose{dx: 1}", Bytes: 25, Sum: 0xcf76d8a4},
+		{FirstLine: "func (p *pose) turnLeft()  { p.dx, p.dy = p.dy, -p.dx }", Bytes: 56, Sum: 0xa8fab1d5},
+		{FirstLine: "func (p *pose) turnRight() { p.dx, p.dy = -p.dy, p.dx }", Bytes: 56, Sum: 0xa49f87a0},
+		{FirstLine: "func (p *pose) ahead() (x, y int) { return (p.x + p.dx) & (side - 1), (p.y + p.dy) & (side - 1) }", Bytes: 98, Sum: 0x37192ee1},
+		{FirstLine: "type Ant struct {", Bytes: 79, Sum: 0x0987e97f},
+		{FirstLine: "type World struct{ ant Ant }", Bytes: 29, Sum: 0x8682c90b},
+		{FirstLine: "func (w *World) Step(act func(agent int, a *Ant) Action) (done bool) {", Bytes: 147, Sum: 0x17c203f8},
+	})
+})
 
 type pounceMachine struct {
 	linker     vm.Linker

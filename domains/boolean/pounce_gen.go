@@ -9,6 +9,8 @@ import (
 	"github.com/pounce-gp/pounce/codegen/vm"
 )
 
+const _ = vm.IfUndefinedRunPounceGen1
+
 func pounceExcerpt() *excerpt.Domain {
 	return &excerpt.Domain{
 		World: "pounceRows",

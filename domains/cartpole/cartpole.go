@@ -38,9 +38,9 @@ func (w *World) Step(decide func(agent int, c *Cart) float64) (done bool) {
 	}
 	// Unlike those of math, these are the same on every CPU.
 	sin, cos := float64(lanemath.Sin(float32(c.Angle))), float64(lanemath.Cos(float32(c.Angle)))
-	thrust := (push + mul(poleMass*halfPole*c.Spin*c.Spin, sin)) / totalMass
-	swing := (mul(gravity, sin) - mul(cos, thrust)) / (halfPole * (4.0/3 - mul(poleMass/totalMass*cos, cos)))
-	c.X, c.V = c.X+mul(tick, c.V), c.V+mul(tick, thrust-mul(poleMass*halfPole/totalMass*swing, cos))
+	thrust := (push + mul(mul(mul(poleMass*halfPole, c.Spin), c.Spin), sin)) / totalMass
+	swing := (mul(gravity, sin) - mul(cos, thrust)) / mul(halfPole, 4.0/3-mul(mul(poleMass/totalMass, cos), cos))
+	c.X, c.V = c.X+mul(tick, c.V), c.V+mul(tick, thrust-mul(mul(poleMass*halfPole/totalMass, swing), cos))
 	c.Angle, c.Spin = c.Angle+mul(tick, c.Spin), c.Spin+mul(tick, swing)
 	if math.Abs(c.X) > halfTrack || math.Abs(c.Angle) > mostAngle {
 		return true

@@ -3,6 +3,7 @@
 package cartpole
 
 import (
+	"embed"
 	"github.com/pounce-gp/pounce/bytecode"
 	"github.com/pounce-gp/pounce/bytecode/random"
 	"github.com/pounce-gp/pounce/codegen/excerpt"
@@ -13,6 +14,8 @@ import (
 	"slices"
 	"sync"
 )
+
+const _ = vm.IfUndefinedRunPounceGen1
 
 // PounceDomain returns the package's primitives and back ends.
 func (*World) PounceDomain() *vm.Domain[World] {
@@ -38,16 +41,16 @@ func (*World) PounceDomain() *vm.Domain[World] {
 			return new(pounceMachine)
 		},
 		Source: pounceExcerpt,
+		Stale:  pounceStale(),
 		Lanes:  pounceLanes(),
 	}
 }
 
 func pounceExcerpt() *excerpt.Domain {
 	return &excerpt.Domain{
-		Unrounded: "cartpole.go:41:24",
-		World:     "World",
-		Agent:     "Cart",
-		Types:     []excerpt.Text{"float64"},
+		World: "World",
+		Agent: "Cart",
+		Types: []excerpt.Text{"float64"},
 		Primitives: []excerpt.Primitive{
 			{Name: "position", TakesAgent: true},
 			{Name: "velocity", TakesAgent: true},
@@ -65,9 +68,9 @@ c, push := &w.Cart, float64(-force)
 	}
 	// Unlike those of math, these are the same on every CPU.
 	sin, cos := float64(lanemath_Sin(float32(c.Angle))), float64(lanemath_Cos(float32(c.Angle)))
-	thrust := (push + mul(float64(float64(poleMass*halfPole*c.Spin)*c.Spin), sin)) / totalMass
-	swing := (mul(gravity, sin) - mul(cos, thrust)) / (float64(halfPole * (4.0/3 - mul(float64(poleMass/totalMass*cos), cos))))
-	c.X, c.V = c.X+mul(tick, c.V), c.V+mul(tick, thrust-mul(float64(poleMass*halfPole/totalMass*swing), cos))
+	thrust := (push + mul(mul(mul(poleMass*halfPole, c.Spin), c.Spin), sin)) / totalMass
+	swing := (mul(gravity, sin) - mul(cos, thrust)) / mul(halfPole, 4.0/3-mul(mul(poleMass/totalMass, cos), cos))
+	c.X, c.V = c.X+mul(tick, c.V), c.V+mul(tick, thrust-mul(mul(poleMass*halfPole/totalMass, swing), cos))
 	c.Angle, c.Spin = c.Angle+mul(tick, c.Spin), c.Spin+mul(tick, swing)
 	if ⟦from math Abs⟧(c.X) > halfTrack || ⟦from math Abs⟧(c.Angle) > mostAngle {
 		return true
@@ -97,9 +100,9 @@ func (w *World) Step(decide func(agent int, c *Cart) float64) (done bool) {
 	}
 	// Unlike those of math, these are the same on every CPU.
 	sin, cos := float64(lanemath_Sin(float32(c.Angle))), float64(lanemath_Cos(float32(c.Angle)))
-	thrust := (push + mul(float64(float64(poleMass*halfPole*c.Spin)*c.Spin), sin)) / totalMass
-	swing := (mul(gravity, sin) - mul(cos, thrust)) / (float64(halfPole * (4.0/3 - mul(float64(poleMass/totalMass*cos), cos))))
-	c.X, c.V = c.X+mul(tick, c.V), c.V+mul(tick, thrust-mul(float64(poleMass*halfPole/totalMass*swing), cos))
+	thrust := (push + mul(mul(mul(poleMass*halfPole, c.Spin), c.Spin), sin)) / totalMass
+	swing := (mul(gravity, sin) - mul(cos, thrust)) / mul(halfPole, 4.0/3-mul(mul(poleMass/totalMass, cos), cos))
+	c.X, c.V = c.X+mul(tick, c.V), c.V+mul(tick, thrust-mul(mul(poleMass*halfPole/totalMass, swing), cos))
 	c.Angle, c.Spin = c.Angle+mul(tick, c.Spin), c.Spin+mul(tick, swing)
 	if ⟦from math Abs⟧(c.X) > halfTrack || ⟦from math Abs⟧(c.Angle) > mostAngle {
 		return true
@@ -185,6 +188,25 @@ func lanemath_withinOne(x float32) float32 {
 	}
 }
 
+//go:embed "cartpole.go"
+var pounceFiles embed.FS
+
+var pounceStale = sync.OnceValue(func() error {
+	return vm.CheckOriginals(pounceFiles, []vm.Original{
+		{FirstLine: "const (", Bytes: 207, Sum: 0x9f03905c},
+		{FirstLine: "type Cart struct{ X, V, Angle, Spin float64 }", Bytes: 46, Sum: 0x9aa2708d},
+		{FirstLine: "type World struct {", Bytes: 47, Sum: 0xf100240c},
+		{FirstLine: "func (w *World) Step(decide func(agent int, c *Cart) float64) (done bool) {", Bytes: 802, Sum: 0x40bcfaaa},
+		{FirstLine: "func position(c *Cart) float64 { return c.X }", Bytes: 46, Sum: 0xfb2bd9a1},
+		{FirstLine: "func velocity(c *Cart) float64 { return c.V }", Bytes: 46, Sum: 0xf8b5e8fe},
+		{FirstLine: "func angle(c *Cart) float64 { return c.Angle }", Bytes: 47, Sum: 0xc11598c0},
+		{FirstLine: "func spin(c *Cart) float64 { return c.Spin }", Bytes: 45, Sum: 0xbb924fe8},
+		{FirstLine: "func add(a, b float64) float64 { return a + b }", Bytes: 48, Sum: 0x6e0e4387},
+		{FirstLine: "func sub(a, b float64) float64 { return a - b }", Bytes: 48, Sum: 0x3384b3df},
+		{FirstLine: "func mul(a, b float64) float64 { return float64(a * b) } // rounded, so that no CPU fuses it with a sum", Bytes: 104, Sum: 0x225fe285},
+	})
+})
+
 type pounceMachine struct {
 	linker     vm.Linker
 	executions int64
@@ -245,9 +267,9 @@ func (pounceM *pounceMachine) enter(pounceWorld *World) (done bool) {
 	}
 	// Unlike those of math, these are the same on every CPU.
 	sin, cos := float64(lanemath.Sin(float32(c.Angle))), float64(lanemath.Cos(float32(c.Angle)))
-	thrust := (push + mul(poleMass*halfPole*c.Spin*c.Spin, sin)) / totalMass
-	swing := (mul(gravity, sin) - mul(cos, thrust)) / (halfPole * (4.0/3 - mul(poleMass/totalMass*cos, cos)))
-	c.X, c.V = c.X+mul(tick, c.V), c.V+mul(tick, thrust-mul(poleMass*halfPole/totalMass*swing, cos))
+	thrust := (push + mul(mul(mul(poleMass*halfPole, c.Spin), c.Spin), sin)) / totalMass
+	swing := (mul(gravity, sin) - mul(cos, thrust)) / mul(halfPole, 4.0/3-mul(mul(poleMass/totalMass, cos), cos))
+	c.X, c.V = c.X+mul(tick, c.V), c.V+mul(tick, thrust-mul(mul(poleMass*halfPole/totalMass, swing), cos))
 	c.Angle, c.Spin = c.Angle+mul(tick, c.Spin), c.Spin+mul(tick, swing)
 	if math.Abs(c.X) > halfTrack || math.Abs(c.Angle) > mostAngle {
 		return true

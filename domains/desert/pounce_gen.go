@@ -3,6 +3,7 @@
 package desert
 
 import (
+	"embed"
 	"github.com/pounce-gp/pounce/bytecode"
 	"github.com/pounce-gp/pounce/bytecode/random"
 	"github.com/pounce-gp/pounce/codegen/excerpt"
@@ -11,6 +12,8 @@ import (
 	"slices"
 	"sync"
 )
+
+const _ = vm.IfUndefinedRunPounceGen1
 
 // PounceDomain returns the package's primitives and back ends.
 func (*World) PounceDomain() *vm.Domain[World] {
@@ -42,6 +45,7 @@ func (*World) PounceDomain() *vm.Domain[World] {
 			return new(pounceMachine)
 		},
 		Source: pounceExcerpt,
+		Stale:  pounceStale(),
 		Lanes:  pounceLanes(),
 	}
 }
@@ -203,6 +207,32 @@ func (r *lanemath_Rand) Below(n int32) int32 { return int32(r.Uint32() >> 16 * u
 		Variables: []excerpt.Variable{},
 	}
 }
+
+//go:embed "primitives.go" "world.go"
+var pounceFiles embed.FS
+
+var pounceStale = sync.OnceValue(func() error {
+	return vm.CheckOriginals(pounceFiles, []vm.Original{
+		{FirstLine: "func column(a *Ant) int32 { return a.X }", Bytes: 41, Sum: 0x7684e27f},
+		{FirstLine: "func row(a *Ant) int32 { return a.Y }", Bytes: 38, Sum: 0x7245ec54},
+		{FirstLine: "func carrying(a *Ant) int32 { return a.Carrying }", Bytes: 50, Sum: 0x171b1f7d},
+		{FirstLine: "func under(a *Ant) int32 { return a.Under }", Bytes: 44, Sum: 0xf12d401c},
+		{FirstLine: "func ifEqual(a, b int32, then, otherwise func() Action) Action {", Bytes: 119, Sum: 0x13602b1e},
+		{FirstLine: "func ifLess(a, b int32, then, otherwise func() Action) Action {", Bytes: 117, Sum: 0x77b84dd4},
+		{FirstLine: "const (", Bytes: 66, Sum: 0x4711df60},
+		{FirstLine: "type Ant struct{ X, Y, Carrying, Under int32 }", Bytes: 47, Sum: 0x0ffc29b6},
+		{FirstLine: "type Sand [side]int32", Bytes: 22, Sum: 0x575e25d5},
+		{FirstLine: "func (s *Sand) At(x, y int32) int32 { return s[x] >> (2 * y) & 3 }", Bytes: 67, Sum: 0xc01af33d},
+		{FirstLine: "func (s *Sand) Set(x, y, colour int32) { s[x] = s[x]&^(3<<(2*y)) | colour<<(2*y) }", Bytes: 83, Sum: 0x004cfc54},
+		{FirstLine: "type World struct {", Bytes: 158, Sum: 0x5871ec9a},
+		{FirstLine: "type Action int32", Bytes: 18, Sum: 0xd0968daa},
+		{FirstLine: "const (", Bytes: 72, Sum: 0x425621bb},
+		{FirstLine: "func (w *World) Step(decide func(agent int, a *Ant) Action) (done bool) {", Bytes: 246, Sum: 0xbea3e6ca},
+		{FirstLine: "func (w *World) perform(a *Ant, action Action) {", Bytes: 503, Sum: 0xdf065527},
+		{FirstLine: "func next(place, by int32) int32 {", Bytes: 109, Sum: 0xab03ceb0},
+		{FirstLine: "func isHome(colour, column int32) int32 {", Bytes: 106, Sum: 0x3a2d73e4},
+	})
+})
 
 type pounceMachine struct {
 	linker     vm.Linker

@@ -3,6 +3,7 @@
 package evasion
 
 import (
+	"embed"
 	"github.com/pounce-gp/pounce/bytecode"
 	"github.com/pounce-gp/pounce/bytecode/random"
 	"github.com/pounce-gp/pounce/codegen/excerpt"
@@ -13,6 +14,8 @@ import (
 	"slices"
 	"sync"
 )
+
+const _ = vm.IfUndefinedRunPounceGen1
 
 // PounceDomain returns the package's primitives and back ends.
 func (*World) PounceDomain() *vm.Domain[World] {
@@ -52,6 +55,7 @@ func (*World) PounceDomain() *vm.Domain[World] {
 			return new(pounceMachine)
 		},
 		Source: pounceExcerpt,
+		Stale:  pounceStale(),
 		Lanes:  pounceLanes(),
 	}
 }
@@ -286,6 +290,29 @@ var steps = [...]Vector{North: {0, 1}, East: {1, 0}, South: {0, -1}, West: {-1, 
 `,
 	}
 }
+
+//go:embed "world.go"
+var pounceFiles embed.FS
+
+var pounceStale = sync.OnceValue(func() error {
+	return vm.CheckOriginals(pounceFiles, []vm.Original{
+		{FirstLine: "const (", Bytes: 211, Sum: 0xbc12c817},
+		{FirstLine: "type Move uint32", Bytes: 17, Sum: 0x605beb06},
+		{FirstLine: "const (", Bytes: 54, Sum: 0xb3f3b845},
+		{FirstLine: "type Vector struct{ X, Y int32 }", Bytes: 33, Sum: 0x165ff8f3},
+		{FirstLine: "var steps = [...]Vector{North: {0, 1}, East: {1, 0}, South: {0, -1}, West: {-1, 0}, Here: {0, 0}}", Bytes: 98, Sum: 0x802594a6},
+		{FirstLine: "func (v Vector) to(other Vector) Vector {", Bytes: 139, Sum: 0xdc3dba91},
+		{FirstLine: "func (v Vector) length() int32 { return max(v.X, -v.X) + max(v.Y, -v.Y) }", Bytes: 74, Sum: 0x0ab3cef3},
+		{FirstLine: "type Animal struct {", Bytes: 72, Sum: 0x00921652},
+		{FirstLine: "func opponentX(a *Animal) int32 { return a.Opponent.X }", Bytes: 56, Sum: 0x44fbb534},
+		{FirstLine: "func opponentY(a *Animal) int32 { return a.Opponent.Y }", Bytes: 56, Sum: 0xbb5424aa},
+		{FirstLine: "type Case [hunters + 1]Vector", Bytes: 30, Sum: 0x01c5f491},
+		{FirstLine: "type World struct {", Bytes: 184, Sum: 0x1ffaa577},
+		{FirstLine: "func (w *World) Step(decide func(agent int, a *Animal) Move) (done bool) {", Bytes: 527, Sum: 0xd4822d9f},
+		{FirstLine: "func (w *World) move(animal int, m Move) {", Bytes: 105, Sum: 0x1d908b1b},
+		{FirstLine: "func (w *World) nearestHunter() Vector {", Bytes: 180, Sum: 0xc0db0e31},
+	})
+})
 
 type pounceMachine struct {
 	linker     vm.Linker

@@ -3,6 +3,7 @@
 package pursuit
 
 import (
+	"embed"
 	"github.com/pounce-gp/pounce/bytecode"
 	"github.com/pounce-gp/pounce/codegen/excerpt"
 	"github.com/pounce-gp/pounce/codegen/lane"
@@ -11,6 +12,8 @@ import (
 	"slices"
 	"sync"
 )
+
+const _ = vm.IfUndefinedRunPounceGen1
 
 // PounceDomain returns the package's primitives and back ends.
 func (*World) PounceDomain() *vm.Domain[World] {
@@ -43,6 +46,7 @@ func (*World) PounceDomain() *vm.Domain[World] {
 			return new(pounceMachine)
 		},
 		Source: pounceExcerpt,
+		Stale:  pounceStale(),
 		Lanes:  pounceLanes(),
 	}
 }
@@ -322,6 +326,51 @@ var keyOfMove = [...]Key{North: 1 << 8, East: 1, South: (side - 1) << 8, West: s
 `,
 	}
 }
+
+//go:embed "board.go" "primitives.go" "world.go"
+var pounceFiles embed.FS
+
+var pounceStale = sync.OnceValue(func() error {
+	return vm.CheckOriginals(pounceFiles, []vm.Original{
+		{FirstLine: "const side = 30", Bytes: 16, Sum: 0x8c2c9d9d},
+		{FirstLine: "type Direction uint32", Bytes: 22, Sum: 0xacb2ec79},
+		{FirstLine: "const (", Bytes: 59, Sum: 0x89fe5684},
+		{FirstLine: "type Cell struct{ X, Y int32 }", Bytes: 31, Sum: 0xc8bb1da4},
+		{FirstLine: "var moves = [...]Cell{North: {0, 1}, East: {1, 0}, South: {0, -1}, West: {-1, 0}, Here: {0, 0}}", Bytes: 96, Sum: 0xf2401661},
+		{FirstLine: "func centre() Cell { return Cell{side / 2, side / 2} }", Bytes: 55, Sum: 0x2e4ebfd2},
+		{FirstLine: "func (c Cell) step(d Direction) Cell { return Cell{c.X + moves[d].X, c.Y + moves[d].Y} }", Bytes: 89, Sum: 0xc9b59faa},
+		{FirstLine: "func (c Cell) wrapped() Cell { return Cell{wrap(c.X), wrap(c.Y)} }", Bytes: 67, Sum: 0x168a4e5c},
+		{FirstLine: "func wrap(c int32) int32 { return int32(min(uint32(c), uint32(c+side), uint32(c-side))) }", Bytes: 90, Sum: 0x331e125f},
+		{FirstLine: "func (c Cell) distanceToCentre() int32 { return max(c.X, side-c.X) + max(c.Y, side-c.Y) - side }", Bytes: 97, Sum: 0xb503536f},
+		{FirstLine: "type Key int32", Bytes: 15, Sum: 0x5973d52e},
+		{FirstLine: "const eachByte Key = 0x0101", Bytes: 28, Sum: 0xe4c2d0b4},
+		{FirstLine: "func (c Cell) key() Key { return Key(c.Y<<8 | c.X) }", Bytes: 53, Sum: 0x5d19893b},
+		{FirstLine: "func (k Key) cell() Cell { return Cell{int32(k & 0xff), int32(k >> 8)} }", Bytes: 73, Sum: 0x96884703},
+		{FirstLine: "func (k Key) plus(other Key) Key {", Bytes: 190, Sum: 0xfd902bd7},
+		{FirstLine: "func (k Key) toCentre() Key { return (side*eachByte - k).plus(centre().key()) }", Bytes: 80, Sum: 0xf49a3ab8},
+		{FirstLine: "var keyOfMove = [...]Key{North: 1 << 8, East: 1, South: (side - 1) << 8, West: side - 1, Here: 0}", Bytes: 98, Sum: 0x724acf42},
+		{FirstLine: "type View struct {", Bytes: 59, Sum: 0x672c1b5c},
+		{FirstLine: "type ID uint32", Bytes: 15, Sum: 0xf388bd0e},
+		{FirstLine: "const (", Bytes: 40, Sum: 0x6cdbbfb5},
+		{FirstLine: "type Agent struct {", Bytes: 38, Sum: 0xc8526a78},
+		{FirstLine: "func Me(v *View) Agent { return v.Me }", Bytes: 39, Sum: 0x1540e754},
+		{FirstLine: "func Agent4() Agent { return Agent{prey, centre()} }", Bytes: 53, Sum: 0x47a2bcb5},
+		{FirstLine: "func CellYofX(a Agent, d Direction) Cell { return a.At.step(d) }", Bytes: 65, Sum: 0x5ed80a5a},
+		{FirstLine: "const farthest = side/2 + 2", Bytes: 28, Sum: 0xbc3dcfaf},
+		{FirstLine: "func leads(a, b int32) bool {", Bytes: 265, Sum: 0x16d27a31},
+		{FirstLine: "func IfNorth(a, b Cell, then, otherwise func() Direction) Direction {", Bytes: 133, Sum: 0xc520c529},
+		{FirstLine: "func IfEast(a, b Cell, then, otherwise func() Direction) Direction {", Bytes: 132, Sum: 0x3b05f319},
+		{FirstLine: "func IfCellsEqual(a, b Cell, then, otherwise func() Direction) Direction {", Bytes: 129, Sum: 0xd656e977},
+		{FirstLine: "func IfCellOccupied(v *View, c Cell, then, otherwise func() Direction) Direction {", Bytes: 259, Sum: 0xce969fe0},
+		{FirstLine: "func IfAgentIDEquals(a Agent, id ID, then, otherwise func() Direction) Direction {", Bytes: 141, Sum: 0xdf1147ec},
+		{FirstLine: "const (", Bytes: 121, Sum: 0x9ee2fcaf},
+		{FirstLine: "type World struct {", Bytes: 399, Sum: 0x2825c40e},
+		{FirstLine: "func (w *World) Step(move func(agent int, v *View) Direction) (done bool) {", Bytes: 771, Sum: 0x4c8def44},
+		{FirstLine: "func cancelCollisions(at, to *[agents]Key) {", Bytes: 233, Sum: 0x277725d8},
+		{FirstLine: "func cancelOnce(at, to *[agents]Key) {", Bytes: 311, Sum: 0x082d8890},
+		{FirstLine: "func overlap(cells *[agents]Key) bool {", Bytes: 214, Sum: 0x7ba7561a},
+	})
+})
 
 type pounceMachine struct {
 	linker     vm.Linker

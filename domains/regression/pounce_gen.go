@@ -11,6 +11,8 @@ import (
 	"math"
 )
 
+const _ = vm.IfUndefinedRunPounceGen1
+
 func pounceExcerpt() *excerpt.Domain {
 	return &excerpt.Domain{
 		World: "pounceRows",

@@ -3,6 +3,7 @@
 package rendezvous
 
 import (
+	"embed"
 	"github.com/pounce-gp/pounce/bytecode"
 	"github.com/pounce-gp/pounce/codegen/excerpt"
 	"github.com/pounce-gp/pounce/codegen/lane"
@@ -11,6 +12,8 @@ import (
 	"slices"
 	"sync"
 )
+
+const _ = vm.IfUndefinedRunPounceGen1
 
 // PounceDomain returns the package's primitives and back ends.
 func (*World) PounceDomain() *vm.Domain[World] {
@@ -45,6 +48,7 @@ func (*World) PounceDomain() *vm.Domain[World] {
 			return new(pounceMachine)
 		},
 		Source: pounceExcerpt,
+		Stale:  pounceStale(),
 		Lanes:  pounceLanes(),
 	}
 }
@@ -171,6 +175,33 @@ var northward = [...]int32{1, 1, 0, -1, -1, -1, 0, 1}
 `,
 	}
 }
+
+//go:embed "primitives.go" "world.go"
+var pounceFiles embed.FS
+
+var pounceStale = sync.OnceValue(func() error {
+	return vm.CheckOriginals(pounceFiles, []vm.Original{
+		{FirstLine: "func GetX(v *Vehicle) int32 { return v.X }", Bytes: 43, Sum: 0x443e48da},
+		{FirstLine: "func GetY(v *Vehicle) int32 { return v.Y }", Bytes: 43, Sum: 0x331c3877},
+		{FirstLine: "func RecvA(v *Vehicle) int32 { return v.InA }", Bytes: 46, Sum: 0xaa5909eb},
+		{FirstLine: "func RecvB(v *Vehicle) int32 { return v.InB }", Bytes: 46, Sum: 0xe28d9965},
+		{FirstLine: "func SendA(v *Vehicle, message int32) int32 { v.OutA = message; return message }", Bytes: 81, Sum: 0x5398dcda},
+		{FirstLine: "func SendB(v *Vehicle, message int32) int32 { v.OutB = message; return message }", Bytes: 81, Sum: 0x3e550b3f},
+		{FirstLine: "func Add(a, b int32) int32 { return a + b }", Bytes: 44, Sum: 0xd8652ecb},
+		{FirstLine: "func Sub(a, b int32) int32 { return a - b }", Bytes: 44, Sum: 0x2c6005dd},
+		{FirstLine: "func GE(a, b int32) bool { return a >= b }", Bytes: 43, Sum: 0x1761e71e},
+		{FirstLine: "func LT(a, b int32) bool { return a < b }", Bytes: 42, Sum: 0x7d0af5c3},
+		{FirstLine: "func If(test bool, then, otherwise func() Direction) Direction {", Bytes: 117, Sum: 0xcbb503f9},
+		{FirstLine: "type Direction uint32", Bytes: 22, Sum: 0xacb2ec79},
+		{FirstLine: "const (", Bytes: 97, Sum: 0x24458147},
+		{FirstLine: "\teastward  = [...]int32{0, 1, 1, 1, 0, -1, -1, -1}", Bytes: 51, Sum: 0x428a452d},
+		{FirstLine: "\tnorthward = [...]int32{1, 1, 0, -1, -1, -1, 0, 1}", Bytes: 51, Sum: 0x15165bfe},
+		{FirstLine: "type Vehicle struct{ X, Y, InA, InB, OutA, OutB int32 }", Bytes: 56, Sum: 0x840a3e1d},
+		{FirstLine: "type World struct {", Bytes: 108, Sum: 0x2fd7077c},
+		{FirstLine: "func (w *World) met() bool {", Bytes: 104, Sum: 0x0a1f98fd},
+		{FirstLine: "func (w *World) Step(steer func(agent int, v *Vehicle) Direction) (done bool) {", Bytes: 349, Sum: 0xe5ef30a2},
+	})
+})
 
 type pounceMachine struct {
 	linker     vm.Linker

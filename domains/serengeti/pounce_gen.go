@@ -3,6 +3,7 @@
 package serengeti
 
 import (
+	"embed"
 	"github.com/pounce-gp/pounce/bytecode"
 	"github.com/pounce-gp/pounce/codegen/excerpt"
 	"github.com/pounce-gp/pounce/codegen/lane"
@@ -10,6 +11,8 @@ import (
 	"slices"
 	"sync"
 )
+
+const _ = vm.IfUndefinedRunPounceGen1
 
 // PounceDomain returns the package's primitives and back ends.
 func (*World) PounceDomain() *vm.Domain[World] {
@@ -45,6 +48,7 @@ func (*World) PounceDomain() *vm.Domain[World] {
 			return new(pounceMachine)
 		},
 		Source: pounceExcerpt,
+		Stale:  pounceStale(),
 		Lanes:  pounceLanes(),
 	}
 }
@@ -352,6 +356,54 @@ const (
 		Variables: []excerpt.Variable{},
 	}
 }
+
+//go:embed "primitives.go" "senses.go" "vector.go" "world.go"
+var pounceFiles embed.FS
+
+var pounceStale = sync.OnceValue(func() error {
+	return vm.CheckOriginals(pounceFiles, []vm.Original{
+		{FirstLine: "type View struct {", Bytes: 229, Sum: 0xff07857e},
+		{FirstLine: "func Last(v *View) Vector { return v.Last }", Bytes: 44, Sum: 0xd656be27},
+		{FirstLine: "func RandomDirection(v *View) Vector { return randomDirection(&v.Rand) }", Bytes: 73, Sum: 0x15d37932},
+		{FirstLine: "func Gazelle(v *View) Vector { return v.Way }", Bytes: 46, Sum: 0x689e9c29},
+		{FirstLine: "func Add(a, b Vector) Vector { return a.plus(b) }", Bytes: 50, Sum: 0x364d42a5},
+		{FirstLine: "func Negate(a Vector) Vector { return Vector{-a.X, -a.Y} }", Bytes: 59, Sum: 0x85130356},
+		{FirstLine: "func Double(a Vector) Vector { return a.times(2) }", Bytes: 51, Sum: 0x90e15748},
+		{FirstLine: "func Halve(a Vector) Vector { return a.times(0.5) }", Bytes: 52, Sum: 0xba0e7006},
+		{FirstLine: "func Rotate(a Vector) Vector { return Vector{a.Y, -a.X} }", Bytes: 58, Sum: 0x93c5d90b},
+		{FirstLine: "func Shrink(v *View, a Vector) Vector { return a.times(v.Rand.Float32()) }", Bytes: 75, Sum: 0x555485ce},
+		{FirstLine: "func Invert(a Vector) Vector {", Bytes: 147, Sum: 0x690fbc3a},
+		{FirstLine: "func IfDot(a, b Vector, then, otherwise func() Vector) Vector {", Bytes: 125, Sum: 0xe56b27f8},
+		{FirstLine: "func IfLonger(a, b Vector, then, otherwise func() Vector) Vector {", Bytes: 139, Sum: 0x8a03c97f},
+		{FirstLine: "func (v *View) lion(number uint32) Vector { return v.Ways[number%pride].to(v.Way) }", Bytes: 84, Sum: 0x32a5f54a},
+		{FirstLine: "func (v *View) other(i uint32) Vector { return v.lion(v.Number + 1 + i) }", Bytes: 74, Sum: 0x5d112f65},
+		{FirstLine: "func Nearest(v *View) Vector {", Bytes: 111, Sum: 0x63146109},
+		{FirstLine: "func Closest(v *View) Vector {", Bytes: 94, Sum: 0xa117b4d8},
+		{FirstLine: "func shorter(a, b Vector) Vector {", Bytes: 91, Sum: 0xdb433cf5},
+		{FirstLine: "func ToTheRight(v *View) Vector { return v.sweep(-1) }", Bytes: 55, Sum: 0x4dde065d},
+		{FirstLine: "func ToTheLeft(v *View) Vector { return v.sweep(1) }", Bytes: 53, Sum: 0xb2110858},
+		{FirstLine: "func (v *View) sweep(anticlockwise float32) (first Vector) {", Bytes: 473, Sum: 0x6517f018},
+		{FirstLine: "func Lion1(v *View) Vector { return v.lion(0) }", Bytes: 48, Sum: 0xca0c3643},
+		{FirstLine: "func Lion2(v *View) Vector { return v.lion(1) }", Bytes: 48, Sum: 0x24f70308},
+		{FirstLine: "func Lion3(v *View) Vector { return v.lion(2) }", Bytes: 48, Sum: 0x2dde7271},
+		{FirstLine: "func Lion4(v *View) Vector { return v.lion(3) }", Bytes: 48, Sum: 0x22706fdf},
+		{FirstLine: "const (", Bytes: 128, Sum: 0x437135a9},
+		{FirstLine: "type Vector struct{ X, Y float32 }", Bytes: 35, Sum: 0xf5e00bc3},
+		{FirstLine: "func (v Vector) plus(w Vector) Vector   { return Vector{v.X + w.X, v.Y + w.Y} }", Bytes: 80, Sum: 0x2ea0b632},
+		{FirstLine: "func (v Vector) times(k float32) Vector { return Vector{float32(v.X * k), float32(v.Y * k)} }", Bytes: 94, Sum: 0x1e3e6759},
+		{FirstLine: "func (v Vector) dot(w Vector) float32   { return float32(v.X*w.X) + float32(v.Y*w.Y) }", Bytes: 87, Sum: 0x7d337001},
+		{FirstLine: "func (v Vector) square() float32        { return v.dot(v) }", Bytes: 60, Sum: 0xa02f04af},
+		{FirstLine: "func (v Vector) to(w Vector) Vector { return Vector{w.X - v.X, w.Y - v.Y}.shortest() }", Bytes: 87, Sum: 0xd5400dd9},
+		{FirstLine: "func (v Vector) shortest() Vector { return Vector{shorten(v.X), shorten(v.Y)} }", Bytes: 80, Sum: 0x61f973d8},
+		{FirstLine: "func shorten(d float32) float32 {", Bytes: 238, Sum: 0x697a89c2},
+		{FirstLine: "func randomDirection(r *lanemath.Rand) Vector {", Bytes: 94, Sum: 0x15bd1d95},
+		{FirstLine: "func (v Vector) heading(r lanemath.Rand) Vector {", Bytes: 296, Sum: 0x7e3b4936},
+		{FirstLine: "const (", Bytes: 92, Sum: 0x21c0cde7},
+		{FirstLine: "type World struct {", Bytes: 401, Sum: 0x59577e33},
+		{FirstLine: "func (w *World) Step(hunt func(lion int, v *View) Vector) (done bool) {", Bytes: 834, Sum: 0x8936cb0f},
+		{FirstLine: "func (w *World) caught() bool {", Bytes: 213, Sum: 0xbbda7466},
+	})
+})
 
 type pounceMachine struct {
 	linker     vm.Linker

@@ -42,8 +42,15 @@ type recorder struct {
 	dynamic bool
 }
 
-// Record returns a domain's excerpt, without the addresses of its variables, and those variables.
-func Record(d *source.Domain) (*excerpt.Domain, []*types.Var) {
+// An Excerpt lacks the addresses of its variables, and says where its parts came from.
+type Excerpt struct {
+	*excerpt.Domain
+	Shared []*types.Var // one for each of the Variables
+	Own    []ast.Node   // the declarations that were copied from the domain's own package
+}
+
+// Record returns a domain's excerpt.
+func Record(d *source.Domain) Excerpt {
 	r := &recorder{
 		Domain: d, out: new(excerpt.Domain), prefixes: map[*types.Package]string{},
 		declarations: map[types.Object]*declaration{}, objects: map[types.Object]bool{},
@@ -71,10 +78,10 @@ func Record(d *source.Domain) (*excerpt.Domain, []*types.Var) {
 		r.reach(f.Func)
 	}
 	r.follow()
-	variables := r.gather()
+	e := r.gather()
 	r.checkVariables()
-	r.checkInterfaces(variables)
-	return r.out, variables
+	r.checkInterfaces(e.Shared)
+	return e
 }
 
 func (r *recorder) index(p *packages.Package) {
@@ -158,20 +165,24 @@ func (r *recorder) isShared(object types.Object) bool {
 	return isVariable && object.Parent() == r.Package.Types.Scope()
 }
 
-// gather puts the declarations in the order of the source, and returns the shared variables.
-func (r *recorder) gather() (variables []*types.Var) {
+// gather puts the declarations in the order of the source.
+func (r *recorder) gather() Excerpt {
+	e := Excerpt{Domain: r.out}
 	var previous *declaration
 	for _, object := range r.sortedObjects() {
-		d, into := r.declarations[object], &r.out.Declarations
+		d, into := r.declarations[object], &e.Declarations
 		if r.isShared(object) {
-			into, variables = &r.out.Initializers, append(variables, object.(*types.Var))
-			r.out.Variables = append(r.out.Variables, excerpt.Variable{Name: r.rename(object), Type: r.typeText(object.Type())})
+			into, e.Shared = &e.Initializers, append(e.Shared, object.(*types.Var))
+			e.Variables = append(e.Variables, excerpt.Variable{Name: r.rename(object), Type: r.typeText(object.Type())})
 		}
-		if d != previous {
-			*into, previous = *into+excerpt.Text("\n"+d.text+"\n"), d
+		if d == previous {
+			continue
+		}
+		if *into, previous = *into+excerpt.Text("\n"+d.text+"\n"), d; d.Package == r.Package {
+			e.Own = append(e.Own, d.node)
 		}
 	}
-	return variables
+	return e
 }
 
 func (r *recorder) checkCopyable(d *declaration) {

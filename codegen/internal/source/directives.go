@@ -10,6 +10,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/pounce-gp/pounce/bytecode"
 	"github.com/pounce-gp/pounce/bytecode/spelling"
@@ -133,19 +134,33 @@ func (d *Domain) obey(dir directive) error {
 	case signature.Recv() != nil:
 		return fmt.Errorf("%s must be a function, not a method", f.Name())
 	case signature.TypeParams() != nil && d.instantiated:
+		d.Generic = append(d.Generic, decl)
 		return nil
 	case signature.TypeParams() != nil:
 		return d.addTemplate(f, dir)
 	}
 	p := Primitive{Name: cmp.Or(dir.name, f.Name()), Func: f, Result: d.typeOf(resultOf(f.Signature()))}
-	if slices.ContainsFunc(d.Primitives, func(other Primitive) bool { return other.Name == p.Name }) {
-		return fmt.Errorf("another primitive is named %q; rename or remove one", p.Name)
-	}
 	if dir.verb == "constant" {
 		return d.addConstant(p)
 	}
 	return d.addFunction(p)
 }
+
+func (d *Domain) add(p Primitive) error {
+	switch {
+	case strings.ContainsFunc(p.Name, isNameless):
+		return fmt.Errorf("the name %q cannot hold a space or any of %s", p.Name, nameless)
+	case slices.ContainsFunc(d.Primitives, func(other Primitive) bool { return other.Name == p.Name }):
+		return fmt.Errorf("another primitive is named %q; rename or remove one", p.Name)
+	}
+	d.Primitives = append(d.Primitives, p)
+	return nil
+}
+
+// nameless is the characters, besides spaces, that no primitive's name can hold.
+const nameless = `()|"#`
+
+func isNameless(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(nameless, r) }
 
 func resultOf(s *types.Signature) types.Type { return s.Results().At(0).Type() }
 
@@ -191,7 +206,9 @@ func (d *Domain) addTerminals(decl ast.Decl) error {
 	for _, spec := range block.Specs {
 		for _, name := range spec.(*ast.ValueSpec).Names {
 			if c, ok := d.Package.TypesInfo.Defs[name].(*types.Const); ok && name.Name != "_" {
-				d.Primitives = append(d.Primitives, Primitive{Name: c.Name(), Const: c, Result: d.typeOf(types.Default(c.Type()))})
+				if err := d.add(Primitive{Name: c.Name(), Const: c, Result: d.typeOf(types.Default(c.Type()))}); err != nil {
+					return err
+				}
 			}
 		}
 	}
@@ -211,8 +228,7 @@ func (d *Domain) addConstant(p Primitive) error {
 	if p.Operand == bytecode.NoOperand || params.Len() != 1 || d.TypeName(params.At(0).Type()) != "*random.Stream" {
 		return fmt.Errorf("%s must take a *random.Stream and return an int, int32, int64, float32 or float64", p.Func.Name())
 	}
-	d.Primitives = append(d.Primitives, p)
-	return nil
+	return d.add(p)
 }
 
 func (d *Domain) addFunction(p Primitive) error {
@@ -231,6 +247,5 @@ func (d *Domain) addFunction(p Primitive) error {
 			return fmt.Errorf("the lazy argument %s must take nothing and return one value", param.Name())
 		}
 	}
-	d.Primitives = append(d.Primitives, p)
-	return nil
+	return d.add(p)
 }

@@ -25,8 +25,6 @@ type template struct {
 const (
 	mostTypeParams = 2
 	mostInstances  = 256
-	// nameless is the characters that no primitive's name can hold.
-	nameless = ` ()|"#`
 )
 
 func (d *Domain) addTemplate(f Func, dir directive) error {
@@ -76,7 +74,7 @@ func (in *instantiator) template(t template) error {
 		}
 		name := cmp.Or(t.own.name, t.Name())
 		for i := 0; len(choices) > 1 && i < len(args); i++ {
-			name += "." + strings.Join(strings.FieldsFunc(in.TypeName(args[i]), func(r rune) bool { return strings.ContainsRune(nameless, r) }), "_")
+			name += "." + strings.Join(strings.FieldsFunc(in.TypeName(args[i]), isNameless), "_")
 		}
 		// Whatever is said about the instance then names a line that the user wrote.
 		at := in.Package.Fset.Position(t.cause.pos)

@@ -9,6 +9,7 @@ import (
 	"go/parser"
 	"go/token"
 	"go/types"
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -36,8 +37,9 @@ type Domain struct {
 
 	Types      []types.Type
 	Primitives []Primitive
-	Kernels    []Kernel // of a table
-	Exported   []Func   // go into an exported package, though no program needs them
+	Kernels    []Kernel   // of a table
+	Exported   []Func     // go into an exported package, though no program needs them
+	Generic    []ast.Node // the declarations of the generic primitives, which their instances may copy
 	// ForFormulas says that the primitives are functions of float64 for pounce fit.
 	// Their kernels work on float32, Entry is the first of them, and there is no world.
 	ForFormulas bool
@@ -80,6 +82,9 @@ func Load(dir string) (*Domain, error) {
 	dir, err := filepath.Abs(dir)
 	if err != nil {
 		return nil, err
+	}
+	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+		return nil, fmt.Errorf("there is no folder %s", dir)
 	}
 	// Even its package clause and its imports may be wrong.
 	d, err := load(dir, []byte("//go:build ignore\n\npackage stale\n"), false)

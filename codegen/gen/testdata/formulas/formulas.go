@@ -7,6 +7,9 @@ import (
 	"github.com/pounce-gp/pounce/codegen/lanemath/math64"
 )
 
+// The generated code imports packages with these names.
+const vm, lane = 0, 0
+
 // lastBits lets a float32 show the end of a float64.
 func lastBits(x float64) float64 {
 	if x != x {

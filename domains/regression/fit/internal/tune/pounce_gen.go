@@ -8,6 +8,8 @@ import (
 	"github.com/pounce-gp/pounce/codegen/vm"
 )
 
+const _ = vm.IfUndefinedRunPounceGen1
+
 // PounceTable returns the package's primitives and kernels.
 func (kernels) PounceTable() *vm.Table[float32] {
 	return &pounceTable

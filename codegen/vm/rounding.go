@@ -1,11 +1,12 @@
-package jit
+package vm
 
 import "fmt"
 
 // CheckRounding fails if there is a place with an unrounded product, and this build of Go fuses.
+// The VM may then give other bits than the jit or a plugin would.
 func CheckRounding(unrounded string) error {
 	if unrounded != "" && goFuses() {
-		return fmt.Errorf("%s: this build of Go may fuse the product with a sum; write float32(x*y)", unrounded)
+		return fmt.Errorf("%s: this build of Go may fuse the product with a sum; write float32(x*y) or float64(x*y)", unrounded)
 	}
 	return nil
 }
