@@ -8,8 +8,8 @@ import (
 	"slices"
 )
 
-// Version is that of the JSON of a [Result].
-const Version = 1
+// version is that of the JSON of a [Result].
+const version = 1
 
 // A Result is a measured row.
 type Result struct {
@@ -118,7 +118,7 @@ func (w Work) speed(s Sample) float64 {
 func (w Work) gpops(nodes float64, s Sample) float64 { return nodes * float64(w.Cases) / s.CPUSeconds }
 
 func summarise(row string, work Work, entries []Entry) Result {
-	result := Result{Version: Version, Row: row, Work: work, Contenders: entries}
+	result := Result{Version: version, Row: row, Work: work, Contenders: entries}
 	var ran []*Entry
 	for i := range entries {
 		if e := &entries[i]; len(e.Samples) > 0 {
@@ -179,15 +179,19 @@ func (e *Entry) compare(w Work, other *Entry) {
 
 // ReadResults reads results that were written as JSON, one after another.
 func ReadResults(r io.Reader) (results []Result, _ error) {
-	for decoder := json.NewDecoder(r); ; {
+	const longest = 16 << 20 // some 100,000 runs
+	limited := &io.LimitedReader{R: r, N: longest + 1}
+	for decoder := json.NewDecoder(limited); ; {
 		var result Result
 		switch err := decoder.Decode(&result); {
+		case limited.N == 0:
+			return nil, fmt.Errorf("it is longer than the limit of %d MiB", longest>>20)
 		case err == io.EOF:
 			return results, nil
 		case err != nil:
 			return nil, fmt.Errorf("result %d: %w", len(results)+1, err)
-		case result.Version != Version:
-			return nil, fmt.Errorf("result %d has version %d, and 'pounce bench --json' writes %d", len(results)+1, result.Version, Version)
+		case result.Version != version:
+			return nil, fmt.Errorf("result %d has version %d, and 'pounce bench --json' writes %d", len(results)+1, result.Version, version)
 		}
 		results = append(results, result)
 	}

@@ -87,3 +87,9 @@ func TestARaceIsAgainstAPeerThatFinishes(t *testing.T) {
 		t.Errorf("the ratio is %v against %s", ratio, r.Against)
 	}
 }
+
+func TestEndlessResultsAreRefused(t *testing.T) {
+	if _, err := ReadResults(strings.NewReader(`{"row":"` + strings.Repeat("x", 17<<20))); err == nil || !strings.Contains(err.Error(), "limit of 16 MiB") {
+		t.Errorf("got %v", err)
+	}
+}

@@ -99,7 +99,7 @@ func rowNames(experiments []*engine.Experiment, data string) (names []string, _ 
 }
 
 func newRow(experiments []*engine.Experiment, name string) (row Row, err error) {
-	row = Row{Name: name, Setups: []Setup{Plain(engine.VM), Plain(engine.JIT)}}
+	row = Row{Name: name, Setups: []Setup{plain(engine.VM), plain(engine.JIT)}}
 	if row.experiment, err = engine.Find(experiments, name); err == nil {
 		row.Name, row.prepare = row.experiment.Name, prepareRun
 	} else if rest, ok := strings.CutPrefix(strings.ToLower(name), evalPrefix); ok {
@@ -116,7 +116,7 @@ func newRow(experiments []*engine.Experiment, name string) (row Row, err error) 
 // every built-in domain, back end and kind of setup, few cases and many, and small and
 // large populations.
 func Suite(experiments []*engine.Experiment) ([]Row, error) {
-	vm, jit := Plain(engine.VM), Plain(engine.JIT)
+	vm, jit := plain(engine.VM), plain(engine.JIT)
 	uncached, parallel, library := jit, jit, jit
 	uncached.Cache, parallel.Workers, library.Library = engine.CacheOff, 0, true
 	both, variants := []Setup{vm, jit}, []Setup{vm, jit, uncached, parallel, library}
@@ -125,10 +125,10 @@ func Suite(experiments []*engine.Experiment) ([]Row, error) {
 		{Name: "serengeti-restricted-named", Setups: both},
 		{Name: "rendezvous-5", Setups: variants},
 		{Name: "eval-rendezvous-5", Cases: 10, Setups: both},
-		{Name: "eval-rendezvous-5", Cases: evalCases, Setups: []Setup{vm, jit, Plain(engine.Plugin)}},
-		{Name: "ant", Generations: 20, Setups: []Setup{vm, Plain(engine.Auto)}},
+		{Name: "eval-rendezvous-5", Cases: evalCases, Setups: []Setup{vm, jit, plain(engine.Plugin)}},
+		{Name: "ant", Generations: 20, Setups: []Setup{vm, plain(engine.Auto)}},
 		{Name: "cart-pole", Generations: 3, Setups: both},
-		{Name: "painted-desert", Generations: 3, Setups: []Setup{Plain(engine.Auto)}},
+		{Name: "painted-desert", Generations: 3, Setups: []Setup{plain(engine.Auto)}},
 		{Name: "evasion", Generations: 10, Setups: both},
 		{Name: "multiplexer-11", Setups: both},
 		{Name: "multiplexer-11", Population: 100, Setups: []Setup{jit, library}},

@@ -17,12 +17,12 @@ type Setup struct {
 	Library bool
 }
 
-// Plain returns the setup of the command with one worker on a back end.
-func Plain(backend engine.Backend) Setup {
+// plain returns the setup of the command with one worker on a back end.
+func plain(backend engine.Backend) Setup {
 	return Setup{Backend: backend, Cache: engine.CacheAuto, Workers: 1}
 }
 
-// String names the back end, and whatever differs from [Plain].
+// String names the back end, and whatever differs from plain.
 func (s Setup) String() string {
 	name := string(s.Backend)
 	if s.Cache != engine.CacheAuto {

@@ -14,8 +14,8 @@ type Phase struct {
 	Time time.Duration
 }
 
-// MachineCode is the phase, and the function in a CPU profile, of all that the jit compiled.
-const MachineCode = "machine code"
+// machineCode is the phase, and the function in a CPU profile, of all that the jit compiled.
+const machineCode = "machine code"
 
 // A phaseRule claims the samples in some functions, and in whatever they call that no rule claims.
 type phaseRule struct {
@@ -38,7 +38,7 @@ var phaseRules = []phaseRule{
 			"codegen/block/plan.go", "codegen/block/fuse.go", "codegen/emit/", "codegen/plugins/",
 		},
 	},
-	{name: MachineCode, functions: []string{MachineCode, "native.enter"}},
+	{name: machineCode, functions: []string{machineCode, "native.enter"}},
 	{name: "programs on the VM", functions: []string{"pounceMachine).execute", "pounceMachine).run"}},
 	{name: "the world's step on the VM", functions: []string{"pounceMachine).enter", "pounceMachine).Play"}},
 	{name: "plugins", functions: []string{"PouncePlay"}},
@@ -60,7 +60,7 @@ func (r *phaseRule) claims(f *stacks.Function) bool {
 func nameMachineCode(p *stacks.Profile) {
 	for _, f := range p.Function {
 		if f.Name == "runtime._ExternalCode" {
-			f.Name, f.SystemName = "pounce: "+MachineCode, "pounce: "+MachineCode
+			f.Name, f.SystemName = "pounce: "+machineCode, "pounce: "+machineCode
 		}
 	}
 }

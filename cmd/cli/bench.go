@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -71,6 +72,9 @@ With none, a default suite takes about a minute.`,
 }
 
 func (a *app) bench(ctx context.Context, names []string, f *benchFlags) (err error) {
+	if formats := []string{".svg", ".png", ".pdf"}; f.chart != "" && !slices.Contains(formats, strings.ToLower(filepath.Ext(f.chart))) {
+		return usage(fmt.Errorf("--chart takes a file that ends in one of %s", strings.Join(formats, ", ")))
+	}
 	var results []bench.Result
 	show := func(r bench.Result) error {
 		results = append(results, r)

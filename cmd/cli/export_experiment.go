@@ -15,32 +15,20 @@ func (a *app) exportExperiment(folder *runfolder.Folder, language string) (strin
 	if language != "go" && language != "dot" {
 		return "", usage(fmt.Errorf("a run of %s exports to go or dot; %s is for the formulas of 'pounce fit'", folder.Experiment, language))
 	}
-	e, err := a.experiment(folder.Experiment)
-	if err != nil {
+	run, err := a.loadRun(folder)
+	switch {
+	case err != nil:
 		return "", err
-	}
-	if err := applySaved(folder, e); err != nil {
-		return "", err
-	}
-	if !folder.Has(runfolder.Best) {
+	case run.best == nil:
 		return "", fmt.Errorf("%s has no best program yet; if its run was killed, 'pounce resume' finishes it", folder.Dir)
+	case language == "dot":
+		return drawProgram(run.experiment, run.grammar, run.best), nil
 	}
-	programs, err := readText(folder.Path(runfolder.Best), e.ReadPrograms)
+	source, err := run.experiment.Source()
 	if err != nil {
 		return "", err
 	}
-	grammar, err := e.Grammar()
-	if err != nil {
-		return "", err
-	}
-	if language == "dot" {
-		return drawProgram(e, grammar, programs[0]), nil
-	}
-	source, err := e.Source()
-	if err != nil {
-		return "", err
-	}
-	code, err := emit.Package(source, grammar, e.Team, programs[0], "evolved")
+	code, err := emit.Package(source, run.grammar, run.experiment.Team, run.best, "evolved")
 	return string(code), err
 }
 

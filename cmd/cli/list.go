@@ -37,7 +37,7 @@ func listExperiments(experiments []*engine.Experiment, asJSON bool) error {
 	table := newTable()
 	for _, e := range experiments {
 		if !asJSON {
-			fmt.Fprintf(table, "%s\t%s\n", e.Name, e.About)
+			fmt.Fprintf(table, "%s\t%s\n", inert(e.Name), inert(e.About))
 			continue
 		}
 		var o object
@@ -51,7 +51,7 @@ func listExperiments(experiments []*engine.Experiment, asJSON bool) error {
 func listSettings(e *engine.Experiment, asJSON bool) error {
 	table := newTable()
 	if !asJSON {
-		fmt.Fprintf(table, "%s\n%s\n\nSETTING\tDEFAULT\tMEANING\n", e.Name, e.About)
+		fmt.Fprintf(table, "%s\n%s\n\nSETTING\tDEFAULT\tMEANING\n", inert(e.Name), inert(e.About))
 	}
 	for _, s := range e.List() {
 		if !asJSON {

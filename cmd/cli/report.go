@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"os"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -72,7 +71,7 @@ func (r *reporter) gather(a *app) (err error) {
 	if r.folder, err = runfolder.Open(r.folder.Dir); err != nil {
 		return err
 	}
-	settings, err := os.ReadFile(r.folder.Path(runfolder.Settings))
+	settings, err := r.folder.Read(runfolder.Settings)
 	if err != nil {
 		return err
 	}
@@ -114,13 +113,29 @@ func (r *reporter) readSummary() error {
 		r.note("This run has not ended, so the report has only what it has saved so far.")
 		return nil
 	}
-	text, err := os.ReadFile(r.folder.Path(runfolder.SummaryJSON))
+	text, err := r.folder.Read(runfolder.SummaryJSON)
 	if err != nil {
 		return err
 	}
 	if err := cmp.Or(json.Unmarshal(text, &r.fields), json.Unmarshal(text, &r.result)); err != nil {
 		return fmt.Errorf("%s is damaged: %w", r.folder.Path(runfolder.SummaryJSON), err)
 	}
+	return nil
+}
+
+// addProgress draws fitness and size over the generations.
+func (r *reporter) addProgress() error {
+	c, err := r.folder.Curves(report.MaxPoints)
+	if len(c.Generation) == 0 {
+		return err
+	}
+	series := func(name string, y []float64) report.Series { return report.Series{Name: name, X: c.Generation, Y: y} }
+	r.Graphs = append(r.Graphs,
+		report.Graph{Title: "Fitness", X: "generation", Y: c.Fitness, Series: []report.Series{
+			series("best so far", c.Champion), series("generation's best", c.Best), series("generation's mean", c.Average),
+		}},
+		report.Graph{Title: "Size", X: "generation", Y: "nodes", Linear: true, Series: []report.Series{series("generation's mean", c.MeanSize)}},
+	)
 	return nil
 }
 

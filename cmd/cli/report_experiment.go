@@ -9,32 +9,24 @@ import (
 
 	"github.com/pounce-gp/pounce/bytecode"
 	"github.com/pounce-gp/pounce/cmd/internal/report"
-	"github.com/pounce-gp/pounce/cmd/internal/runfolder"
 	"github.com/pounce-gp/pounce/engine"
 )
 
 // addExperiment adds the parts of a folder that 'pounce run' made.
 func (r *reporter) addExperiment(a *app) error {
-	e, err := a.experiment(r.folder.Experiment)
+	run, err := a.loadRun(r.folder)
 	if err != nil {
 		return err
 	}
-	if err := applySaved(r.folder, e); err != nil {
-		return err
-	}
-	r.About = e.About
-	r.addScores(e)
-	if !r.folder.Has(runfolder.Best) {
+	r.About = run.experiment.About
+	r.addScores(run.experiment)
+	if run.best == nil {
 		return nil
 	}
-	programs, err := readText(r.folder.Path(runfolder.Best), e.ReadPrograms)
-	if err != nil {
+	if err := r.addListings(run.experiment, run.grammar, run.best); err != nil {
 		return err
 	}
-	if err := r.addListings(e, programs[0]); err != nil {
-		return err
-	}
-	return r.addReplays(e, programs[0])
+	return r.addReplays(run.experiment, run.best)
 }
 
 // addScores gives the scores on unseen cases or, if there was no test, on the training set.
@@ -51,11 +43,7 @@ func (r *reporter) addScores(e *engine.Experiment) {
 	}
 }
 
-func (r *reporter) addListings(e *engine.Experiment, program bytecode.Program) error {
-	grammar, err := e.Grammar()
-	if err != nil {
-		return err
-	}
+func (r *reporter) addListings(e *engine.Experiment, grammar *bytecode.Grammar, program bytecode.Program) error {
 	simple, err := e.Simplify(program)
 	if err != nil {
 		return err

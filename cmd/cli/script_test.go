@@ -19,7 +19,10 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"pounce": func() { cli.Main(domains.Experiments()...) }})
+	testscript.Main(m, map[string]func(){
+		"pounce":  func() { cli.Main(domains.Experiments()...) },
+		"hostile": func() { cli.Main(hostileExperiment()) },
+	})
 }
 
 // TestScripts runs testdata/*.txtar, with the commands below besides testscript's own.

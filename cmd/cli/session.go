@@ -8,43 +8,11 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"time"
-
-	"github.com/spf13/cobra"
 
 	"github.com/pounce-gp/pounce/cmd/internal/runfolder"
 	"github.com/pounce-gp/pounce/codegen/plugins"
 	"github.com/pounce-gp/pounce/engine"
 )
-
-// runFlags are the flags of every command that evolves.
-type runFlags struct {
-	settingFlags
-	json, noFolder, history bool
-	out                     string
-	checkpointEvery         time.Duration
-}
-
-// add declares the flags of a new run.
-func (f *runFlags) add(cmd *cobra.Command) {
-	f.addShared(cmd)
-	f.flags.StringVar(&f.out, "out", "", "keep the run in this new `folder` (default runs/EXPERIMENT-DATE-TIME)")
-	f.flags.BoolVar(&f.noFolder, "no-folder", false, "keep no files; the run cannot be resumed")
-	f.flags.BoolVar(&f.history, "history", false, "record every individual and its parents in SQLite")
-	for _, name := range folderFlags {
-		cmd.MarkFlagsMutuallyExclusive(name, "no-folder")
-	}
-}
-
-// folderFlags ask for what only a run with a folder can give.
-var folderFlags = []string{"out", "history", "checkpoint-every"}
-
-// addShared declares the flags that a resumed run has too.
-func (f *runFlags) addShared(cmd *cobra.Command, shorthands ...string) {
-	f.settingFlags.add(cmd, shorthands...)
-	f.flags.BoolVar(&f.json, "json", false, "print the result as one JSON object")
-	f.flags.DurationVar(&f.checkpointEvery, "checkpoint-every", 0, "the `duration` between checkpoints (default 30s, or longer if saving is slow)")
-}
 
 // A session is one process's work on a run. A command calls configure, evolve
 // and report in turn, and save for any file of its own.
@@ -55,7 +23,7 @@ type session struct {
 	folder   *runfolder.Folder // nil until evolve, and if no files are kept
 	resumed  bool
 	watch    *watch
-	keeper   *keeper // nil if no files are kept
+	keeper   *runfolder.Keeper // nil if no files are kept
 	// unsaved is what could not be written. It is reported after the result.
 	unsaved error
 	// cutShort is the limit that stopped the run, if one did. It too fails the command after the result.
@@ -109,34 +77,29 @@ func (s *session) configure(e *engine.Experiment) error {
 	return s.flags.apply(e)
 }
 
-func applySaved(folder *runfolder.Folder, e *engine.Experiment) error {
-	saved, err := readConfig(folder.Path(runfolder.Settings))
-	if err != nil {
-		return err
-	}
-	return saved.apply(e)
-}
-
 // evolve runs an experiment in its folder, with a progress line and notices.
 // After a signal it returns the best so far.
 func (s *session) evolve(signalled context.Context, e *engine.Experiment, opts ...engine.Option) (*engine.Result, error) {
 	s.app.windsDown.Store(true)
 	ctx, stop := context.WithCancel(signalled)
 	defer stop()
-	if err := s.prepareFolder(e); err != nil {
+	settings, err := formatConfig(e)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.prepareFolder(e, settings); err != nil {
 		return nil, err
 	}
 	if s.folder != nil {
-		var err error
-		if s.keeper, err = newKeeper(s.folder, e, stop); err != nil {
+		if s.keeper, err = s.folder.Keep(e, settings, stop); err != nil {
 			return nil, s.abandon(err)
 		}
-		s.keeper.described, opts = !s.resumed, append(opts, s.keeper.options()...)
+		opts = append(opts, s.keeper.Options()...)
 	}
 	s.watch = newWatch(signalled, e)
 	r, err := s.runWatched(ctx, e, opts)
 	if s.folder != nil {
-		s.unsaved = s.keeper.close()
+		s.unsaved = s.keeper.Close()
 	}
 	if err != nil {
 		return nil, s.abandon(err)
@@ -152,13 +115,17 @@ func (s *session) evolve(signalled context.Context, e *engine.Experiment, opts .
 func (s *session) runWatched(ctx context.Context, e *engine.Experiment, opts []engine.Option) (*engine.Result, error) {
 	defer s.watch.stop()
 	opts = append(opts, engine.Observe(s.watch.observe), engine.Finishing(s.watch.observe), engine.Plugins(plugins.New()))
-	if s.resumed {
-		return s.runFromCheckpoint(ctx, e, opts)
+	if !s.resumed {
+		return s.app.profiler.run(ctx, e, opts)
 	}
-	return s.app.profiler.run(ctx, e, opts)
+	r, err := s.keeper.Resume(ctx, opts, s.watch.notice)
+	if errors.Is(err, runfolder.ErrPastTotal) {
+		err = usage(err)
+	}
+	return r, err
 }
 
-func (s *session) prepareFolder(e *engine.Experiment) error {
+func (s *session) prepareFolder(e *engine.Experiment, settings []byte) (err error) {
 	if s.flags.flags.Changed("checkpoint-every") {
 		s.manifest.CheckpointEvery = s.flags.checkpointEvery.String()
 	}
@@ -170,10 +137,6 @@ func (s *session) prepareFolder(e *engine.Experiment) error {
 		return nil
 	}
 	s.manifest.Experiment, s.manifest.History = e.Name, s.flags.history
-	settings, err := formatConfig(e)
-	if err != nil {
-		return err
-	}
 	if s.flags.out != "" {
 		s.folder, err = runfolder.Create(s.flags.out, s.manifest, settings)
 		return err

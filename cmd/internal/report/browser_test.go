@@ -45,7 +45,7 @@ func TestInChromium(t *testing.T) {
 	boardless.Record(&scene.Scene{Shapes: []scene.Shape{{Kind: scene.Agent, X: -7e5, Y: 3}}})
 	empty.Record(new(scene.Scene))
 	html := render(t, Page{
-		Title: awkward, About: wide, Notes: []string{wide}, Figures: []Figure{{wide, wide}}, Summary: wide, Settings: wide,
+		Title: awkward, About: wide, Notes: []string{wide}, Figures: []Figure{{wide, wide}}, Settings: wide,
 		Tables:  []Table{{Title: wide, Rows: [][]string{{wide, wide}, {"", wide}}}},
 		Replays: []Replay{walk(12), walk(3), boardless, empty},
 		Graphs: []Graph{{

@@ -35,8 +35,8 @@ type Page struct {
 	// Front is the formulas of a fit, from the smallest.
 	Front    []Formula
 	Backends []Share
-	// Summary and Settings are shown as they are.
-	Summary, Settings string
+	// Settings are shown as they are.
+	Settings string
 }
 
 // A Figure is one of the results at the top of the page.

@@ -36,7 +36,7 @@ func TestAPageIsBounded(t *testing.T) {
 		}
 		more = replay.Record(&s)
 	}
-	p := Page{Title: long, Summary: text, Replays: []Replay{replay}, Graphs: []Graph{{Title: long, Series: []Series{series}}}}
+	p := Page{Title: long, Settings: text, Replays: []Replay{replay}, Graphs: []Graph{{Title: long, Series: []Series{series}}}}
 	for range 1000 {
 		p.Listings = append(p.Listings, Listing{Heading: long, Tree: tree, Code: text})
 	}

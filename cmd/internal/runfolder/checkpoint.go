@@ -8,12 +8,12 @@ import (
 	"github.com/natefinch/atomic"
 )
 
-const checkpoint, previous, damaged = "checkpoint", "checkpoint.previous", "checkpoint.damaged"
+const latest, previous, damaged = "checkpoint", "checkpoint.previous", "checkpoint.damaged"
 
-// SaveCheckpoint writes a checkpoint and keeps the one before. If it fails, or
+// saveCheckpoint writes a checkpoint and keeps the one before. If it fails, or
 // the process dies in it, the last one is still whole.
-func (f *Folder) SaveCheckpoint(write func(io.Writer) error) error {
-	draft, err := f.draft(checkpoint, write)
+func (f *Folder) saveCheckpoint(write func(io.Writer) error) error {
+	draft, err := f.draft(latest, write)
 	if err != nil {
 		return err
 	}
@@ -21,30 +21,23 @@ func (f *Folder) SaveCheckpoint(write func(io.Writer) error) error {
 	if f.damaged {
 		retired = damaged
 	}
-	if err := atomic.ReplaceFile(f.Path(checkpoint), f.Path(retired)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err := atomic.ReplaceFile(f.Path(latest), f.Path(retired)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	f.damaged = false
-	if err := atomic.ReplaceFile(draft, f.Path(checkpoint)); err != nil {
+	if err := atomic.ReplaceFile(draft, f.Path(latest)); err != nil {
 		return err
 	}
 	return f.sync()
 }
 
-// Checkpoints returns the paths of the checkpoints that exist, the latest first.
-func (f *Folder) Checkpoints() []string {
+// checkpoints returns the paths of the checkpoints that exist, the latest first.
+func (f *Folder) checkpoints() []string {
 	var paths []string
-	for _, name := range []string{checkpoint, previous} {
+	for _, name := range []string{latest, previous} {
 		if f.Has(name) {
 			paths = append(paths, f.Path(name))
 		}
 	}
 	return paths
 }
-
-// Distrust says that the latest checkpoint is damaged. The next save sets it
-// aside, and leaves the previous one in place.
-func (f *Folder) Distrust() { f.damaged = true }
-
-// IsLatest reports whether a path is that of the checkpoint, and not of the one before.
-func (f *Folder) IsLatest(path string) bool { return path == f.Path(checkpoint) }

@@ -2,6 +2,7 @@
 //
 // A run never overwrites another, one process at a time writes to a folder, and
 // a file that is replaced is at every moment either the old one or the new.
+// Wherever a run is killed, a resumed one leaves the records of an unbroken one.
 package runfolder
 
 import (
@@ -11,10 +12,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
-	"time"
-	"unicode"
 
 	"github.com/gofrs/flock"
 )
@@ -35,6 +32,7 @@ const (
 	lock        = "lock"
 )
 
+// version covers every file but the checkpoints and the history, which have their own.
 const version = 1
 
 // A Manifest says what made a run, so that it can be resumed or exported.
@@ -55,8 +53,9 @@ type Manifest struct {
 type Folder struct {
 	Dir string
 	Manifest
-	lock *flock.Flock
-	made bool // the folder did not exist before
+	lock      *flock.Flock
+	made      bool // the folder did not exist before
+	described bool // this process has saved the settings and the manifest
 	// damaged means that the latest checkpoint must not replace the previous one.
 	damaged bool
 }
@@ -70,70 +69,12 @@ func (f *Folder) Has(name string) bool {
 	return err == nil
 }
 
-// Create starts a run in a folder that is new or empty, and locks it.
-func Create(dir string, m Manifest, settings []byte) (*Folder, error) {
-	entries, err := os.ReadDir(dir)
-	f := &Folder{Dir: dir, Manifest: m, made: errors.Is(err, fs.ErrNotExist)}
-	if len(entries) > 0 {
-		return nil, f.occupied()
-	}
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return nil, cannotMake(err)
-	}
-	return f.begin(settings)
-}
-
-func (f *Folder) occupied() error {
-	if f.Has(manifest) {
-		return fmt.Errorf("%s already holds a run; choose another folder, or go on with 'pounce resume %[1]s'", f.Dir)
-	}
-	return fmt.Errorf("%s is not empty; a run needs a folder of its own", f.Dir)
-}
-
-// CreateUnder starts a run in a new folder, named for the experiment and the time, and locks it.
-func CreateUnder(root string, m Manifest, settings []byte) (*Folder, error) {
-	if err := os.MkdirAll(root, 0o777); err != nil {
-		return nil, cannotMake(err)
-	}
-	name := strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
-			return r
-		}
-		return '-'
-	}, m.Experiment)
-	base := filepath.Join(root, fmt.Sprintf("%.50s-%s", name, time.Now().Format("20060102-150405")))
-	for n, dir := 2, base; ; n, dir = n+1, fmt.Sprintf("%s-%d", base, n) {
-		if err := os.Mkdir(dir, 0o777); err == nil {
-			f := &Folder{Dir: dir, Manifest: m, made: true}
-			return f.begin(settings)
-		} else if !errors.Is(err, fs.ErrExist) {
-			return nil, cannotMake(err)
-		}
-	}
-}
-
-func cannotMake(cause error) error { return fmt.Errorf("cannot make the run's folder: %w", cause) }
-
-func (f *Folder) begin(settings []byte) (*Folder, error) {
-	if err := f.Lock(); err != nil {
-		return nil, err
-	}
-	// Another process may have come and gone since the folder was seen empty.
-	if f.Has(manifest) {
-		return nil, errors.Join(f.occupied(), f.Close())
-	}
-	if err := f.Describe(settings); err != nil {
-		return nil, errors.Join(err, f.Discard())
-	}
-	return f, nil
-}
-
-// Describe saves the settings and then the manifest, which is what makes a folder a run.
-func (f *Folder) Describe(settings []byte) error {
+// describe saves the settings and then the manifest, which is what makes a folder a run.
+func (f *Folder) describe(settings []byte) error {
 	if err := f.Write(Settings, settings); err != nil {
 		return err
 	}
-	f.Version = version
+	f.Version, f.described = version, true
 	text, err := json.MarshalIndent(f.Manifest, "", "  ")
 	if err != nil {
 		return err
@@ -144,24 +85,52 @@ func (f *Folder) Describe(settings []byte) error {
 // Open returns an existing run, for reading. [Folder.Lock] makes it safe to write to.
 func Open(dir string) (*Folder, error) {
 	f := &Folder{Dir: dir}
-	if info, err := os.Stat(dir); err != nil {
+	switch info, err := os.Stat(dir); {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, fmt.Errorf("there is no folder %s", dir)
+	case err != nil:
 		return nil, err
-	} else if !info.IsDir() {
+	case !info.IsDir():
 		return nil, fmt.Errorf("%s is a file; give the run's folder", dir)
 	}
-	text, err := os.ReadFile(f.Path(manifest))
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%s is not a run's folder: it has no %s", dir, manifest)
-	} else if err != nil {
+	// A link in someone else's run could lead to a file of the user's, or to a device.
+	for _, name := range []string{manifest, lock, Settings, Best, SummaryJSON, Statistics, Champions, History, latest, previous} {
+		if info, err := os.Lstat(f.Path(name)); err == nil && !info.Mode().IsRegular() {
+			return nil, fmt.Errorf("%s is not a plain file; put a copy in its place", f.Path(name))
+		}
+	}
+	if err := f.readManifest(); err != nil {
 		return nil, err
 	}
-	if err := json.Unmarshal(text, &f.Manifest); err != nil {
-		return nil, fmt.Errorf("%s is damaged: %w", f.Path(manifest), err)
-	}
-	if f.Version != version {
-		return nil, fmt.Errorf("%s has version %d, and this pounce reads version %d", f.Path(manifest), f.Version, version)
-	}
 	return f, nil
+}
+
+func (f *Folder) readManifest() error {
+	text, err := f.Read(manifest)
+	if errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("%s is not a run's folder: it has no %s", f.Dir, manifest)
+	} else if err != nil {
+		return err
+	}
+	// The version is read even if other fields have changed their types.
+	switch err := json.Unmarshal(text, &f.Manifest); {
+	case f.Version > version:
+		return fmt.Errorf("%s has version %d, and this pounce reads version %d; use a newer one", f.Path(manifest), f.Version, version)
+	case err != nil:
+		return fmt.Errorf("%s is damaged: %w", f.Path(manifest), err)
+	case f.Version != version:
+		return fmt.Errorf("%s is damaged: it has no version", f.Path(manifest))
+	}
+	return nil
+}
+
+// Read returns one of the folder's small files.
+func (f *Folder) Read(name string) ([]byte, error) {
+	const longest = 64 << 20 // room for a summary with the largest program
+	if info, err := os.Stat(f.Path(name)); err == nil && (!info.Mode().IsRegular() || info.Size() > longest) {
+		return nil, fmt.Errorf("%s is damaged: it is not a plain file of at most %d MiB", f.Path(name), longest>>20)
+	}
+	return os.ReadFile(f.Path(name))
 }
 
 // Lock keeps other processes from writing to the folder, until Close or the end of this one.
@@ -178,23 +147,3 @@ func (f *Folder) Lock() error {
 
 // Close releases the lock.
 func (f *Folder) Close() error { return f.lock.Close() }
-
-// Discard removes a run that failed before it had anything to keep.
-func (f *Folder) Discard() error {
-	entries, err := os.ReadDir(f.Dir)
-	err = errors.Join(err, f.Close())
-	for _, entry := range entries {
-		if name := entry.Name(); isOurs(name) {
-			err = errors.Join(err, os.Remove(f.Path(name)))
-		}
-	}
-	if f.made {
-		err = errors.Join(err, os.Remove(f.Dir))
-	}
-	return err
-}
-
-// isOurs tells the files of a run's start from one that the user has put beside them since.
-func isOurs(name string) bool {
-	return slices.Contains([]string{manifest, lock, Settings, Statistics, Champions}, name) || strings.HasPrefix(name, History)
-}

@@ -40,18 +40,18 @@ func TestGoodCheckpointsOutliveBadOnes(t *testing.T) {
 	f := newFolder(t)
 	save := func(text string, failure error, want ...string) {
 		t.Helper()
-		err := f.SaveCheckpoint(func(w io.Writer) error {
+		err := f.saveCheckpoint(func(w io.Writer) error {
 			_, err := io.WriteString(w, text)
 			return errors.Join(err, failure)
 		})
-		if got := contents(t, f.Checkpoints()...); !errors.Is(err, failure) || !slices.Equal(got, want) || f.Has(checkpoint+".draft") {
+		if got := contents(t, f.checkpoints()...); !errors.Is(err, failure) || !slices.Equal(got, want) || f.Has(latest+".draft") {
 			t.Fatalf("after saving %.10q: %v and %.10q, want %q and no draft", text, err, got, want)
 		}
 	}
 	save("1", nil, "1")
 	save("2", nil, "2", "1")
 	save(strings.Repeat("3", 1<<20), syscall.ENOSPC, "2", "1")
-	f.Distrust()
+	f.damaged = true
 	save("4", nil, "4", "1")
 	save("5", nil, "5", "4")
 }
@@ -72,7 +72,7 @@ func TestRewindDropsLaterAndHalfWrittenEntries(t *testing.T) {
 	} {
 		f := newFolder(t)
 		check(t, f.Write(Champions, []byte(c.before)))
-		log, err := f.OpenLog(Champions, "head", "# gen ")
+		log, err := f.openLog(Champions, "head", "# gen ")
 		check(t, err)
 		_, err = log.Rewind(c.generation)
 		check(t, errors.Join(err, log.Add(10, "!"), log.Close()))
@@ -96,10 +96,32 @@ func TestDefaultFoldersStayUnderTheRootAndApart(t *testing.T) {
 	}
 }
 
-func TestOpenRefusesALaterVersion(t *testing.T) {
+func TestOpenTellsALaterVersionFromDamage(t *testing.T) {
 	f := newFolder(t)
-	check(t, f.Write(manifest, []byte(`{"version": 2}`)))
-	if _, err := Open(f.Dir); err == nil || !strings.Contains(err.Error(), "has version 2") {
+	for text, want := range map[string]string{
+		`{"version": 2, "command": ["run"]}`: "has version 2",
+		`{"version": 1, "command": ["run"]}`: "is damaged",
+		`{"command": "run"}`:                 "is damaged",
+	} {
+		check(t, f.Write(manifest, []byte(text)))
+		if _, err := Open(f.Dir); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %q", text, err, want)
+		}
+	}
+}
+
+func TestLinksInAFolderAreNotFollowed(t *testing.T) {
+	f, outside := newFolder(t), filepath.Join(t.TempDir(), "thesis")
+	check(t, os.WriteFile(outside, []byte("precious"), 0o666))
+	if err := os.Symlink(outside, f.Path(Best+".draft")); err != nil {
+		t.Skip(err)
+	}
+	check(t, f.Write(Best, []byte("North")))
+	if got := contents(t, outside, f.Path(Best)); !slices.Equal(got, []string{"precious", "North"}) {
+		t.Errorf("the files hold %q", got)
+	}
+	check(t, os.Symlink(outside, f.Path(Statistics)))
+	if _, err := Open(f.Dir); err == nil || !strings.Contains(err.Error(), "statistics.csv is not a plain file") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -13,27 +13,27 @@ import (
 // flushEvery keeps a log fresh for those who watch it, without a write for each fast generation.
 const flushEvery = time.Second
 
-// A Log is a text file that grows with a run: a header line, and then entries
+// A log is a text file that grows with a run: a header line, and then entries
 // that each begin with a marker and the number of their generation.
-type Log struct {
+type log struct {
 	file           *os.File
 	buffer         *bufio.Writer
 	flushed        time.Time
 	header, marker string
 }
 
-// OpenLog opens a log, or creates it. Call [Log.Rewind] before adding to it.
-func (f *Folder) OpenLog(name, header, marker string) (*Log, error) {
+// openLog opens a log, or creates it. Call Rewind before adding to it.
+func (f *Folder) openLog(name, header, marker string) (*log, error) {
 	file, err := os.OpenFile(f.Path(name), os.O_RDWR|os.O_CREATE, 0o666)
 	if err != nil {
 		return nil, err
 	}
-	return &Log{file: file, buffer: bufio.NewWriter(file), header: header, marker: marker}, nil
+	return &log{file: file, buffer: bufio.NewWriter(file), header: header, marker: marker}, nil
 }
 
 // Rewind drops the entries from a generation on, which a killed run wrote after
 // its last checkpoint, and any half-written line. It returns the last line that is left.
-func (l *Log) Rewind(generation int) (last string, err error) {
+func (l *log) Rewind(generation int) (last string, err error) {
 	var kept int64
 	for lines := bufio.NewReader(l.file); ; {
 		line, err := lines.ReadString('\n')
@@ -56,7 +56,7 @@ func (l *Log) Rewind(generation int) (last string, err error) {
 }
 
 // Add appends an entry. The text follows the generation's number.
-func (l *Log) Add(generation int, text string) error {
+func (l *log) Add(generation int, text string) error {
 	if _, err := fmt.Fprintf(l.buffer, "%s%d%s\n", l.marker, generation, text); err != nil || time.Since(l.flushed) < flushEvery {
 		return err
 	}
@@ -65,7 +65,7 @@ func (l *Log) Add(generation int, text string) error {
 }
 
 // Sync puts every entry on the disk.
-func (l *Log) Sync() error { return errors.Join(l.buffer.Flush(), l.file.Sync()) }
+func (l *log) Sync() error { return errors.Join(l.buffer.Flush(), l.file.Sync()) }
 
 // Close writes the last entries.
-func (l *Log) Close() error { return errors.Join(l.buffer.Flush(), l.file.Close()) }
+func (l *log) Close() error { return errors.Join(l.buffer.Flush(), l.file.Close()) }

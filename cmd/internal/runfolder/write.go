@@ -27,7 +27,8 @@ func (f *Folder) Write(name string, data []byte) error {
 // path is always the same, so that killed processes leave no heap of drafts.
 func (f *Folder) draft(name string, write func(io.Writer) error) (string, error) {
 	path := f.Path(name + ".draft")
-	file, err := os.Create(path)
+	_ = os.Remove(path) // it may be a link to someone's file; if it stays, the next call fails
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return "", fmt.Errorf("cannot save %s: %w", name, err)
 	}

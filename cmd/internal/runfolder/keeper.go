@@ -1,16 +1,14 @@
-package cli
+package runfolder
 
 import (
 	"cmp"
-	"encoding/csv"
 	"errors"
 	"fmt"
 	"io"
-	"strings"
+	"os"
 	"time"
 
 	"github.com/pounce-gp/pounce/bytecode"
-	"github.com/pounce-gp/pounce/cmd/internal/runfolder"
 	"github.com/pounce-gp/pounce/engine"
 	"github.com/pounce-gp/pounce/engine/checkpoint"
 	"github.com/pounce-gp/pounce/engine/history"
@@ -23,18 +21,19 @@ const (
 	evolvingPerSaving      = 50
 )
 
-// A keeper writes to a run's folder while the run goes on. If it cannot, it
+// A Keeper writes to a run's folder while the run goes on. If it cannot, it
 // stops the run, which then still gives its best.
-type keeper struct {
-	folder     *runfolder.Folder
+type Keeper struct {
+	folder     *Folder
 	experiment *engine.Experiment
+	settings   []byte
 	grammar    *bytecode.Grammar
 	stop       func()
 	err        error // the first failure to write
 
-	statistics, champions *runfolder.Log
+	statistics, champions *log
 	history               *history.Recorder // nil if none is kept
-	described, rewound    bool
+	rewound               bool
 	champion              string
 
 	every   time.Duration
@@ -43,46 +42,39 @@ type keeper struct {
 	savedAt int // the generations in the latest checkpoint
 }
 
-func newKeeper(folder *runfolder.Folder, e *engine.Experiment, stop func()) (k *keeper, err error) {
-	k = &keeper{folder: folder, experiment: e, stop: stop, adapts: folder.CheckpointEvery == ""}
-	if k.every, err = time.ParseDuration(cmp.Or(folder.CheckpointEvery, defaultCheckpointEvery.String())); err != nil {
-		return nil, fmt.Errorf("%s: checkpoint_every: %w", folder.Dir, err)
+// Keep prepares for a run of an experiment with these settings. Stop must cancel the run.
+func (f *Folder) Keep(e *engine.Experiment, settings []byte, stop func()) (k *Keeper, err error) {
+	k = &Keeper{folder: f, experiment: e, settings: settings, stop: stop, adapts: f.CheckpointEvery == ""}
+	if k.every, err = time.ParseDuration(cmp.Or(f.CheckpointEvery, defaultCheckpointEvery.String())); err != nil {
+		return nil, fmt.Errorf("%s: checkpoint_every: %w", f.Dir, err)
 	}
 	k.due = time.Now().Add(k.every)
 	if k.grammar, err = e.Grammar(); err != nil {
 		return nil, err
 	}
-	if k.statistics, err = folder.OpenLog(runfolder.Statistics, statisticsHeader(&e.Measures), ""); err != nil {
+	if k.statistics, err = f.openLog(Statistics, statisticsHeader(&e.Measures), ""); err != nil {
 		return nil, err
 	}
-	if k.champions, err = folder.OpenLog(runfolder.Champions, "# Each program that was the best so far.", "# generation "); err != nil {
+	if k.champions, err = f.openLog(Champions, "# Each program that was the best so far.", "# generation "); err != nil {
 		return nil, errors.Join(err, k.statistics.Close())
 	}
-	if folder.History {
-		if k.history, err = history.Open(folder.Path(runfolder.History), e); err != nil {
-			return nil, errors.Join(err, k.close())
+	if f.History {
+		if k.history, err = history.Open(f.Path(History), e); err != nil {
+			return nil, errors.Join(err, k.Close())
 		}
 		k.history.OnFailure = stop
 	}
 	return k, nil
 }
 
-func statisticsHeader(m *engine.Measures) string {
-	var header strings.Builder
-	_ = csv.NewWriter(&header).WriteAll([][]string{{ // a Builder cannot fail
-		"generation", "seconds", "individuals", "nodes", "mean_size", "average", "best",
-		"train_" + fitnessName(m), "train_" + cmp.Or(m.Extra, "extra"), "train_" + cmp.Or(m.Hits, "hits"),
-	}})
-	return strings.TrimSpace(header.String())
-}
-
-func (k *keeper) options() []engine.Option {
+// Options returns what [engine.Run] must be given.
+func (k *Keeper) Options() []engine.Option {
 	var opts []engine.Option
 	if k.history != nil {
 		opts = k.history.Options()
 	}
 	return append(opts,
-		engine.Observe(func(p engine.Progress) { k.attempt(func() error { return k.log(p) }) }),
+		engine.Observe(func(p engine.Progress) { k.attempt(func() error { return k.record(p) }) }),
 		engine.Checkpoints(func(s *engine.State) error {
 			k.attempt(func() error { return k.checkpoint(s) })
 			return nil
@@ -90,11 +82,14 @@ func (k *keeper) options() []engine.Option {
 	)
 }
 
-func (k *keeper) attempt(write func() error) {
+func (k *Keeper) attempt(write func() error) {
 	if k.err != nil {
 		return
 	}
-	if k.err = k.describe(); k.err == nil {
+	if !k.folder.described { // a resumed run's settings are saved once the engine has accepted them
+		k.err = k.folder.describe(k.settings)
+	}
+	if k.err == nil {
 		k.err = write()
 	}
 	if k.err != nil {
@@ -102,21 +97,8 @@ func (k *keeper) attempt(write func() error) {
 	}
 }
 
-// describe saves a resumed run's settings, once the engine has accepted them.
-func (k *keeper) describe() error {
-	if k.described {
-		return nil
-	}
-	k.described = true
-	settings, err := formatConfig(k.experiment)
-	if err != nil {
-		return err
-	}
-	return k.folder.Describe(settings)
-}
-
 // rewind drops, once, what the logs hold from a generation on.
-func (k *keeper) rewind(generation int) (err error) {
+func (k *Keeper) rewind(generation int) (err error) {
 	if k.rewound {
 		return nil
 	}
@@ -128,21 +110,20 @@ func (k *keeper) rewind(generation int) (err error) {
 	return err
 }
 
-func (k *keeper) log(p engine.Progress) (err error) {
+func (k *Keeper) record(p engine.Progress) (err error) {
 	if err := k.rewind(p.Generations); err != nil {
 		return err
 	}
 	if text := k.grammar.Format(p.Program); text != k.champion {
 		k.champion = text
-		err = k.champions.Add(p.Generations, fmt.Sprintf(": %s %.6g\n%s", fitnessName(&k.experiment.Measures), p.Train.Fitness, text))
+		err = k.champions.Add(p.Generations, fmt.Sprintf(": %s %.6g\n%s", oneLine(scoreNames(&k.experiment.Measures)[0]), p.Train.Fitness, text))
 	}
-	return errors.Join(err, k.statistics.Add(p.Generations, fmt.Sprintf(",%.3f,%d,%d,%g,%g,%g,%g,%g,%d",
-		p.Elapsed.Seconds(), p.Individuals, p.Nodes, p.MeanSize, p.Average, p.Best.Fitness, p.Train.Fitness, p.Train.Extra, p.Train.Hits)))
+	return errors.Join(err, k.statistics.Add(p.Generations, statisticsRow(p)))
 }
 
 // checkpoint saves a state if it is time to. It first syncs the records, so
 // that they reach at least as far as any checkpoint.
-func (k *keeper) checkpoint(s *engine.State) error {
+func (k *Keeper) checkpoint(s *engine.State) error {
 	start, logged := time.Now(), k.rewound
 	if !logged { // a resumed run that ends at its checkpoint, which the records may have passed
 		err := k.rewind(s.Generations + 1)
@@ -161,10 +142,10 @@ func (k *keeper) checkpoint(s *engine.State) error {
 		err = k.history.Sync()
 	}
 	if err == nil {
-		err = k.folder.SaveCheckpoint(func(w io.Writer) error { return checkpoint.Write(w, s) })
+		err = k.folder.saveCheckpoint(func(w io.Writer) error { return checkpoint.Write(w, s) })
 	}
 	if err == nil && logged {
-		err = k.folder.Write(runfolder.Best, []byte(k.champion+"\n"))
+		err = k.replaceBest()
 	}
 	wait := k.every
 	if k.adapts {
@@ -174,8 +155,16 @@ func (k *keeper) checkpoint(s *engine.State) error {
 	return err
 }
 
-// close returns the first failure, since those that follow have the same cause.
-func (k *keeper) close() error {
+// replaceBest also drops the summary of an earlier end, whose scores are those of another program.
+func (k *Keeper) replaceBest() error {
+	return errors.Join(
+		os.RemoveAll(k.folder.Path(SummaryJSON)), os.RemoveAll(k.folder.Path(SummaryText)),
+		k.folder.Write(Best, []byte(k.champion+"\n")),
+	)
+}
+
+// Close returns the first failure, since those that follow have the same cause.
+func (k *Keeper) Close() error {
 	err := cmp.Or(k.err, k.statistics.Close(), k.champions.Close())
 	if k.history != nil {
 		err = cmp.Or(err, k.history.Close())
