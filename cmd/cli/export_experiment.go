@@ -37,11 +37,11 @@ func drawProgram(e *engine.Experiment, g *bytecode.Grammar, program bytecode.Pro
 	var graph strings.Builder
 	graph.WriteString("digraph program {\n\tordering=out;\n\tnode [shape=plaintext];\n")
 	for place, tree := range program {
-		fmt.Fprintf(&graph, "\tsubgraph cluster%d {\n\t\tlabel=%q;\n", place, treeHeading(e, g, place))
+		fmt.Fprintf(&graph, "\tsubgraph cluster%d {\n\t\tlabel=%q;\n", place, dotText(treeHeading(e, g, place)))
 		for at := 0; at < len(tree); {
 			op, operand, next := g.Node(tree, at)
 			symbol, child := &g.Symbols()[op], next
-			fmt.Fprintf(&graph, "\t\tn%d_%d [label=%q];\n", place, at, symbol.Label(operand))
+			fmt.Fprintf(&graph, "\t\tn%d_%d [label=%q];\n", place, at, dotText(symbol.Label(operand)))
 			for range symbol.Args {
 				fmt.Fprintf(&graph, "\t\tn%d_%d -> n%[1]d_%[3]d;\n", place, at, child)
 				child = g.End(tree, child)
@@ -52,3 +52,6 @@ func drawProgram(e *engine.Experiment, g *bytecode.Grammar, program bytecode.Pro
 	}
 	return graph.String() + "}\n"
 }
+
+// dotText keeps Graphviz from reading a name as a character entity, such as &lt;.
+func dotText(name string) string { return strings.ReplaceAll(inert(name), "&", "&amp;") }

@@ -20,7 +20,7 @@ import (
 
 const (
 	// hostileWord is as bad as a primitive's name can be, and hostileText as any other.
-	hostileWord = "=</script><evil>*/';--,\\`\x1b[2J"
+	hostileWord = "=</script><evil>&lt;*/';--,\\`\x1b[2J"
 	hostileText = hostileWord + "|\" --> \n1,evil = evil\n"
 )
 
@@ -85,7 +85,7 @@ func TestHostileNamesStayText(t *testing.T) {
 		t.Errorf("the statistics are %q: %v", rows, err)
 	}
 	for line := range strings.Lines(pounce("export", dir, "--to", "dot")) {
-		if _, label, _ := strings.Cut(line, "label="); strings.Contains(line, "evil") && !strings.HasPrefix(label, `"=</script><evil>*/';--,\\`) {
+		if _, label, _ := strings.Cut(line, "label="); strings.Contains(line, "evil") && !strings.HasPrefix(label, `"=</script><evil>&amp;lt;*/';--,\\`) {
 			t.Errorf("the graph has %q", line)
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -18,6 +19,7 @@ import (
 
 	"github.com/pounce-gp/pounce/cmd/internal/runfolder"
 	"github.com/pounce-gp/pounce/domains/studies"
+	"github.com/pounce-gp/pounce/engine"
 	"github.com/pounce-gp/pounce/engine/study"
 )
 
@@ -91,8 +93,8 @@ These are the studies and their tables; one in brackets runs only if asked for.
 
 // complete fills in the plan, the settings and the folder, and checks them before anything is written.
 func (f *reproduceFlags) complete(s *study.Study, tables []string) (err error) {
-	if f.plan.Workers < 0 {
-		return errors.New("--workers cannot be negative")
+	if err := new(engine.Experiment).Set("workers", strconv.Itoa(f.plan.Workers)); err != nil {
+		return err
 	}
 	if f.plan.Tables, err = s.Choose(tables); err != nil {
 		return err
@@ -120,6 +122,9 @@ func (f *reproduceFlags) complete(s *study.Study, tables []string) (err error) {
 }
 
 func (f *reproduceFlags) reproduce(ctx context.Context, s *study.Study) error {
+	if _, err := runfolder.Open(f.out); err == nil {
+		return fmt.Errorf("%s holds a run; a study needs another folder", f.out)
+	}
 	folder, err := study.Open(f.out, s.Name, f.set)
 	if err != nil {
 		return err

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/pounce-gp/pounce/bytecode"
@@ -12,7 +13,7 @@ import (
 func applySaved(folder *runfolder.Folder, e *engine.Experiment) error {
 	saved, err := readConfig(folder.Path(runfolder.Settings))
 	if err != nil {
-		return err
+		return errors.New(err.Error()) // a damaged file is no wrong usage
 	}
 	return saved.apply(e)
 }
