@@ -35,7 +35,12 @@ type collector struct {
 // collect reads all the rows into the columns and returns how many there were.
 func (r *reader) collect(columns []collector) (rows int, err error) {
 	maxRows := maxCells / len(columns)
-	r.expectedRows = min(r.expectedRows, maxRows)
+	if r.expectedRows > maxRows {
+		if err := r.checkLength(maxRows); err != nil {
+			return 0, err
+		}
+		r.expectedRows = maxRows
+	}
 	lastLine, totalLine := 0, -1
 	for ; ; rows++ {
 		if err := r.nextRow(); err == io.EOF {
@@ -44,7 +49,7 @@ func (r *reader) collect(columns []collector) (rows int, err error) {
 			return 0, err
 		}
 		if rows == maxRows {
-			return 0, fmt.Errorf("line %d: the table has more than the limit of %d million cells; use a sample of its rows, or fewer columns", r.line, maxCells/1_000_000)
+			return 0, r.tooLong()
 		}
 		for i := range columns {
 			c := &columns[i]
@@ -67,6 +72,26 @@ func (r *reader) collect(columns []collector) (rows int, err error) {
 		r.note(fmt.Sprintf("line %d looks like a row of totals but is read as data; delete it if it is one", lastLine))
 	}
 	return rows, nil
+}
+
+// checkLength counts a file's rows ahead, so that too many are refused before they take any memory.
+// Other faults are left for the reading proper.
+func (r *reader) checkLength(maxRows int) error {
+	ahead, err := openReader(r.onDisk, Options{})
+	if err != nil {
+		return nil
+	}
+	defer ahead.release()
+	for range maxRows + 1 {
+		if ahead.nextRow() != nil {
+			return nil
+		}
+	}
+	return ahead.tooLong()
+}
+
+func (r *reader) tooLong() error {
+	return fmt.Errorf("line %d: the table has more than the limit of %d million cells; use a sample of its rows, or fewer columns", r.line, maxCells/1_000_000)
 }
 
 // addOther records a cell that is not a usable number.

@@ -6,7 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
+	"os"
 	"unicode/utf8"
 
 	"github.com/klauspost/compress/gzip"
@@ -21,7 +21,7 @@ var errBomb = fmt.Errorf("the file unpacks to over %d times its size; if that is
 // source is a file's text, unpacked and without a byte-order mark.
 type source struct {
 	io.Reader
-	size    int64 // bytes on disk, or 0 where that says little about the text
+	onDisk  *io.SectionReader // the same file, unless it is packed or a pipe
 	release func()
 }
 
@@ -48,7 +48,7 @@ func openSource(file io.Reader) (*source, error) {
 		src.Reader = &expansionGuard{unpacker: unpacker, packed: packed}
 		src.release = unpacker.Close
 	default:
-		src.size = sizeOf(file)
+		src.onDisk = sectionOf(file)
 	}
 	src.Reader = transform.NewReader(src.Reader, unicode.BOMOverride(transform.Nop))
 	return src, nil
@@ -63,13 +63,13 @@ func cannotUnpack(err error) error {
 	return fmt.Errorf("cannot unpack the file, which may be damaged or cut short: %w", err)
 }
 
-func sizeOf(file io.Reader) int64 {
-	if onDisk, ok := file.(fs.File); ok {
+func sectionOf(file io.Reader) *io.SectionReader {
+	if onDisk, ok := file.(*os.File); ok {
 		if info, err := onDisk.Stat(); err == nil && info.Mode().IsRegular() {
-			return info.Size()
+			return io.NewSectionReader(onDisk, 0, info.Size())
 		}
 	}
-	return 0
+	return nil
 }
 
 type countingReader struct {

@@ -32,6 +32,7 @@ type layout struct {
 	separator byte
 	rows      []sampleRow
 	width     int
+	rowWidth  int // of most rows, which a header may exceed
 	header    int // index in rows, or -1
 	firstData int // index in rows
 	digits    int // in the numbers of rows that have the usual width
@@ -80,7 +81,7 @@ func (l *layout) beats(other *layout) bool {
 	if l.score() != other.score() {
 		return l.score() > other.score()
 	}
-	return other.width <= 1 && l.width > other.width
+	return other.rowWidth <= 1 && l.rowWidth > other.rowWidth
 }
 
 func splitSample(sample [][]byte, separator byte) ([]sampleRow, error) {
@@ -115,8 +116,10 @@ func newLayout(rows []sampleRow, separator byte) *layout {
 				l.header, l.firstData, l.width = i, i+1, used
 			}
 		}
+		l.rowWidth = l.width
 		return l
 	}
+	l.rowWidth = l.width
 	numeric := l.surveyColumns()
 	l.findHeader(numeric)
 	if l.header >= 0 {

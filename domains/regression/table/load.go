@@ -25,7 +25,10 @@ func Load(file io.Reader, target string, options Options) (*Table, error) {
 		return nil, err
 	}
 	rows, err := r.collect(columns)
-	if err != nil {
+	if errors.Is(err, ErrStrayText) {
+		// Only the target's text is an error so early, and the target cannot be ignored.
+		return nil, errors.New(err.Error() + "; the target needs numbers" + ifDefault(target))
+	} else if err != nil {
 		return nil, err
 	}
 	if columns, err = r.keepNumeric(columns); err != nil {
@@ -95,7 +98,7 @@ func (r *reader) chooseColumns(target string, ignore []string) ([]collector, err
 			return nil, err
 		}
 		if position == targetAt {
-			return nil, fmt.Errorf("%s is the target, so it cannot be ignored", quote(r.names[position]))
+			return nil, fmt.Errorf("%s is the target, so it cannot be ignored%s", quote(r.names[position]), ifDefault(target))
 		}
 		ignored[position] = true
 	}
@@ -116,6 +119,13 @@ func (r *reader) chooseColumns(target string, ignore []string) ([]collector, err
 		}
 	}
 	return append(columns, collector{position: targetAt, required: true}), nil
+}
+
+func ifDefault(target string) string {
+	if target != "" {
+		return ""
+	}
+	return " (the last column is the target unless you name another)"
 }
 
 // keepNumeric drops the inputs that are empty or mostly text. In the rest, any

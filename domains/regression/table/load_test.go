@@ -275,6 +275,43 @@ func TestLimits(t *testing.T) {
 	}
 }
 
+func TestALongFileIsRefusedByCountingAhead(t *testing.T) {
+	for maxRows, refused := range map[int]bool{2: true, 3: false} {
+		file, err := os.Open(writeFile(t, []byte("a,y\n1,2\n\n3,\"4\n\"\n5,6\n")))
+		if err != nil {
+			t.Fatal(err)
+		}
+		r, err := openReader(file, Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if err := r.checkLength(maxRows); refused {
+			wantError(t, err, "line 6: the table has more than the limit")
+		} else if err != nil || r.nextRow() != nil || r.line != 2 {
+			t.Errorf("got %v, and then line %d", err, r.line)
+		}
+		if err := file.Close(); err != nil {
+			t.Fatal(err)
+		}
+	}
+}
+
+// Each row is also one number with a decimal comma.
+func TestANameMayHoldAnotherSeparator(t *testing.T) {
+	for _, name := range []string{"a|b", "a;b", "a b"} {
+		wantValues(t, load(t, name+",y\n1,2\n3,4\n", "y", Options{}), []float64{1, 3}, []float64{2, 4})
+	}
+}
+
+func TestALastColumnOfTextAsksForATarget(t *testing.T) {
+	for _, ignore := range [][]string{nil, {"name"}} {
+		_, err := Load(strings.NewReader("a,y,name\n1,2,ant\n3,4,bee\n"), "", Options{Ignore: ignore})
+		if wantError(t, err, "unless you name another"); errors.Is(err, ErrStrayText) {
+			t.Errorf("%v cannot be cured by ignoring the column", err)
+		}
+	}
+}
+
 func TestLoadLike(t *testing.T) {
 	schema := Schema{Inputs: []Column{{"a", 3}, {"b", 4}}, Target: Column{"y", 1}, Width: 4}
 	for _, text := range []string{"B;z;z;Y;a\n2;x;;3;1\n?;x;1;3;1\n", "3,x,1,2\n"} {

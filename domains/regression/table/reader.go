@@ -18,7 +18,7 @@ type reader struct {
 	unnamedFirst bool     // the header's first cell is empty
 	expectedRows int      // a generous estimate, or 0
 	notices      []string
-	release      func()
+	*source
 }
 
 // openReader reads up to the first data row. The caller must call release.
@@ -30,16 +30,16 @@ func openReader(file io.Reader, options Options) (*reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &reader{release: src.release}
+	r := &reader{source: src}
 	r.lines, r.numbers.mark = newLineReader(src), options.Decimal
-	if err := r.start(src.size); err != nil {
+	if err := r.start(); err != nil {
 		r.release()
 		return nil, err
 	}
 	return r, nil
 }
 
-func (r *reader) start(fileSize int64) error {
+func (r *reader) start() error {
 	sample, err := r.lines.sample()
 	if err != nil {
 		return err
@@ -61,7 +61,9 @@ func (r *reader) start(fileSize int64) error {
 	if r.numbers.mark == DecimalComma {
 		r.note("numbers are read with a decimal comma, so a point marks thousands")
 	}
-	r.expectedRows = estimateRows(fileSize, sample)
+	if r.onDisk != nil {
+		r.expectedRows = estimateRows(r.onDisk.Size(), sample)
+	}
 	r.nameColumns(l)
 	for range l.firstData {
 		if err := r.next(); err != nil {
