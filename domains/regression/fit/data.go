@@ -12,7 +12,7 @@ import (
 
 // Data is a table of finite numbers, column by column. It is never changed.
 type Data struct {
-	Names  []string // of the inputs
+	Names  []string // of the inputs, all different
 	Inputs [][]float64
 	Target []float64
 }
@@ -23,6 +23,13 @@ func DataOf(t *table.Table) Data { return Data{t.Schema.Names(), t.Inputs, t.Tar
 func (d Data) check() error {
 	if len(d.Inputs) == 0 || len(d.Names) != len(d.Inputs) {
 		return fmt.Errorf("the data need an input, and a name for each: there are %d inputs and %d names", len(d.Inputs), len(d.Names))
+	}
+	named := map[string]bool{}
+	for _, name := range d.Names {
+		if named[name] {
+			return fmt.Errorf("more than one input is named %q", name)
+		}
+		named[name] = true
 	}
 	for i, column := range slices.Concat(d.Inputs, [][]float64{d.Target}) {
 		name := "the target"

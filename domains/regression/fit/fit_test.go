@@ -146,6 +146,21 @@ func TestPolesAreChosenOnlyIfAllowed(t *testing.T) {
 	}
 }
 
+func TestATowerOfSquaresCanStartASearch(t *testing.T) {
+	d := sample(t, "a", 20, 1, 0.1, 0, 1)
+	for _, functions := range [][]formula.Func{{formula.Add, formula.Mul}, fit.Defaults().Functions} {
+		o := fit.Defaults()
+		o.Functions, o.Starts = functions, []*formula.Expr{parse(t, strings.Repeat("(", 90)+"a"+strings.Repeat("^2)", 90), d)}
+		if c := run(t, d, o, 1).Chosen; !(c.R2 > 0.9) {
+			t.Errorf("%s has R² %v", c.Formula, c.R2)
+		}
+		o.MaxSize = 90
+		if _, err := fit.NewSearch(d, o); err == nil || !strings.Contains(err.Error(), "formula 1 has 91 nodes") {
+			t.Errorf("with no room for it, got %v", err)
+		}
+	}
+}
+
 func TestLimitsOfTheEngineHold(t *testing.T) {
 	s, err := fit.NewSearch(sample(t, "sin(a*b) + a", 50, 1, 0.1, 0, 2, 0, 2), fit.Defaults())
 	if err != nil {
@@ -211,6 +226,7 @@ func TestBadDataIsRefused(t *testing.T) {
 		"need an input":        {Target: []float64{1, 2}},
 		`"a" has 1 rows`:       {Names: []string{"a"}, Inputs: [][]float64{{1}}, Target: []float64{1, 2}},
 		"holds NaN in row 2":   {Names: []string{"a"}, Inputs: [][]float64{{1, math.NaN()}}, Target: []float64{1, 2}},
+		`is named "a"`:         {Names: []string{"a", "a"}, Inputs: [][]float64{{1, 2}, {2, 1}}, Target: []float64{1, 2}},
 		"two different values": {Names: []string{"a"}, Inputs: [][]float64{{1, 2}}, Target: []float64{1, 1}},
 	} {
 		if _, err := fit.NewSearch(d, fit.Defaults()); err == nil || !strings.Contains(err.Error(), want) {

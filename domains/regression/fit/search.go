@@ -86,18 +86,15 @@ func (s *Search) split() {
 	if most == 0 && s.options.Tune {
 		most = searchedRows
 	}
-	s.Searched = min(rows-s.HeldOut, cmp.Or(most, engine.MaxCases))
+	s.Searched = min(rows-s.HeldOut, cmp.Or(most, rows), engine.MaxCases)
 	s.sample = s.data.pick(shuffledRows(s.data.Target, min(rows, max(s.Searched+s.HeldOut, finalRows))))
 }
 
 // design makes the experiment.
 func (s *Search) design(cases *regression.Data) error {
-	starts := make([]*formula.Expr, len(s.options.Starts))
-	for i, start := range s.options.Starts {
-		if err := (formula.Formula{Expr: start, Names: s.data.Names}).Check(); err != nil {
-			return fmt.Errorf("starting formula %d: %w", i+1, err)
-		}
-		starts[i] = rewrite(start, s.adopt)
+	starts, err := s.adoptStarts()
+	if err != nil {
+		return err
 	}
 	s.options.Functions = slices.Compact(slices.Sorted(slices.Values(s.options.Functions)))
 	e, err := s.newExperiment(cases)
@@ -116,9 +113,7 @@ func (s *Search) design(cases *regression.Data) error {
 		e.NewVariator = s.newVariator
 	}
 	for i, start := range starts {
-		if err := s.seed(grammar, s.options.Starts[i], start); err != nil {
-			return err
-		}
+		s.seed(grammar, s.options.Starts[i], start)
 	}
 	return nil
 }
@@ -203,56 +198,6 @@ func (s *Search) Begin() []engine.Option {
 	return []engine.Option{engine.Until(func(p engine.Progress) bool {
 		return p.Train.Fitness < exactError && p.Generations%exactStride == 0
 	})}
-}
-
-// maxSpelledPower is the greatest whole exponent of a starting formula that is read as a product.
-const maxSpelledPower = 8
-
-// adopt lets the search use a part of a starting formula.
-func (s *Search) adopt(e *formula.Expr) *formula.Expr {
-	fn, args, ok := e.AsCall()
-	if !ok || s.allows(fn) {
-		return e
-	}
-	switch exponent, constant := args[len(args)-1].AsConst(); {
-	case fn == formula.Neg:
-		return s.adopt(formula.Call(formula.Mul, formula.Const(-1), args[0]))
-	case fn == formula.Square:
-		return s.adopt(formula.Call(formula.Mul, args[0], args[0]))
-	case fn == formula.Pow && constant && exponent == math.Trunc(exponent) && exponent >= 1 && exponent <= maxSpelledPower &&
-		args[0].Size() <= maxSpelledPower:
-		product := args[0]
-		for range int(exponent) - 1 {
-			product = s.adopt(formula.Call(formula.Mul, product, args[0]))
-		}
-		return product
-	}
-	s.options.Functions = append(slices.Clip(s.options.Functions), fn)
-	return e
-}
-
-// seed puts a starting formula, as the user wrote it and as adopted, in the first generation.
-func (s *Search) seed(grammar *bytecode.Grammar, written, adopted *formula.Expr) error {
-	text := written.Format(s.data.Names)
-	if written.Size() > s.options.MaxSize {
-		return fmt.Errorf("the starting formula %s has %d nodes, and the greatest size is %d", text, written.Size(), s.options.MaxSize)
-	}
-	if !s.admits(written) {
-		s.Notices = append(s.Notices, fmt.Sprintf("the starting formula %s may have a pole within the ranges of the columns, and so cannot be chosen as it is", text))
-	}
-	pad := draft.Pad{Allowed: draft.SetOf(s.options.Functions...)}
-	body := pad.Import(substitute(adopted, s.scales, scale.backward))
-	if s.allows(formula.Add) && s.allows(formula.Mul) {
-		_, body, _ = pad.Tidy(body)
-	}
-	if body != draft.None {
-		program := bytecode.Program{s.codec.Append(nil, &pad, body)}
-		// One that rescaling has put beyond the grammar still competes in Finish.
-		if _, err := grammar.Parse(grammar.Format(program)); err == nil && pad.Size(body) <= s.Experiment.Settings.MaxTree {
-			s.Experiment.Seeds = append(s.Experiment.Seeds, grammar.Format(program))
-		}
-	}
-	return nil
 }
 
 // admits reports whether a formula in the user's units is free of poles, or may have them.

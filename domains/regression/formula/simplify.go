@@ -28,8 +28,9 @@ func (e *Expr) Simplify(columns [][]float64) *Expr {
 	want := rows.values(e)
 	allowed := mul(totalTolerance, spread(want))
 	// Steps that are each harmless can add up, or be magnified by a steep function.
+	sizes := map[*Expr]float64{}
 	for _, tolerance := range [...]float64{stepTolerance, 0} {
-		result := simplifier{rows, tolerance}.settle(e)
+		result := simplifier{rows, tolerance, sizes}.settle(e)
 		if agree(rows.values(result), want, allowed) {
 			return result
 		}
@@ -40,6 +41,17 @@ func (e *Expr) Simplify(columns [][]float64) *Expr {
 type simplifier struct {
 	rows      sample
 	tolerance float64
+	// sizes has the typical values found so far. Each level of a long sum asks for those of all below it.
+	sizes map[*Expr]float64
+}
+
+func (s simplifier) typicalSize(e *Expr) float64 {
+	size, known := s.sizes[e]
+	if !known {
+		size = typicalSize(s.rows.values(e))
+		s.sizes[e] = size
+	}
+	return size
 }
 
 func (s simplifier) settle(e *Expr) *Expr {
@@ -60,7 +72,10 @@ func (s simplifier) pass(e *Expr) *Expr {
 	for i, arg := range e.args {
 		args[i] = s.pass(arg)
 	}
-	e = rewriteExactly(Call(e.fn, args...))
+	if !slices.Equal(args, e.args) {
+		e = Call(e.fn, args...)
+	}
+	e = rewriteExactly(e)
 	if len(e.args) == 0 || s.rows.count == 0 {
 		return e
 	}

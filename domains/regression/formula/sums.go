@@ -80,7 +80,7 @@ func (s simplifier) collectOperand(total *sum, e *Expr, weight float64, open ope
 }
 
 func (s simplifier) cancels(e *Expr) bool {
-	return typicalSize(s.rows.values(e.args[0])) > mul(maxCancellation, typicalSize(s.rows.values(e)))
+	return s.typicalSize(e.args[0]) > mul(maxCancellation, s.typicalSize(e))
 }
 
 func (total *sum) add(t term) {
