@@ -3,10 +3,14 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
+	"unicode"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/text/runes"
+	"golang.org/x/text/transform"
 
 	"github.com/pounce-gp/pounce/cmd/internal/runfolder"
 	"github.com/pounce-gp/pounce/domains/regression/fit"
@@ -35,19 +39,33 @@ func predictCommand(*app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return readData(args[1], func(file *os.File) (table.Report, error) { return model.Predict(os.Stdout, file, options) })
+			var out io.Writer = os.Stdout
+			if isTerminal(os.Stdout) {
+				out = forTerminal(out)
+			}
+			return readData(args[1], func(file *os.File) (table.Report, error) { return model.Predict(out, file, options) })
 		},
 	}
 	addDecimalFlag(cmd, &decimal)
 	return cmd
 }
 
+// forTerminal replaces the characters that a terminal would obey, which a file gets as they came.
+// It holds back only part of a character, so whole lines need no Close.
+func forTerminal(out io.Writer) io.Writer {
+	return transform.NewWriter(out, runes.Map(func(r rune) rune {
+		if unicode.In(r, unicode.Cc, unicode.Bidi_Control) && r != '\n' && r != '\t' {
+			return unicode.ReplacementChar
+		}
+		return r
+	}))
+}
+
 func readModel(folder *runfolder.Folder) (fit.Model, error) {
 	if folder.Command != "fit" {
 		return fit.Model{}, fmt.Errorf("%s is a run of %s, and only 'pounce fit' makes formulas", folder.Dir, folder.Experiment)
 	}
-	path := folder.Path(modelFile)
-	text, err := os.ReadFile(path)
+	text, err := folder.Read(modelFile)
 	if errors.Is(err, fs.ErrNotExist) {
 		return fit.Model{}, fmt.Errorf("%s has no model yet; if its run was killed, 'pounce resume' finishes it", folder.Dir)
 	} else if err != nil {
@@ -55,7 +73,7 @@ func readModel(folder *runfolder.Folder) (fit.Model, error) {
 	}
 	model, err := fit.ParseModel(text)
 	if err != nil {
-		return model, fmt.Errorf("%s: %w", path, err)
+		return model, fmt.Errorf("%s: %w", folder.Path(modelFile), err)
 	}
 	return model, nil
 }

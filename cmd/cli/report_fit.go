@@ -7,6 +7,8 @@ import (
 	"math"
 	"path/filepath"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/dustin/go-humanize"
 
@@ -32,7 +34,7 @@ func (r *reporter) addFit() error {
 	if err != nil {
 		return err
 	}
-	target := model.Schema.Target.Name
+	target := legible(model.Schema.Target.Name)
 	r.Title, r.About = "A formula for "+target, "Fitted to "+filepath.Base(args.File)
 	for _, rows := range []struct{ label, prefix string }{{"Training", "train_"}, {"Test", "test_"}} {
 		if r2, ok := r.number(rows.prefix + "r2"); ok {
@@ -48,6 +50,14 @@ func (r *reporter) addFit() error {
 		r.note("Predicted against actual is left out, since the data cannot be read again: %v", err)
 	}
 	return nil
+}
+
+// legible quotes a name that has characters which cannot be seen, or which would reorder the text around it.
+func legible(name string) string {
+	if strings.ContainsFunc(name, func(r rune) bool { return !strconv.IsPrint(r) }) {
+		return strconv.Quote(name)
+	}
+	return name
 }
 
 func formulaNode(e *formula.Expr, names []string) *report.Node {
@@ -107,7 +117,7 @@ func (r *reporter) addPredictions(model fit.Model, args *fitArguments) error {
 		dots.Add(data.Target[row], model.Formula.Expr.Eval(inputs))
 	}
 	ends := []float64{slices.Min(dots.X), slices.Max(dots.X)}
-	target := model.Schema.Target.Name
+	target := legible(model.Schema.Target.Name)
 	r.Graphs = append(r.Graphs, report.Graph{
 		Title: "Predicted against actual", X: "actual " + target, Y: "predicted " + target, Linear: true,
 		Series: []report.Series{dots, {Name: "a perfect fit", X: ends, Y: ends}},

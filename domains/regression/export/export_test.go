@@ -13,7 +13,7 @@ import (
 // awkwardNames hold what ends a string, a comment or a label in some language.
 var awkwardNames = []string{
 	"x", "y", "N", "sin", "1x", "row", "50% of a_b", `"""'''`, `*/ ??/`, `back\N\`, "two\nlines\r",
-	"温度 é1 😀", "`${a}#~^", "&lt;b>|", "%s %d",
+	"温度 é1 😀", "`${a}#~^", "&lt;b>|", "%s %d", "\x1b[2J\u202ex", "lambda", "</script>",
 }
 
 func parse(t *testing.T, text string, names []string) formula.Formula {
@@ -88,8 +88,16 @@ func TestGraphvizDrawsNamesAsTheyAre(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, name := range awkwardNames {
-		if !slices.Contains(picture.Labels, strings.NewReplacer("\n", " ", "\r", " ").Replace(name)) {
+		if !slices.Contains(picture.Labels, strings.NewReplacer("\n", " ", "\r", " ", "\x1b", " ", "\u202e", " ").Replace(name)) {
 			t.Errorf("%q is not among %q", name, picture.Labels)
+		}
+	}
+}
+
+func TestExportsHoldNothingThatATerminalObeys(t *testing.T) {
+	for _, language := range export.Languages() {
+		if source := exported(t, language, sumOfAllColumns()); strings.ContainsAny(source, "\r\x1b\u202e") {
+			t.Errorf("%s: %q", language, source)
 		}
 	}
 }
