@@ -70,6 +70,10 @@ func (v *evolution) bear(ctx context.Context, w *worker, g *season, children spa
 	if v.generations > 0 && g.casts == nil { // recast mothers share one record
 		w.batch.parents = w.couples[:n]
 	}
+	measuring := v.measuresAtBirth()
+	if measuring {
+		v.askForErrors(w)
+	}
 	if err := v.scoreBrood(ctx, w, g); err != nil {
 		return err
 	}
@@ -100,6 +104,9 @@ func (v *evolution) bear(ctx context.Context, w *worker, g *season, children spa
 		if v.register != nil {
 			v.enter(w, children.from+i, w.plans[i], &child)
 		}
+	}
+	for i := 0; measuring && i < n; i++ {
+		v.keepErrors(w, i, into, slot+i)
 	}
 	v.sums[children.from/broodSize] = sum
 	return v.budget.check(v.pool.Held())

@@ -8,6 +8,7 @@ import (
 	"github.com/pounce-gp/pounce/bytecode"
 	"github.com/pounce-gp/pounce/engine/internal/arena"
 	"github.com/pounce-gp/pounce/engine/internal/gang"
+	"github.com/pounce-gp/pounce/engine/internal/lexicase"
 )
 
 // An evolution is the state of a run between generations.
@@ -33,6 +34,8 @@ type evolution struct {
 	counts        []int32     // for sorting plans
 	// lost is whether a generation that was not completed has used up the current one.
 	lost bool
+	// measured is whether the current generation has had its errors since birth, which a resumed one has not.
+	measured bool
 
 	dataHash string // once it is needed
 	started  time.Time
@@ -118,6 +121,12 @@ func (v *evolution) allocate() {
 		v.next = v.newPopulation(2 * s.Population)
 	} else {
 		v.next = v.newPopulation(s.Population)
+	}
+	if s.Selection == Lexicase {
+		v.current.errors = lexicase.NewTable(s.Population, v.lexicaseCases())
+		if v.next.errors = v.current.errors; v.measuresAtBirth() {
+			v.next.errors = lexicase.NewTable(s.Population, v.lexicaseCases())
+		}
 	}
 	if s.SteadyState {
 		v.litter = v.newPopulation(broods(min(s.Litter, s.Population)) * broodSize)

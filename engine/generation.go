@@ -57,7 +57,7 @@ func (v *evolution) begin(ctx context.Context) (*season, error) {
 		g.casts = v.castDemes()
 	}
 	if v.Settings.Selection == Lexicase {
-		if err := v.measureErrors(ctx, g); err != nil {
+		if err := v.prepareLexicase(ctx, g); err != nil {
 			return nil, err
 		}
 	}
@@ -99,7 +99,7 @@ func (v *evolution) advance(ctx context.Context, g *season) error {
 		v.current, v.next = v.next, v.current
 	}
 	v.next.Empty()
-	v.lost = false
+	v.lost, v.measured = false, v.measuresAtBirth()
 	v.generations++
 	return nil
 }

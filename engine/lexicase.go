@@ -11,14 +11,21 @@ import (
 )
 
 const (
-	// lexicaseBytes bounds the table of errors, down to leastLexicaseCases.
-	lexicaseBytes      = 256 << 20
-	leastLexicaseCases = 16
+	// lexicaseBytes bounds a table of errors, within the least and the most cases.
+	lexicaseBytes                         = 256 << 20
+	leastLexicaseCases, mostLexicaseCases = 16, 256
 )
 
-// lexicaseCases returns the most cases that the table of errors may have.
-func (s *Settings) lexicaseCases() int {
-	return min(s.LexicaseCases, max(leastLexicaseCases, lexicaseBytes/4/s.Population))
+// lexicaseCases returns how many cases a table of errors has.
+func (v *evolution) lexicaseCases() int {
+	return min(v.sampler.cases(), mostLexicaseCases, max(leastLexicaseCases, lexicaseBytes/4/v.Settings.Population))
+}
+
+// measuresAtBirth reports whether children meet the very cases that they will be
+// selected by, so that their errors can be kept and need not be measured again.
+func (v *evolution) measuresAtBirth() bool {
+	s := &v.Settings
+	return s.Selection == Lexicase && !v.sampler.varies() && s.Screen == 0 && v.lexicaseCases() == v.sampler.cases()
 }
 
 // measurements are a brood's results on each case.
@@ -27,27 +34,15 @@ type measurements struct {
 	perCase [broodSize][]Score
 }
 
-// measureErrors fills the table for the current population, on some of the cases that its children will face.
-func (v *evolution) measureErrors(ctx context.Context, g *season) error {
-	cases, r := g.cases, g.streams.Fork(lexicaseStream)
-	if cases == nil {
-		cases = v.Problem.DrawCases(v.Settings.Sample, &r)
+// prepareLexicase fills each deme's pool for the current population.
+func (v *evolution) prepareLexicase(ctx context.Context, g *season) error {
+	if !v.measured {
+		if err := v.measureErrors(ctx, g); err != nil {
+			return err
+		}
 	}
-	if most := v.Settings.lexicaseCases(); cases.Len() > most {
-		cases = cases.Subset(distinct(most, cases.Len(), &r))
-	}
-	all := span{0, v.Settings.Population}
-	if v.selector.errors == nil {
-		v.selector.errors = lexicase.NewTable(all.to, cases.Len())
-	}
-	err := v.gang.Each(broods(all.to), func(worker, brood int) error {
-		return v.measureBrood(ctx, v.workers[worker], all.piece(brood, broodSize), cases)
-	})
-	if err != nil {
-		return err
-	}
-	t, demes := v.selector.errors, v.selector.demes
-	v.gang.Do(len(demes)+cases.Len(), func(worker, task int) {
+	t, demes := v.current.errors, v.selector.demes
+	v.gang.Do(len(demes)+v.lexicaseCases(), func(worker, task int) {
 		if c := task - len(demes); c >= 0 {
 			t.Calibrate(&v.workers[worker].sieve, c)
 		} else {
@@ -57,43 +52,73 @@ func (v *evolution) measureErrors(ctx context.Context, g *season) error {
 	return nil
 }
 
-// measureBrood spares those that rank last, such as the given up: their errors are infinite.
+// measureErrors scores the current population on some of the cases that its children will face.
+func (v *evolution) measureErrors(ctx context.Context, g *season) error {
+	cases, r := g.cases, g.streams.Fork(lexicaseStream)
+	if cases == nil {
+		cases = v.Problem.DrawCases(v.Settings.Sample, &r)
+	}
+	if most := v.lexicaseCases(); cases.Len() > most {
+		cases = cases.Subset(distinct(most, cases.Len(), &r))
+	}
+	all := span{0, v.Settings.Population}
+	return v.gang.Each(broods(all.to), func(worker, brood int) error {
+		return v.measureBrood(ctx, v.workers[worker], all.piece(brood, broodSize), cases)
+	})
+}
+
+// measureBrood spares those that rank last, such as the given up.
 func (v *evolution) measureBrood(ctx context.Context, w *worker, slots span, cases Cases) error {
-	t, s, b := v.selector.errors, &w.measured, w.view(v.current, span{}, cases)
-	fromScores := v.hasEpisodes()
-	count := 0
+	var measured [broodSize]int
+	p, count := v.current, 0
 	for slot := slots.from; slot < slots.to; slot++ {
-		if v.current.rank(slot) == last {
+		if p.rank(slot) == last {
+			p.errors.Set(slot, nil)
 			continue
 		}
-		v.current.program(w.programs[count], slot)
-		if s.errors[count] = scratch.Resized(s.errors[count], cases.Len()); fromScores {
-			s.perCase[count] = scratch.Resized(s.perCase[count], cases.Len())
-		}
-		count++
+		p.program(w.programs[count], slot)
+		measured[count], count = slot, count+1
 	}
-	if b.Programs, b.Scores = w.programs[:count], w.scores[:count]; fromScores {
-		b.PerCase = s.perCase[:count]
-	} else {
-		b.Errors = s.errors[:count]
+	if count == 0 {
+		return nil
 	}
-	if count > 0 {
-		if err := v.crew[w.number].Evaluate(ctx, b); err != nil {
-			return err
-		}
+	w.batch = Batch{Programs: w.programs[:count], Cases: cases, Scores: w.scores[:count]}
+	v.askForErrors(w)
+	if err := v.crew[w.number].Evaluate(ctx, &w.batch); err != nil {
+		return err
 	}
-	for slot, i := slots.from, 0; slot < slots.to; slot++ {
-		if v.current.rank(slot) == last {
-			t.Set(slot, nil)
-			continue
-		}
-		for c := 0; fromScores && c < cases.Len(); c++ {
-			s.errors[i][c] = v.errorOf(s.perCase[i][c])
-		}
-		t.Set(slot, s.errors[i])
-		i++
+	for i, slot := range measured[:count] {
+		v.keepErrors(w, i, p, slot)
 	}
 	return nil
+}
+
+// askForErrors gives the worker's batch room for its results on each case.
+func (v *evolution) askForErrors(w *worker) {
+	b, m, episodes := &w.batch, &w.measurements, v.hasEpisodes()
+	for i := range b.Programs {
+		if m.errors[i] = scratch.Resized(m.errors[i], b.Cases.Len()); episodes {
+			m.perCase[i] = scratch.Resized(m.perCase[i], b.Cases.Len())
+		}
+	}
+	if episodes {
+		b.PerCase = m.perCase[:len(b.Programs)]
+	} else {
+		b.Errors = m.errors[:len(b.Programs)]
+	}
+}
+
+// keepErrors gives a slot that has its rank the errors of the ith program of the worker's batch.
+func (v *evolution) keepErrors(w *worker, i int, p *population, slot int) {
+	errors := w.measurements.errors[i]
+	if p.rank(slot) == last {
+		errors = nil
+	} else if w.batch.PerCase != nil {
+		for c, score := range w.batch.PerCase[i] {
+			errors[c] = v.errorOf(score)
+		}
+	}
+	p.errors.Set(slot, errors)
 }
 
 // errorOf returns the error of one case. If hits come first they are all alike, so that

@@ -76,8 +76,11 @@ func (v *evolution) individualBytes() int64 {
 	case s.Selection == NSGA2:
 		bytes += v.slotBytes() + 2*pareto.Bytes
 	case s.Selection == Lexicase:
-		const grouping = 64
-		bytes += 4*int64(s.lexicaseCases()) + grouping
+		const grouping = 56
+		table := 4*int64(v.lexicaseCases()) + 8
+		if bytes += table + grouping; v.measuresAtBirth() {
+			bytes += table
+		}
 	case s.proportionate():
 		bytes += 8
 	case s.graded():

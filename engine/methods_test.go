@@ -97,6 +97,14 @@ func TestLexicaseDoesNotMeasureTheGivenUp(t *testing.T) {
 	}
 }
 
+func TestLexicaseScoresOnceOnCasesThatNeverChange(t *testing.T) {
+	e, scored := curveExperiment(t, "workers=1 selection=lexicase"), int64(0)
+	e.Problem = &curve{onBatch: func(b *Batch) { scored += int64(len(b.Programs)) }}
+	if r := mustRun(t, e); scored != r.Individuals {
+		t.Errorf("%d individuals are scored %d times", r.Individuals, scored)
+	}
+}
+
 func TestLexicaseLeavesTiesToTheMeasureThatBreaksThem(t *testing.T) {
 	// Both have the errors of x. The extra measure is a program's last byte.
 	share := func(settings string) float64 {

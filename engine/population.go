@@ -6,6 +6,7 @@ import (
 	"github.com/pounce-gp/pounce/bytecode"
 	"github.com/pounce-gp/pounce/engine/internal/arena"
 	"github.com/pounce-gp/pounce/engine/internal/huge"
+	"github.com/pounce-gp/pounce/engine/internal/lexicase"
 )
 
 const (
@@ -38,6 +39,8 @@ type population struct {
 	firsts, seconds []uint64
 	// ids is nil if all are of one generation and in order of birth.
 	ids []int64
+	// errors is nil without lexicase selection. Two populations share it, unless it is filled at birth.
+	errors *lexicase.Table
 }
 
 func (v *evolution) newPopulation(slots int) *population {

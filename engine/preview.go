@@ -29,10 +29,7 @@ func (c crew) previewer(programs, cases int) previewer {
 // preview shows some children to an evaluator that wants to see them first. They
 // are bred again to be scored, which costs little beside such an evaluation.
 func (v *evolution) preview(ctx context.Context, g *season, children span) error {
-	cases := v.Settings.Sample
-	if g.cases != nil {
-		cases = g.cases.Len()
-	}
+	cases := v.sampler.cases()
 	p := v.crew.previewer(children.len(), cases)
 	if p == nil {
 		return nil

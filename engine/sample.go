@@ -48,6 +48,14 @@ func (s *sampler) samplesTraining() bool {
 	return s.training != nil && s.size > 0 && s.size < s.training.Len()
 }
 
+// cases returns how many an individual is scored on.
+func (s *sampler) cases() int {
+	if s.varies() {
+		return s.size
+	}
+	return s.training.Len()
+}
+
 // varies reports whether the cases change from one generation to the next.
 func (s *sampler) varies() bool { return s.training == nil || s.samplesTraining() }
 

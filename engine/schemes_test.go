@@ -113,11 +113,11 @@ func near(a, b float64) bool { return math.Abs(a-b) < 0.01 }
 func TestSelectionsHaveTheirTextbookChances(t *testing.T) {
 	p := &population{firsts: []uint64{ordinal.Of(1), ordinal.Of(3), ordinal.Of(3), last.first}, sizes: []uint32{1, 5, 3, 7}}
 	for settings, want := range map[string][]float64{
-		"tournament=2":                {3. / 16, 6. / 16, 6. / 16, 1. / 16},
-		"tournament=2 parsimony=true": {3. / 16, 5. / 16, 7. / 16, 1. / 16},
-		"tournament=0":                {1. / 7, 3. / 7, 3. / 7, 0},
-		"tournament=1 selection=double size-pressure=75": {5.5 / 16, 3.5 / 16, 4.5 / 16, 2.5 / 16},
-		"tournament=2 selection=nsga2":                   {7. / 16, 5. / 16, 3. / 16, 1. / 16},
+		"tournament=2":                  {3. / 16, 6. / 16, 6. / 16, 1. / 16},
+		"tournament=2 parsimony=true":   {3. / 16, 5. / 16, 7. / 16, 1. / 16},
+		"tournament=0":                  {1. / 7, 3. / 7, 3. / 7, 0},
+		"tournament=1 selection=double": {5.2 / 16, 3.6 / 16, 4.4 / 16, 2.8 / 16},
+		"tournament=2 selection=nsga2":  {7. / 16, 5. / 16, 3. / 16, 1. / 16},
 	} {
 		s, d := selector{Settings: &curveExperiment(t, settings).Settings, parents: p, wheel: make([]float64, 4)}, deme{span: span{0, 4}}
 		s.prepareWheel(d.span, false)

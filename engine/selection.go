@@ -6,7 +6,6 @@ import (
 	"sort"
 
 	"github.com/pounce-gp/pounce/bytecode/random"
-	"github.com/pounce-gp/pounce/engine/internal/lexicase"
 	"github.com/pounce-gp/pounce/engine/internal/ordinal"
 )
 
@@ -35,9 +34,8 @@ type selector struct {
 	demes    []deme
 	parents  *population
 	migrants int
-	wheel    []float64       // running sums of each deme's weights, for proportionate selection
-	errors   *lexicase.Table // nil until it is needed
-	grades   []uint8         // nil unless the population is graded
+	wheel    []float64 // running sums of each deme's weights, for proportionate selection
+	grades   []uint8   // nil unless the population is graded
 }
 
 // prepare readies the selector for the current population.
@@ -148,6 +146,9 @@ func (s *selector) operator(r *random.Stream) Operator {
 	return operator
 }
 
+// sizePressure is the percentage of double tournaments that the smaller wins, as Luke and Panait advise.
+const sizePressure = 70
+
 func (s *selector) pick(w *worker, d *deme, r *random.Stream) int {
 	switch s.Selection {
 	case Lexicase:
@@ -163,7 +164,7 @@ func (s *selector) pick(w *worker, d *deme, r *random.Stream) int {
 		if s.parents.sizes[larger] < s.parents.sizes[smaller] {
 			smaller, larger = larger, smaller
 		}
-		if float64(r.Float64()*100) < s.SizePressure {
+		if float64(r.Float64()*100) < sizePressure {
 			return smaller
 		}
 		return larger

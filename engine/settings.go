@@ -29,14 +29,13 @@ type Settings struct {
 	Cache   CacheMode
 	Memory  int64 // in bytes; 0 is a share of the machine's
 
-	Selection     Selection
-	Tournament    int // 0 selects in proportion to fitness
-	Elites        int
-	Parsimony     bool
-	HitsFirst     bool
-	LexicaseCases int
-	SteadyState   bool
-	Litter        int
+	Selection   Selection
+	Tournament  int // 0 selects in proportion to fitness
+	Elites      int
+	Parsimony   bool
+	HitsFirst   bool
+	SteadyState bool
+	Litter      int
 
 	Demes, MigrationEvery int
 	Topology              Topology
@@ -46,7 +45,7 @@ type Settings struct {
 	Mutation, Reproduction, UniformCrossover                                       float64
 	PointMutation, ConstantMutation, InsertMutation, HoistMutation, ShrinkMutation float64
 	// These are percentages too.
-	FunctionBias, Seeded, SizePressure, Migration float64
+	FunctionBias, Seeded, Migration float64
 
 	Creation                           bytecode.Method
 	InitDepth, InitSize, MutationDepth int
@@ -68,7 +67,7 @@ type Settings struct {
 func Defaults() Settings {
 	return Settings{
 		Seed: 1, Population: 1000, Generations: 100, Backend: Auto, Cache: CacheAuto,
-		Selection: ByTournament, Tournament: 7, SizePressure: 70, LexicaseCases: 256, Litter: 128,
+		Selection: ByTournament, Tournament: 7, Litter: 128,
 		Demes: 1, Topology: Ring, Migration: 2, MigrationEvery: 5,
 		Mutation: 4, Reproduction: 1,
 		InitSize: 30, InitDepth: 5, MutationDepth: 3, MaxDepth: 8, MaxTree: bytecode.MaxNodes, MaxTotal: maxTotal, Tries: 20, CrossAll: true,
@@ -106,8 +105,6 @@ func (s *Settings) table() []field {
 		{"elites", "how many of each deme's best pass on unchanged", setting.Number(&s.Elites, 0, maxPopulation)},
 		{"parsimony", "of two that are equally fit, the smaller wins", setting.Toggle(&s.Parsimony)},
 		{"hits-first", "more hits beat a better fitness, which only breaks ties", setting.Toggle(&s.HitsFirst)},
-		{"size-pressure", "% of double tournaments that the smaller wins", setting.Number(&s.SizePressure, 50, 100)},
-		{"lexicase-cases", "the most cases that lexicase selection looks at", setting.Number(&s.LexicaseCases, 1, 1<<16)},
 		{"steady-state", "children replace weak individuals as they are born", setting.Toggle(&s.SteadyState)},
 		{"litter", "children that a steady state breeds at a time, rounded up to a multiple of 32", setting.Number(&s.Litter, 1, 1<<14)},
 		{"demes", "parts of the population that breed apart", setting.Number(&s.Demes, 1, 1<<12)},

@@ -11,9 +11,9 @@ import (
 type worker struct {
 	number int
 	nursery
-	sieve    lexicase.Sieve
-	measured measurements
-	pareto   pareto.Sorter
+	sieve        lexicase.Sieve
+	measurements measurements
+	pareto       pareto.Sorter
 
 	plans    [broodSize]plan
 	sizes    [broodSize]int
