@@ -120,7 +120,7 @@ func (p *Tables[S, V]) Inspect(_ context.Context, e *Experiment, program bytecod
 
 // Operations implements [Inspector].
 func (p *Tables[S, V]) Operations() (operations []int) {
-	if table, err := vm.TableOf[S, V](); err == nil && table.NotLifted == "" {
+	if table, err := p.generated(); err == nil && table.NotLifted == "" {
 		for _, kernel := range table.Kernels[:len(table.Set.Primitives)] {
 			operations = append(operations, kernel.Lanes.Operations())
 		}
@@ -134,7 +134,7 @@ func (p *Tables[S, V]) Listing(e *Experiment, program bytecode.Program) (*jit.Li
 	if err != nil {
 		return nil, err
 	}
-	table, err := vm.TableOf[S, V]()
+	table, err := p.generated()
 	if err != nil {
 		return nil, err
 	}

@@ -10,9 +10,6 @@ import (
 	"github.com/pounce-gp/pounce/engine/internal/scratch"
 )
 
-// ErrNoJIT is in the error of a run that insists on the jit and cannot have it.
-var ErrNoJIT = errors.New("the jit cannot serve")
-
 func (r *referee[C, W]) startJIT() (err error) {
 	if r.domain.Lanes == nil {
 		return r.giveUpJIT(errors.New(r.domain.NotLifted))

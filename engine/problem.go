@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"context"
+	"errors"
 
 	"github.com/pounce-gp/pounce/bytecode"
 	"github.com/pounce-gp/pounce/bytecode/random"
@@ -54,6 +55,9 @@ type Evaluator interface {
 	LimitCache(bytes int)
 	Close() error
 }
+
+// ErrNoJIT is in the error of a run that insists on the jit and cannot have it.
+var ErrNoJIT = errors.New("the jit cannot serve")
 
 // ErrPluginLimit ends a run that is forced to use plugins, which Go never unloads.
 var ErrPluginLimit = vm.ErrPluginLimit

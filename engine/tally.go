@@ -111,7 +111,7 @@ func (p *Tables[S, V]) NewEvaluator(setup Setup) (Evaluator, error) {
 		a.improver, err = p.NewImprover(a.improving, setup.Grammar)
 	}
 	if err == nil && setup.Backend == JIT && a.usage.NoJIT != nil {
-		err = fmt.Errorf("the jit cannot serve: %w", a.usage.NoJIT)
+		err = fmt.Errorf("%w: %w", ErrNoJIT, a.usage.NoJIT)
 	}
 	if err != nil {
 		return nil, errors.Join(err, a.Close())
