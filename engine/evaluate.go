@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"github.com/pounce-gp/pounce/bytecode"
 	"github.com/pounce-gp/pounce/engine/internal/gang"
@@ -28,6 +29,11 @@ func Evaluate(ctx context.Context, e *Experiment, programs []bytecode.Program, c
 	}
 	if cases == nil || cases.Len() == 0 {
 		return nil, errors.New("there are no cases to score programs on")
+	}
+	for i, program := range programs {
+		if len(program) != grammar.Trees() {
+			return nil, fmt.Errorf("program %d has %d trees, and those of %s have %d", i+1, len(program), e.Name, grammar.Trees())
+		}
 	}
 	c, err := newCrew(e, grammar, e.Settings.workers(broods(len(programs))), min(mostCacheBytes, e.Settings.memory()/2), gather(opts))
 	if err != nil {

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"time"
@@ -54,9 +55,10 @@ type outcome struct {
 	earlier            Usage // before the run was resumed
 }
 
-func newEvolution(e *Experiment, o *options) (*evolution, error) {
+func newEvolution(e *Experiment, o *options) (_ *evolution, err error) {
+	defer catch(&err)
 	s := &e.Settings
-	if err := s.Check(); err != nil {
+	if err := cmp.Or(s.Check(), e.checkNames(), e.checkCases()); err != nil {
 		return nil, err
 	}
 	grammar, err := e.Grammar()

@@ -39,6 +39,7 @@ type Experiment struct {
 
 	Settings Settings
 	// Options, which is optional, declares the domain's own settings to [Experiment.Set].
+	// It is called many times, so each default must be the variable's current value.
 	Options func(*flag.FlagSet)
 }
 

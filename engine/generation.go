@@ -38,7 +38,8 @@ func (v *evolution) streams() random.Stream {
 }
 
 // begin readies the next generation, and leaves the last as it is.
-func (v *evolution) begin(ctx context.Context) (*season, error) {
+func (v *evolution) begin(ctx context.Context) (_ *season, err error) {
+	defer catch(&err)
 	g := &season{streams: v.streams()}
 	g.cases = v.sampler.sample(g.streams.Fork(sampleStream))
 	if v.generations > 0 && v.Settings.DynamicSubset > 0 {
@@ -49,7 +50,6 @@ func (v *evolution) begin(ctx context.Context) (*season, error) {
 	if g.screen = v.screeningCases(g); v.generations == 0 {
 		return g, nil
 	}
-	var err error
 	if g.challenge, err = v.challenge(ctx, g); err != nil {
 		return nil, err
 	}

@@ -28,7 +28,8 @@ func (c crew) previewer(programs, cases int) previewer {
 
 // preview shows some children to an evaluator that wants to see them first. They
 // are bred again to be scored, which costs little beside such an evaluation.
-func (v *evolution) preview(ctx context.Context, g *season, children span) error {
+func (v *evolution) preview(ctx context.Context, g *season, children span) (err error) {
+	defer catch(&err)
 	cases := v.sampler.cases()
 	p := v.crew.previewer(children.len(), cases)
 	if p == nil {

@@ -2,6 +2,8 @@ package engine_test
 
 import (
 	"context"
+	"errors"
+	"flag"
 	"math"
 	"slices"
 	"strings"
@@ -10,6 +12,7 @@ import (
 	"time"
 
 	"github.com/pounce-gp/pounce/bytecode"
+	"github.com/pounce-gp/pounce/bytecode/random"
 	"github.com/pounce-gp/pounce/engine"
 )
 
@@ -139,13 +142,21 @@ func TestCancellingGivesTheBestSoFar(t *testing.T) {
 
 func TestBadExperiments(t *testing.T) {
 	for want, spoil := range map[string]func(*engine.Experiment){
-		`population cannot be "0"`:      func(e *engine.Experiment) { e.Settings.Population = 0 },
-		`generations cannot be "-1"`:    func(e *engine.Experiment) { e.Settings.Generations = -1 },
-		`mutation cannot be "NaN"`:      func(e *engine.Experiment) { e.Settings.Mutation = math.NaN() },
-		`backend cannot be "gpu"`:       func(e *engine.Experiment) { e.Settings.Backend = "gpu" },
-		"more than 100%":                func(e *engine.Experiment) { e.Settings.Mutation, e.Settings.Reproduction = 60, 60 },
-		"elites (201)":                  func(e *engine.Experiment) { e.Settings.Elites = 201 },
-		"cannot both be 0":              func(e *engine.Experiment) { e.Settings.Training = 0 },
+		`population cannot be "0"`:   func(e *engine.Experiment) { e.Settings.Population = 0 },
+		`generations cannot be "-1"`: func(e *engine.Experiment) { e.Settings.Generations = -1 },
+		`mutation cannot be "NaN"`:   func(e *engine.Experiment) { e.Settings.Mutation = math.NaN() },
+		`backend cannot be "gpu"`:    func(e *engine.Experiment) { e.Settings.Backend = "gpu" },
+		"more than 100%":             func(e *engine.Experiment) { e.Settings.Mutation, e.Settings.Reproduction = 60, 60 },
+		"elites (201)":               func(e *engine.Experiment) { e.Settings.Elites = 201 },
+		"cannot both be 0":           func(e *engine.Experiment) { e.Settings.Training = 0 },
+		"need a case at least":       func(e *engine.Experiment) { e.TrainingCases = engine.CaseList[int]{} },
+		"a name that is taken":       func(e *engine.Experiment) { e.Options = func(f *flag.FlagSet) { f.Int("Max_Depth", 1, "") } },
+		"panicked: no cases": func(e *engine.Experiment) {
+			e.DrawTraining = func(int, *random.Stream) engine.Cases { panic("no cases") }
+		},
+		"panicked: runtime error": func(e *engine.Experiment) {
+			e.NewVariator = func(*bytecode.Grammar, *bytecode.Breeder) engine.Variator { return struct{ engine.Variator }{} }
+		},
 		"has no problem":                func(e *engine.Experiment) { e.Problem = nil },
 		"without a gap":                 func(e *engine.Experiment) { e.Team = []int{0, 2} },
 		"type T has no terminal":        func(e *engine.Experiment) { e.Trees = []bytecode.TreeSpec{{Primitives: []string{"f"}}} },
@@ -159,6 +170,20 @@ func TestBadExperiments(t *testing.T) {
 		if _, err := engine.Run(t.Context(), e); err == nil || !strings.Contains(err.Error(), want) || p.open != 0 {
 			t.Errorf("got the error %v with %d evaluators open, want %q", err, p.open, want)
 		}
+	}
+}
+
+func TestOwnOptionsAreSetOrSayWhyNot(t *testing.T) {
+	var step, reach int
+	e := &engine.Experiment{Settings: engine.Defaults(), Options: func(f *flag.FlagSet) {
+		f.IntVar(&step, "step_size", step, "")
+		f.IntVar(&reach, "reach", 3, "")
+	}}
+	if err := errors.Join(e.Set("step_size", "4"), e.Set("Step-Size", "5")); err != nil || step != 5 {
+		t.Errorf("the step is %d: %v", step, err)
+	}
+	if err := e.Set("reach", "7"); err == nil || !strings.Contains(err.Error(), "does not keep its value") {
+		t.Errorf("a constant default gives %v", err)
 	}
 }
 

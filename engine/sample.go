@@ -1,6 +1,10 @@
 package engine
 
-import "github.com/pounce-gp/pounce/bytecode/random"
+import (
+	"errors"
+
+	"github.com/pounce-gp/pounce/bytecode/random"
+)
 
 // All runs share their training and test sets, as the thesis's do.
 const (
@@ -21,6 +25,13 @@ func (e *Experiment) TestCases() Cases {
 		return e.DrawCases(e.Settings.Testing, TestingSeed)
 	}
 	return e.TestingCases
+}
+
+func (e *Experiment) checkCases() error {
+	if e.TrainingCases != nil && e.TrainingCases.Len() == 0 || e.TestingCases != nil && e.TestingCases.Len() == 0 {
+		return errors.New("TrainingCases and TestingCases need a case at least, or else must be nil")
+	}
+	return nil
 }
 
 // A sampler chooses the cases of each generation.

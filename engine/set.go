@@ -31,16 +31,38 @@ func (e *Experiment) List() []Setting {
 	return list
 }
 
+// plainName is the same for all spellings of a name.
+func plainName(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", "-")) }
+
+// checkNames refuses an option of the domain's that could be neither set nor saved.
+func (e *Experiment) checkNames() error {
+	taken := map[string]bool{"experiment": true} // in a settings file
+	for _, f := range e.table() {
+		if taken[plainName(f.name)] {
+			return fmt.Errorf("the Options of %s declare %q, a name that is taken; choose another", e.Name, f.name)
+		}
+		taken[plainName(f.name)] = true
+	}
+	return nil
+}
+
 // Set changes a setting, given as text. Letter case, and _ for -, do not matter in a name.
 func (e *Experiment) Set(name, value string) error {
+	if err := e.checkNames(); err != nil {
+		return err
+	}
 	var known []string
-	for _, s := range e.table() {
-		if known = append(known, s.name); !strings.EqualFold(s.name, strings.ReplaceAll(name, "_", "-")) {
+	for i, f := range e.table() {
+		if known = append(known, f.name); plainName(f.name) != plainName(name) {
 			continue
 		}
-		before := s.value.String()
-		if err := s.value.Set(value); err != nil {
-			return errors.Join(fmt.Errorf("%s cannot be %.60q: %w", s.name, value, err), s.value.Set(before))
+		before := f.value.String()
+		if err := f.value.Set(value); err != nil {
+			return errors.Join(fmt.Errorf("%s cannot be %.60q: %w", f.name, value, err), f.value.Set(before))
+		}
+		// Each table declares the options again, which puts back a default that is a constant.
+		if after := f.value.String(); e.table()[i].value.String() != after {
+			return fmt.Errorf("%s does not keep its value; in Options, give the variable itself as the default: f.IntVar(&n, name, n, usage)", f.name)
 		}
 		return nil
 	}
