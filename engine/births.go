@@ -28,7 +28,7 @@ type Birth struct {
 // on the goroutine that called [Run]. A Birth and its program are valid only
 // during the call. An error ends the run.
 func Births(report func(*Birth) error) Option {
-	return func(o *options) { o.births = report }
+	return func(o *options) { o.births = append(o.births, report) }
 }
 
 // A register is the births of the generation under way, in order.
@@ -72,15 +72,17 @@ func (v *evolution) parentID(slot int) int64 {
 }
 
 // reportBirths reports the generation that has just been completed.
-func (v *evolution) reportBirths(report func(*Birth) error) error {
+func (v *evolution) reportBirths(reports []func(*Birth) error) error {
 	defer v.register.Empty()
 	view := make(bytecode.Program, v.grammar.Trees())
 	var b Birth
 	for nth, e := range v.register.entries {
 		record(v.register.At(e.place)).trees(view)
 		b = Birth{v.id(nth - v.Settings.Population), v.generations - 1, Solution{view, int(e.size), e.score}, e.operator, e.mother, e.father}
-		if err := report(&b); err != nil {
-			return err
+		for _, report := range reports {
+			if err := report(&b); err != nil {
+				return err
+			}
 		}
 	}
 	return nil

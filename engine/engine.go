@@ -13,7 +13,8 @@ import (
 	"time"
 )
 
-// grace is how long an interrupted run may spend on scoring its best programs.
+// grace is how long an interrupted run may spend on scoring its best programs,
+// and the least time that a first generation gets, so that there is a result.
 const grace = 500 * time.Millisecond
 
 // Run evolves programs for an experiment. If the context is cancelled, it drops
@@ -43,6 +44,11 @@ func Run(ctx context.Context, e *Experiment, opts ...Option) (_ *Result, err err
 	if err := v.offerState(o, true); err != nil {
 		return nil, err
 	}
+	for _, survey := range o.surveys {
+		if v.intact() {
+			survey(v)
+		}
+	}
 	finishing, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	defer cancel()
 	defer context.AfterFunc(ctx, func() { time.AfterFunc(grace, cancel) })()
@@ -53,13 +59,19 @@ func Run(ctx context.Context, e *Experiment, opts ...Option) (_ *Result, err err
 }
 
 func (v *evolution) evolve(ctx context.Context, o *options) (Stop, error) {
-	timed := ctx
-	if v.Settings.Time > 0 {
-		var cancel context.CancelFunc
-		timed, cancel = context.WithTimeout(ctx, v.Settings.Time)
-		defer cancel()
+	first, later := ctx, ctx
+	if limit := v.Settings.Time; limit > 0 {
+		var cancelFirst, cancelLater context.CancelFunc
+		first, cancelFirst = context.WithTimeout(ctx, max(limit, grace))
+		later, cancelLater = context.WithTimeout(ctx, limit)
+		defer cancelFirst()
+		defer cancelLater()
 	}
 	for {
+		timed := later
+		if v.generations == 0 {
+			timed = first
+		}
 		met := func(goal func(Progress) bool) bool { return goal(v.progress()) }
 		if v.generations > 0 && (v.Settings.StopWhenSolved && v.solved() || slices.ContainsFunc(o.goals, met)) {
 			return Solved, nil
@@ -116,10 +128,15 @@ func (v *evolution) step(ctx, timed context.Context, o *options) error {
 }
 
 // advanceRegardless completes a generation even if the context is cancelled, and then notifies at once.
-func (v *evolution) advanceRegardless(ctx context.Context, g *season, notify func(Progress)) error {
+func (v *evolution) advanceRegardless(ctx context.Context, g *season, notify []func(Progress)) error {
 	if notify != nil {
 		sofar, notified := v.progress(), make(chan struct{})
-		stop := context.AfterFunc(ctx, func() { notify(sofar); close(notified) })
+		stop := context.AfterFunc(ctx, func() {
+			defer close(notified)
+			for _, tell := range notify {
+				tell(sofar)
+			}
+		})
 		defer func() {
 			if !stop() {
 				<-notified

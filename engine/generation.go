@@ -117,6 +117,8 @@ func (v *evolution) breed(ctx context.Context, g *season) error {
 	return v.breedGeneration(ctx, g)
 }
 
+var errNothingScored = errors.New("the run was stopped before any program had been scored")
+
 // conclude adds the children that the workers have scored to the outcome. If they
 // saw only a sample, the best of them is first judged on the whole training set.
 func (v *evolution) conclude(ctx context.Context) error {
@@ -128,7 +130,7 @@ func (v *evolution) conclude(ctx context.Context) error {
 		}
 	}
 	if all.individuals == 0 {
-		return errors.New("the run was stopped before any program had been scored")
+		return errNothingScored
 	}
 	for _, sum := range v.sums {
 		all.fitness += sum

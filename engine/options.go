@@ -6,16 +6,18 @@ import (
 	"github.com/pounce-gp/pounce/codegen/vm"
 )
 
-// An Option adds to what [Run] does.
+// An Option adds to what [Run] does. Those that report, such as [Observe], may be given
+// several times, and are called in that order.
 type Option func(*options)
 
 type options struct {
 	observers   []func(Progress)
 	goals       []func(Progress) bool
-	checkpoints func(*State) error
-	finishing   func(Progress)
+	checkpoints []func(*State) error
+	surveys     []func(*evolution)
+	finishing   []func(Progress)
 	saved       io.Reader
-	births      func(*Birth) error
+	births      []func(*Birth) error
 	compiler    vm.Compiler
 }
 

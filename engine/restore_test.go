@@ -168,3 +168,14 @@ func FuzzRestore(f *testing.F) {
 		}
 	})
 }
+
+func TestOptionsThatReportAddUp(t *testing.T) {
+	var saved [2]bytes.Buffer
+	var births [2][]Birth
+	surveyed := 0
+	mustRun(t, curveExperiment(t, tiny), Survey(3, func(programs []bytecode.Program, _ Cases) { surveyed = len(programs) }),
+		saveFinal(&saved[0]), recordBirths(&births[0]), saveFinal(&saved[1]), recordBirths(&births[1]))
+	if surveyed != 3 || saved[0].Len() == 0 || saved[1].Len() == 0 || len(births[0]) != 10 || len(births[1]) != 10 {
+		t.Errorf("%d are surveyed, %d and %d bytes saved, and %d and %d born", surveyed, saved[0].Len(), saved[1].Len(), len(births[0]), len(births[1]))
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/hex"
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/pounce-gp/pounce/bytecode"
@@ -81,7 +82,9 @@ func (v *evolution) finish(ctx context.Context, r *Result) error {
 	if v.intact() {
 		r.Digest = hex.EncodeToString(v.digest())
 	} else if v.generations == 0 {
-		if err := v.conclude(ctx); err != nil {
+		if err := v.conclude(ctx); errors.Is(err, errNothingScored) && r.Stop == OutOfTime {
+			return fmt.Errorf("the time limit of %v came before any program had been scored; allow more time, or use fewer cases", v.Settings.Time)
+		} else if err != nil {
 			return err
 		}
 	}

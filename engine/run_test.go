@@ -121,6 +121,22 @@ func TestStopsOnTime(t *testing.T) {
 	})
 }
 
+func TestTheShortestTimeGivesAGenerationOrSaysWhyNot(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		pause := time.Millisecond
+		e, p := recorded(func(text string, c int) engine.Score {
+			time.Sleep(pause)
+			return countsA(text, c)
+		})
+		e.Settings.Time = time.Nanosecond
+		mustReplay(t, p.run(t, t.Context(), e), engine.OutOfTime, 1)
+		pause = time.Second
+		if _, err := engine.Run(t.Context(), e); err == nil || !strings.Contains(err.Error(), "allow more time") {
+			t.Errorf("got %v", err)
+		}
+	})
+}
+
 func TestCancellingGivesTheBestSoFar(t *testing.T) {
 	cancelledAfter := func(programs int) *engine.Result {
 		ctx, cancel := context.WithCancel(t.Context())

@@ -33,20 +33,25 @@ type State struct {
 // A large population frees its parents as it breeds, and has no earlier generation
 // to fall back on. With this option, it finishes its generation when cancelled.
 func Checkpoints(offer func(*State) error) Option {
-	return func(o *options) { o.checkpoints = offer }
+	return func(o *options) { o.checkpoints = append(o.checkpoints, offer) }
 }
 
 // Finishing calls a function with the best so far, at once and on a goroutine of its own,
 // if a run is cancelled but must finish its generation for the sake of [Checkpoints].
 func Finishing(notify func(Progress)) Option {
-	return func(o *options) { o.finishing = notify }
+	return func(o *options) { o.finishing = append(o.finishing, notify) }
 }
 
 func (v *evolution) offerState(o *options, final bool) error {
-	if o.checkpoints == nil || !v.intact() {
+	if !v.intact() {
 		return nil
 	}
-	return o.checkpoints(&State{v.generations, final, v})
+	for _, offer := range o.checkpoints {
+		if err := offer(&State{v.generations, final, v}); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // WriteTo writes the state without compression, for [Restore].

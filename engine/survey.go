@@ -2,22 +2,10 @@ package engine
 
 import "github.com/pounce-gp/pounce/bytecode"
 
-// Survey hands over copies of at most count programs, spread evenly over a run's
-// last generation, and cases like those that they were scored on. It must come
-// after any [Checkpoints] option.
+// Survey hands over copies of at most count programs, spread evenly over a run's last
+// generation, and cases like those that they were scored on. A run without a digest has none.
 func Survey(count int, report func([]bytecode.Program, Cases)) Option {
-	return func(o *options) {
-		earlier := o.checkpoints
-		o.checkpoints = func(s *State) error {
-			if s.Final {
-				report(s.evolution.survey(count))
-			}
-			if earlier == nil {
-				return nil
-			}
-			return earlier(s)
-		}
-	}
+	return func(o *options) { o.surveys = append(o.surveys, func(v *evolution) { report(v.survey(count)) }) }
 }
 
 func (v *evolution) survey(count int) (programs []bytecode.Program, cases Cases) {
