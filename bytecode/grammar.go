@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/pounce-gp/pounce/bytecode/spelling"
 )
@@ -113,7 +115,7 @@ func NewGrammar(set Set, trees []TreeSpec, members int) (*Grammar, error) {
 func (g *Grammar) checkPrimitive(p Primitive) error {
 	switch {
 	case !isBareName(p.Name):
-		return errors.New(`a name cannot be empty or hold a space or any of ( ) | " #`)
+		return errors.New(`a name cannot be empty or hold a space, a control character or any of ( ) | " #`)
 	case int(p.Result) >= len(g.types) || len(p.Args) > 0 && int(slices.Max(p.Args)) >= len(g.types):
 		return errors.New("it uses a type that the set does not have")
 	case len(p.Args) > math.MaxUint8:
@@ -129,7 +131,9 @@ func (g *Grammar) checkPrimitive(p Primitive) error {
 }
 
 func isBareName(name string) bool {
-	return name != "" && !strings.ContainsFunc(name, func(r rune) bool { return endsName(r) || r == '"' || r == '#' })
+	return name != "" && !strings.ContainsFunc(name, func(r rune) bool {
+		return endsName(r) || r == '"' || r == '#' || r == utf8.RuneError || !unicode.IsPrint(r)
+	})
 }
 
 func (g *Grammar) addRole(spec TreeSpec, isMain bool) error {

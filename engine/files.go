@@ -2,36 +2,54 @@ package engine
 
 import (
 	"bufio"
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
-	"strings"
 
 	"github.com/pounce-gp/pounce/bytecode"
 )
 
-// longestLine has room for the largest program that a run can make.
-const longestLine = 64 << 20
+const (
+	// longestLine has room for the largest program that a run can make.
+	longestLine = 64 << 20
+	// These end an endless input before it fills the memory.
+	longestFile  = 512 << 20
+	mostPrograms = 1_000_000
+)
 
 // byteOrderMark is what some editors put at the start of a file.
 const byteOrderMark = "\ufeff"
 
 // eachLine calls a function with every line that is neither blank nor a # comment.
 func eachLine(r io.Reader, do func(number int, line string) error) error {
-	lines := bufio.NewScanner(r)
+	limited := &io.LimitedReader{R: r, N: longestFile + 1}
+	lines, searched := bufio.NewScanner(limited), 0
 	lines.Buffer(nil, longestLine)
+	// ScanLines alone would search a long line from its start after every read.
+	lines.Split(func(data []byte, atEOF bool) (int, []byte, error) {
+		if !atEOF && bytes.IndexByte(data[searched:], '\n') < 0 {
+			searched = len(data)
+			return 0, nil, nil
+		}
+		searched = 0
+		return bufio.ScanLines(data, atEOF)
+	})
 	number := 1
-	for ; lines.Scan(); number++ {
-		line := strings.TrimPrefix(lines.Text(), byteOrderMark)
-		if text := strings.TrimSpace(line); text == "" || text[0] == '#' {
+	for ; lines.Scan() && limited.N > 0; number++ {
+		line := bytes.TrimPrefix(lines.Bytes(), []byte(byteOrderMark))
+		if text := bytes.TrimSpace(line); len(text) == 0 || text[0] == '#' {
 			continue
 		}
-		if err := do(number, line); err != nil {
+		if err := do(number, string(line)); err != nil {
 			return fmt.Errorf("line %d: %w", number, err)
 		}
 	}
-	if errors.Is(lines.Err(), bufio.ErrTooLong) {
+	switch {
+	case errors.Is(lines.Err(), bufio.ErrTooLong):
 		return fmt.Errorf("line %d is longer than the limit of %d MiB", number, longestLine>>20)
+	case limited.N == 0:
+		return fmt.Errorf("it is longer than the limit of %d MiB", longestFile>>20)
 	}
 	return lines.Err()
 }
@@ -44,6 +62,9 @@ func (e *Experiment) ReadPrograms(r io.Reader) ([]bytecode.Program, error) {
 	}
 	var programs []bytecode.Program
 	err = eachLine(r, func(_ int, line string) error {
+		if len(programs) == mostPrograms {
+			return fmt.Errorf("there are more programs than the limit of %d", mostPrograms)
+		}
 		program, err := grammar.Parse(line)
 		programs = append(programs, program)
 		return err

@@ -203,6 +203,24 @@ func TestOwnOptionsAreSetOrSayWhyNot(t *testing.T) {
 	}
 }
 
+// endless repeats a text for ever, a page at a time as a pipe does.
+type endless string
+
+func (text endless) Read(p []byte) (int, error) { return copy(p, text), nil }
+
+func TestEndlessInputIsRefused(t *testing.T) {
+	e, _ := recorded(indifferent)
+	for want, page := range map[string]string{
+		"line 1 is longer than the limit of 64 MiB": strings.Repeat("a", 4096),
+		"it is longer than the limit of 512 MiB":    strings.Repeat("#", 1023) + "\n",
+		"more programs than the limit":              "a\n",
+	} {
+		if _, err := e.ReadPrograms(endless(page)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
 func TestReadPrograms(t *testing.T) {
 	e, _ := recorded(indifferent)
 	if programs, err := e.ReadPrograms(strings.NewReader("\ufeff# two\r\na\r\n\r\n (f a b)")); err != nil || len(programs) != 2 {
