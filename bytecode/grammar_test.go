@@ -28,7 +28,7 @@ func function(name string, result bytecode.Type, args ...bytecode.Type) bytecode
 func mixedSet() bytecode.Set {
 	floats := []float64{0, math.Copysign(0, -1), 1, 0.1, -2.5e-40, math.Inf(1), math.Inf(-1), 1e21}
 	someFloat := func(r *random.Stream) float64 { return floats[r.Below(len(floats))] * float64(1+r.Below(2)) }
-	columns := []string{"x", "a b", "2", `say "(hi)"`, "|", "", "é", "#", "NaN"}
+	columns := []string{"x", "a b", "2", `say "(hi)"`, "|", "", "é", "#", "NaN", "\x1b[2J\x00", "\xff"}
 	for i := range 300 {
 		columns = append(columns, fmt.Sprint("c", i))
 	}

@@ -24,6 +24,7 @@ func TestTextForm(t *testing.T) {
 		" ( +\tx\n(neg  c7))|x ":     "(+ x (neg c7)) | x",
 		`(+ "x" "a b") | "\u00e9"`:   `(+ x "a b") | é`,
 		"(+ 0.10 1e3) | (+ -0 -inf)": "(+ 0.1 1000) | (+ -0 -Inf)",
+		"\x1b[2J\x00 | \xff":         `"\x1b[2J\x00" | "\xff"`,
 		// Where a constant may stand, a bare number is one, and a name is quoted.
 		`(+ 2 "2") | (+ 1 "1")`:        `(+ 2 "2") | (+ 1 "1")`,
 		`(if (< 0 "0") 0 NaN) | "NaN"`: `(if (< 0 "0") 0 NaN) | "NaN"`,

@@ -22,7 +22,7 @@ type Op = byte
 // An Operand is the kind of value that follows an opcode inline.
 type Operand uint8
 
-// The kinds of operand.
+// The kinds of operand. Their numbers are hashed in checkpoints, so new ones go last.
 const (
 	NoOperand Operand = iota
 	Choice            // an index into Primitive.Choices

@@ -1,9 +1,12 @@
 package engine_test
 
 import (
+	"errors"
 	"math"
 	"strings"
 	"testing"
+
+	"golang.org/x/sys/cpu"
 
 	"github.com/pounce-gp/pounce/domains/boolean"
 	"github.com/pounce-gp/pounce/domains/cartpole"
@@ -54,5 +57,16 @@ func TestRowsJudgeTheirSubset(t *testing.T) {
 	}
 	if string(subset.Fingerprint()) == string(rows.Subset([]int{2, 1}).(*engine.Rows).Fingerprint()) {
 		t.Error("other rows have the same fingerprint")
+	}
+}
+
+func TestAForcedJITThatCannotServeIsErrNoJIT(t *testing.T) {
+	defer func(has bool) { cpu.X86.HasAVX2 = has }(cpu.X86.HasAVX2)
+	cpu.X86.HasAVX2 = false
+	for _, e := range []*engine.Experiment{cartpole.Experiments()[0], boolean.Experiments()[0]} {
+		e.Settings.Backend = engine.JIT
+		if _, err := engine.Run(t.Context(), e); !errors.Is(err, engine.ErrNoJIT) {
+			t.Errorf("%s gives %v", e.Name, err)
+		}
 	}
 }

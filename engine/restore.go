@@ -37,14 +37,14 @@ type Header struct {
 func ReadHeader(r io.Reader) (Header, error) { return restoreHeader(frame.NewReader(r, stateMagic)) }
 
 func restoreHeader(f *frame.Reader) (Header, error) {
-	const mostSettings = 1000
-	f.Next(frameBytes)
+	const mostSettings = 1 << 16
+	f.Next(headerBytes)
 	if version := f.Word(); f.Err() == nil && version != stateVersion {
-		return Header{}, fmt.Errorf("the checkpoint has format version %d, and this Pounce reads version %d", version, stateVersion)
+		return Header{}, fmt.Errorf("the checkpoint has format version %d, and this Pounce reads version %d; resume it with the Pounce that wrote it", version, stateVersion)
 	}
 	h := Header{Generations: int(f.Number(math.MaxInt32))}
 	f.Require(h.Generations > 0, "it has no generation")
-	for range f.Number(mostSettings) {
+	for left := f.Number(mostSettings); left > 0 && f.Err() == nil; left-- {
 		h.Settings = append(h.Settings, Setting{Name: f.Text(), Value: f.Text()})
 	}
 	h.Experiment, h.signature, h.fingerprint = f.Text(), f.Text(), f.Text()

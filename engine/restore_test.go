@@ -99,6 +99,7 @@ func TestChangedExperimentIsRefused(t *testing.T) {
 		`tournament was "7", and is now "3"`: func(e *Experiment) { e.Settings.Tournament = 3 },
 		`it was "curve"`:                     func(e *Experiment) { e.Name = "other" },
 		"primitives":                         func(e *Experiment) { e.Trees = []bytecode.TreeSpec{{Primitives: []string{"add", "x"}}} },
+		"or team":                            func(e *Experiment) { e.Team = []int{0, 0} },
 		"training data":                      func(e *Experiment) { e.TrainingCases = hashedCases{make(abscissas, 12), "new"} },
 		"code or data":                       func(e *Experiment) { e.TrainingCases = e.DrawCases(12, 5) },
 	} {
@@ -177,5 +178,21 @@ func TestOptionsThatReportAddUp(t *testing.T) {
 		saveFinal(&saved[0]), recordBirths(&births[0]), saveFinal(&saved[1]), recordBirths(&births[1]))
 	if surveyed != 3 || saved[0].Len() == 0 || saved[1].Len() == 0 || len(births[0]) != 10 || len(births[1]) != 10 {
 		t.Errorf("%d are surveyed, %d and %d bytes saved, and %d and %d born", surveyed, saved[0].Len(), saved[1].Len(), len(births[0]), len(births[1]))
+	}
+}
+
+func TestALargeFixedMemberCanBeResumed(t *testing.T) {
+	member := "-1.17549435e-38"
+	for range 15 {
+		member = "(add " + member + " " + member + ")"
+	}
+	fixed := func() *Experiment {
+		e := curveExperiment(t, "population=1 generations=1 training=1 max-depth=15")
+		e.Team, e.Fixed = []int{0, 1, 2}, map[int]string{1: member, 2: member}
+		return e
+	}
+	var saved bytes.Buffer
+	if want, got := mustRun(t, fixed(), saveFinal(&saved)), mustRun(t, fixed(), Restore(&saved)); got.Digest != want.Digest {
+		t.Errorf("resumed to %s, want %s", got.Digest, want.Digest)
 	}
 }

@@ -12,8 +12,10 @@ import (
 const (
 	stateMagic   = "POUNCE\x00\n"
 	stateVersion = 1
-	// frameBytes is about the length of a frame of individuals, and the most for the header.
+	// frameBytes is about the length of a frame of individuals.
 	frameBytes = 1 << 20
+	// headerBytes has room for the text of fixed members.
+	headerBytes = longestLine
 )
 
 // A State is a run between two generations. It is valid only during the call that it is given to.

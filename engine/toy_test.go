@@ -124,7 +124,7 @@ var schemes = []string{
 	"tournament=0 demes=3 migration-every=2",
 	"selection=double parsimony=true ties creation=ptc2",
 	"selection=lexicase demes=2",
-	"selection=lexicase training=260 population=40",
+	"selection=lexicase training=260 population=70",
 	"selection=lexicase training=0 sample=4 shared=false",
 	"selection=nsga2 point-mutation=10 constant-mutation=10 insert-mutation=10 hoist-mutation=10 shrink-mutation=10",
 	"selection=nsga2 sample=4 demes=4 topology=torus migration-every=1 generations=20",

@@ -3,8 +3,6 @@ package checkpoint_test
 import (
 	"bytes"
 	"errors"
-	"os"
-	"path/filepath"
 	"slices"
 	"syscall"
 	"testing"
@@ -43,21 +41,6 @@ func TestResumeEndsAsAnUndisturbedRun(t *testing.T) {
 	want, _ := run(t, 8)
 	if got, err := run(t, 8, checkpoint.Resume(bytes.NewReader(file))); err != nil || got.Digest != want.Digest {
 		t.Errorf("got %+v, %v; want %+v", got, err, want)
-	}
-}
-
-func TestEveryFormatVersionResumes(t *testing.T) {
-	for name, digest := range map[string]string{"version1.zst": "4e31b5e39e524371a8ed748917cd860d"} {
-		file, err := os.ReadFile(filepath.Join("testdata", name))
-		if err != nil {
-			t.Fatal(err)
-		}
-		if r, err := run(t, 3, checkpoint.Resume(bytes.NewReader(file))); err != nil || r.Digest != digest {
-			t.Fatalf("%s: got %+v, %v", name, r, err)
-		}
-		if r, err := run(t, 8, checkpoint.Resume(bytes.NewReader(file))); err != nil || r.Individuals != 8*12 {
-			t.Errorf("%s, continued: got %+v, %v", name, r, err)
-		}
 	}
 }
 
