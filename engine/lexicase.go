@@ -42,11 +42,12 @@ func (v *evolution) prepareLexicase(ctx context.Context, g *season) error {
 		}
 	}
 	t, demes := v.current.errors, v.selector.demes
-	v.gang.Do(len(demes)+v.lexicaseCases(), func(worker, task int) {
-		if c := task - len(demes); c >= 0 {
-			t.Calibrate(&v.workers[worker].sieve, c)
-		} else {
-			demes[task].pool.Fill(t, demes[task].from, demes[task].to)
+	v.gang.Do(len(demes), func(_, i int) { demes[i].pool.Fill(t, demes[i].from, demes[i].to) })
+	v.gang.Do(v.lexicaseCases(), func(worker, c int) {
+		sieve := &v.workers[worker].sieve
+		t.Calibrate(sieve, c)
+		for i := range demes {
+			demes[i].pool.Arrange(sieve, c)
 		}
 	})
 	return nil

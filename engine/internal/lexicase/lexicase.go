@@ -27,7 +27,8 @@ type Table struct {
 	hashes     []uint64 // of each individual's errors
 }
 
-// NewTable returns a table whose slots are all to be set, and then its cases calibrated.
+// NewTable returns a table. For each generation, set every slot, fill the pools,
+// and then calibrate each case and arrange it in every pool.
 func NewTable(slots, cases int) *Table {
 	t := &Table{tolerances: make([]float32, cases), hashes: make([]uint64, slots)}
 	for range cases {
@@ -68,8 +69,9 @@ type Pool struct {
 	table   *Table
 	from    int
 	leaders []int32
+	numbers []int32 // 0, 1, 2 and so on, one for each leader
 	members []int32 // one group after another
-	groups  []group // for each slot that is a leader
+	groups  []group // of each leader
 }
 
 // A group is a range of members.
@@ -83,25 +85,39 @@ func (p *Pool) Fill(t *Table, from, to int) {
 		items[i] = radix.Item{Key: t.hashes[from+i], Slot: int32(from + i)}
 	}
 	items, _ = radix.Sort(items, nil)
-	p.leaders, p.members, p.groups = p.leaders[:0], p.members[:0], scratch.Resized(p.groups, to-from)
-	var g *group
+	p.leaders, p.members, p.groups = p.leaders[:0], p.members[:0], p.groups[:0]
 	for i, item := range items {
 		if i == 0 || item.Key != items[i-1].Key {
-			p.leaders, g = append(p.leaders, item.Slot), &p.groups[int(item.Slot)-p.from]
-			g.from = int32(i)
+			p.leaders, p.groups = append(p.leaders, item.Slot), append(p.groups, group{from: int32(i)})
 		}
-		p.members, g.length = append(p.members, item.Slot), int32(i+1)-g.from
+		p.members = append(p.members, item.Slot)
+		p.groups[len(p.groups)-1].length++
+	}
+	for len(p.numbers) < len(p.leaders) {
+		p.numbers = append(p.numbers, int32(len(p.numbers)))
 	}
 }
 
-// Filter returns the leaders that are left after the cases, taken in a random order.
+// Arrange puts the pool's errors on a case, which is calibrated, in the order of its leaders.
+// A choice then reads one run of each case's errors, and not a cache line for each entrant.
+func (p *Pool) Arrange(s *Sieve, c int) {
+	column := p.table.byCase[c]
+	s.values = scratch.Resized(s.values, len(p.leaders))
+	for i, slot := range p.leaders {
+		s.values[i] = column[slot]
+	}
+	copy(column[p.from:], s.values)
+}
+
+// Filter returns the numbers of the groups that are left after the cases, taken in a random order.
 func (p *Pool) Filter(s *Sieve, r *random.Stream) []int32 {
 	t := p.table
 	s.alive = scratch.Resized(s.alive, min(len(p.leaders), entrants))
 	// Leaders are in the order of their hashes, so a run of them is a random sample.
-	wrapped := copy(s.alive, p.leaders[r.Below(len(p.leaders)):])
-	copy(s.alive[wrapped:], p.leaders)
-	alive := s.alive
+	alive, first := s.alive, r.Below(len(p.leaders))
+	wrap := min(len(p.leaders)-first, len(alive))
+	copy(alive[:wrap], p.numbers[first:])
+	copy(alive[wrap:], p.numbers)
 	s.order, s.values = scratch.Resized(s.order, len(t.byCase)), scratch.Resized(s.values, len(alive))
 	for i := range s.order {
 		s.order[i] = int32(i)
@@ -110,17 +126,17 @@ func (p *Pool) Filter(s *Sieve, r *random.Stream) []int32 {
 		i := r.Below(left)
 		c := s.order[i]
 		s.order[i] = s.order[left-1]
-		alive = sift(alive, s.values, t.byCase[c], t.tolerances[c])
+		alive = sift(alive, s.values, t.byCase[c][p.from:], t.tolerances[c])
 	}
 	return alive
 }
 
-// Draw returns any member of some leaders' groups.
-func (p *Pool) Draw(leaders []int32, r *random.Stream) int {
+// Draw returns any member of some groups.
+func (p *Pool) Draw(groups []int32, r *random.Stream) int {
 	var chosen group
 	seen := 0
-	for _, leader := range leaders {
-		g := p.groups[int(leader)-p.from]
+	for _, number := range groups {
+		g := p.groups[number]
 		if seen += int(g.length); r.Below(seen) < int(g.length) {
 			chosen = g
 		}
@@ -128,17 +144,17 @@ func (p *Pool) Draw(leaders []int32, r *random.Stream) int {
 	return int(p.members[int(chosen.from)+r.Below(int(chosen.length))])
 }
 
-// sift keeps the slots whose error is within a tolerance of the least.
+// sift keeps the groups whose error is within a tolerance of the least.
 func sift(alive []int32, values, errors []float32, tolerance float32) []int32 {
 	least := errors[alive[0]]
-	for i, slot := range alive {
-		if values[i] = errors[slot]; values[i] < least {
+	for i, number := range alive {
+		if values[i] = errors[number]; values[i] < least {
 			least = values[i]
 		}
 	}
 	kept, limit := 0, least+tolerance
-	for i, slot := range alive {
-		alive[kept] = slot
+	for i, number := range alive {
+		alive[kept] = number
 		step := 0
 		if values[i] <= limit {
 			step = 1

@@ -18,6 +18,9 @@ func TestSpecialistsArePickedAndEqualsShare(t *testing.T) {
 	table.tolerances = []float32{0.5, 0.5}
 	var pool Pool
 	pool.Fill(table, 0, len(errors))
+	for c := range 2 {
+		pool.Arrange(new(Sieve), c)
+	}
 	const picks = 40_000
 	r, s, got := random.New(3), new(Sieve), make([]float64, len(errors))
 	for range picks {
