@@ -3,7 +3,6 @@ package engine
 import (
 	"errors"
 	"fmt"
-	"reflect"
 
 	"github.com/pounce-gp/pounce/bytecode"
 	"github.com/pounce-gp/pounce/bytecode/random"
@@ -33,26 +32,20 @@ type Episodes[C, W any] struct {
 }
 
 func (p *Episodes[C, W]) domain() (*vm.Domain[W], error) {
-	generated, ok := any(new(W)).(interface{ PounceDomain() *vm.Domain[W] })
-	if !ok {
-		return nil, fmt.Errorf("%s has no generated code; run pounce gen on its package", reflect.TypeFor[W]())
+	d, err := vm.DomainOf[W]()
+	if err != nil {
+		return nil, err
 	}
-	d := generated.PounceDomain()
 	if p.Draw == nil || p.Start == nil || p.Score == nil && !d.HasFitness {
 		return nil, errors.New("episodes need a Draw, a Start and a Score function")
 	}
 	return d, nil
 }
 
-var errOutOfDate = errors.New("the generated code is out of date; run pounce gen on its package")
-
 func (p *Episodes[C, W]) source() (*excerpt.Domain, error) {
 	d, err := p.domain()
 	if err != nil {
 		return nil, err
-	}
-	if d.Source == nil {
-		return nil, fmt.Errorf("%s: %w", reflect.TypeFor[W](), errOutOfDate)
 	}
 	return d.Source(), nil
 }

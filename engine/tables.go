@@ -99,9 +99,6 @@ func (p *Tables[S, V]) source() (*excerpt.Domain, error) {
 	if err != nil {
 		return nil, err
 	}
-	if table.Source == nil {
-		return nil, errOutOfDate
-	}
 	return table.Source(), nil
 }
 

@@ -2,7 +2,6 @@ package engine
 
 import (
 	"context"
-	"fmt"
 	"reflect"
 
 	"github.com/pounce-gp/pounce/bytecode"
@@ -20,11 +19,8 @@ type rowPlugins[V vm.Word] struct {
 }
 
 func newRowPlugins[V vm.Word](table *vm.Table[V], setup Setup) (*rowPlugins[V], error) {
-	switch {
-	case setup.foundry == nil:
+	if setup.foundry == nil {
 		return nil, errNoCompiler
-	case table.Source == nil:
-		return nil, fmt.Errorf("plugins cannot serve: %w", errOutOfDate)
 	}
 	setup.foundry.Join(vm.Job{Source: table.Source(), World: reflect.TypeFor[vm.Rows[V]](), Grammar: setup.Grammar, Team: []int{0}})
 	return &rowPlugins[V]{Foundry: setup.foundry}, nil

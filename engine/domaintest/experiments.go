@@ -26,7 +26,7 @@ func (ref Reference[W, A, R]) CheckExperiments(t *testing.T, experiments []*engi
 			if tally := ref.Check(t, e, programs, cases); tally.Panicked > 0 {
 				t.Errorf("%d episodes panic, which would end a run; the last with: %s", tally.Panicked, tally.Cause)
 			}
-			if source, err := e.Source(); wantsPlugin && err == nil && source.NoPlugin == "" {
+			if wantsPlugin && mayUsePlugins(e) {
 				wantsPlugin = false
 				t.Run("plugin", func(t *testing.T) { CheckPlugin(t, *e, programs, cases) })
 			}

@@ -117,3 +117,8 @@ func (j judge) finished(t *testing.T, program bytecode.Program, cases engine.Cas
 	}
 	return cases.Subset(positions)
 }
+
+func mayUsePlugins(e *engine.Experiment) bool {
+	source, err := e.Source()
+	return err == nil && source.NoPlugin == "" && vm.CheckRounding(source.Unrounded) == nil
+}

@@ -36,7 +36,7 @@ func CheckTables(t *testing.T, experiments []*engine.Experiment) {
 			for _, backend := range servingBackends(t, e, programs[:1], cases)[1:] {
 				check(t, backend)
 			}
-			if source, err := e.Source(); i == 0 && !testing.Short() && err == nil && source.NoPlugin == "" {
+			if i == 0 && !testing.Short() && mayUsePlugins(e) {
 				t.Run("plugin", func(t *testing.T) { check(t, engine.Plugin, engine.Plugins(Compiler(t))) })
 			}
 		})
