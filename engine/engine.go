@@ -4,6 +4,9 @@
 // The settings and the seed fix every bit of a result: the back end, the number
 // of workers and the CPU do not. Time and cancellation decide only at which
 // generation a run stops. Once warm, a run allocates nothing for each individual.
+//
+// An [Experiment] joins a [Problem] to [Settings]. The two kinds of problem are
+// [Episodes], in which a world calls programs, and [Tables], in which programs map rows to values.
 package engine
 
 import (

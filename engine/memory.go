@@ -4,18 +4,16 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"math"
 	"runtime/debug"
-	"sync"
 
-	"github.com/KimMachineGun/automemlimit/memlimit"
 	"github.com/dustin/go-humanize"
 
 	"github.com/pounce-gp/pounce/engine/internal/pareto"
+	"github.com/pounce-gp/pounce/engine/internal/ram"
 )
 
 const (
-	// memoryShare is the part of the machine, or of its cgroup, that a run may fill by default.
+	// memoryShare is the part of the machine, or of the limits on the process, that a run may fill by default.
 	memoryShare = 0.75
 	// mostCacheBytes is what the caches of all workers may hold together.
 	mostCacheBytes = 256 << 20
@@ -29,20 +27,12 @@ const (
 	keepingLoad, consumingLoad, paretoLoad, steadyLoad = 2.1, 1.35, 3.15, 4.2
 	// forecastBroods is how many are bred to learn how large the children will be.
 	forecastBroods = 16
+	// forecastBytes ends that sooner for huge children, since it cannot be interrupted.
+	forecastBytes = 1 << 20
 )
 
-var machineBytes = sync.OnceValue(func() int64 {
-	least := uint64(math.MaxInt64)
-	for _, provider := range []memlimit.Provider{memlimit.FromCgroup, memlimit.FromSystem} {
-		if bytes, err := provider(); err == nil {
-			least = min(least, bytes)
-		}
-	}
-	return int64(least)
-})
-
 func (s *Settings) memory() int64 {
-	return cmp.Or(s.Memory, int64(memoryShare*float64(machineBytes())))
+	return cmp.Or(s.Memory, int64(memoryShare*float64(ram.Limit())))
 }
 
 // A budget divides a run's memory, in bytes.
@@ -117,7 +107,7 @@ func (v *evolution) genomeBytes(generation float64, consuming bool) int64 {
 func (v *evolution) forecast(g *season) float64 {
 	w, all := v.workers[0], span{0, v.Settings.Population}
 	bytes, count := 0, 0
-	for brood := 0; brood < broods(all.to); brood += 1 + broods(all.to)/forecastBroods {
+	for brood := 0; brood < broods(all.to) && bytes < forecastBytes; brood += 1 + broods(all.to)/forecastBroods {
 		children := all.piece(brood, broodSize)
 		v.plan(w, g, children)
 		v.conceive(w, g, children)

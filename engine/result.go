@@ -83,7 +83,7 @@ func (v *evolution) finish(ctx context.Context, r *Result) error {
 		r.Digest = hex.EncodeToString(v.digest())
 	} else if v.generations == 0 {
 		if err := v.conclude(ctx); errors.Is(err, errNothingScored) && r.Stop == OutOfTime {
-			return fmt.Errorf("the time limit of %v came before any program had been scored; allow more time, or use fewer cases", v.Settings.Time)
+			return fmt.Errorf("the time limit of %v came before any program had been scored; allow more time, or use fewer cases or smaller programs", v.Settings.Time)
 		} else if err != nil {
 			return err
 		}

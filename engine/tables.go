@@ -99,6 +99,13 @@ func (p *Tables[S, V]) source() (*excerpt.Domain, error) {
 	if err != nil {
 		return nil, err
 	}
+	return sourceOf(table)
+}
+
+func sourceOf[V vm.Word](table *vm.Table[V]) (*excerpt.Domain, error) {
+	if table.Source == nil {
+		return nil, errors.New("the table's generated code has no copy of its source")
+	}
 	return table.Source(), nil
 }
 

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"fmt"
 	"reflect"
 
 	"github.com/pounce-gp/pounce/bytecode"
@@ -22,7 +23,11 @@ func newRowPlugins[V vm.Word](table *vm.Table[V], setup Setup) (*rowPlugins[V], 
 	if setup.foundry == nil {
 		return nil, errNoCompiler
 	}
-	setup.foundry.Join(vm.Job{Source: table.Source(), World: reflect.TypeFor[vm.Rows[V]](), Grammar: setup.Grammar, Team: []int{0}})
+	source, err := sourceOf(table)
+	if err != nil {
+		return nil, fmt.Errorf("plugins cannot serve: %w", err)
+	}
+	setup.foundry.Join(vm.Job{Source: source, World: reflect.TypeFor[vm.Rows[V]](), Grammar: setup.Grammar, Team: []int{0}})
 	return &rowPlugins[V]{Foundry: setup.foundry}, nil
 }
 
