@@ -41,7 +41,7 @@ func TestScripts(t *testing.T) {
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"status": status, "same": same, "await": await, "notepad": notepad, "damage": damage,
+			"status": status, "same": same, "await": await, "notepad": notepad, "damage": damage, "fixture": fixture,
 			"buildgpref": func(ts *testscript.TestScript, _ bool, _ []string) {
 				path, err := bench.BuildBaseline(t.Context(), ts.MkAbs("."))
 				ts.Check(err)
@@ -107,4 +107,9 @@ func damage(ts *testscript.TestScript, _ bool, args []string) {
 		}
 		ts.Check(os.WriteFile(ts.MkAbs(name), data, 0o666))
 	}
+}
+
+// fixture NAME copies a folder of testdata, for files that a script cannot hold as text.
+func fixture(ts *testscript.TestScript, _ bool, args []string) {
+	ts.Check(os.CopyFS(ts.MkAbs(args[0]), os.DirFS("testdata/"+args[0])))
 }
