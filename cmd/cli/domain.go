@@ -85,8 +85,10 @@ func (a *app) acceptFunctions(cmd *cobra.Command) {
 	cmd.Args = func(cmd *cobra.Command, args []string) error {
 		if len(args) > 0 {
 			info, err := os.Stat(args[0])
-			mistyped := err != nil && len(args) > 1 && a.isFolder(args[0])
-			if mistyped || err == nil && info.IsDir() && (len(args) > 1 || hasGo(args[0])) {
+			switch isDir := err == nil && info.IsDir(); {
+			case isDir && len(args) == 1:
+				return fmt.Errorf("%s is a folder; give a data file, after any folder of functions: %s [./DIR] FILE", args[0], cmd.CommandPath())
+			case isDir, err != nil && len(args) > 1 && a.isFolder(args[0]): // or a mistyped one
 				args = args[1:]
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"os"
 
 	"github.com/pounce-gp/pounce/engine"
@@ -61,7 +62,11 @@ func (k *Keeper) resumeFrom(ctx context.Context, path string, opts []engine.Opti
 	if k.savedAt = 0; path == f.Path(latest) {
 		k.savedAt = header.Generations
 	}
-	notice("resuming from %s, after generation %d of %d", path, header.Generations, e.Settings.Generations)
+	total := fmt.Sprint(" of ", e.Settings.Generations)
+	if e.Settings.Generations == math.MaxInt32 { // only time or patience ends the run
+		total = ""
+	}
+	notice("resuming from %s, after generation %d%s", path, header.Generations, total)
 	r, err := engine.Run(ctx, e, append(opts, checkpoint.Resume(file))...)
 	if errors.Is(err, engine.ErrDamaged) || errors.Is(err, engine.ErrChanged) {
 		err = fmt.Errorf("%s: %w", path, err)
