@@ -20,8 +20,8 @@ import (
 
 const (
 	// hostileWord is as bad as a primitive's name can be, and hostileText as any other.
-	hostileWord = "=</script><evil>&lt;*/';--,\\`\x1b[2J"
-	hostileText = hostileWord + "|\" --> \n1,evil = evil\n"
+	hostileWord = "=</script><evil>&lt;*/';--,\\`"
+	hostileText = hostileWord + "\x1b[2J|\" --> \n1,evil = evil\n"
 )
 
 // hostileExperiment is pursuit-3a with an ADF, measures and a name that try to be code.
