@@ -79,7 +79,6 @@ func runRandomTape(m *machine, kernels []vm.Kernel[float32], seed uint64, fuse b
 		m.Fuse(&tape)
 	}
 	for range 2 {
-		m.ClearSums()
 		for i := range 6 {
 			m.Set(inputs[2*i+1], float32(r.Float64()))
 		}

@@ -3,7 +3,7 @@ package block
 import (
 	"slices"
 
-	"github.com/pounce-gp/pounce/codegen/jit"
+	"github.com/pounce-gp/pounce/codegen/internal/kernels"
 	"github.com/pounce-gp/pounce/codegen/lane"
 )
 
@@ -19,7 +19,7 @@ type fuser struct {
 	touched []Ref
 
 	params, args, results []lane.Value
-	from, to              []jit.Operand // of each parameter and result
+	from, to              []kernels.Operand // of each parameter and result
 }
 
 type slot struct {
@@ -47,7 +47,7 @@ func (m *Machine[V]) WorthFusing(t *Tape, rows int) bool {
 // they hold nothing after [Machine.Run]. Columns and sums get the same bits as
 // before. A tape is left as it is on the vm, if it is too long, if it writes a
 // column that it has read or reads a block that it has not written, or if two
-// steps share their sums.
+// steps share their sums. So are the few whose integer sums fold into several operations.
 func (m *Machine[V]) Fuse(t *Tape) {
 	if m.native == nil || len(t.steps) > mostFused {
 		return
@@ -55,7 +55,7 @@ func (m *Machine[V]) Fuse(t *Tape) {
 	f := &m.fuser
 	if m.fused == nil {
 		var err error
-		if m.fused, err = jit.NewKernels(); err != nil {
+		if m.fused, err = kernels.New(); err != nil {
 			return
 		}
 		f.graph = lane.NewGraph(nil)
@@ -68,7 +68,7 @@ func (m *Machine[V]) Fuse(t *Tape) {
 	if m.inline(t.steps) {
 		for _, r := range f.touched {
 			if f.slots[r].written && m.stores[r.index()].kind == columnKind {
-				f.results, f.to = append(f.results, f.slots[r].value), append(f.to, jit.RowsAt(int32(r)))
+				f.results, f.to = append(f.results, f.slots[r].value), append(f.to, kernels.RowsAt(int32(r)))
 			}
 		}
 		f.graph.Extract(&f.function, f.results, f.params)
@@ -89,20 +89,20 @@ func (m *Machine[V]) inline(steps []int32) bool {
 		for _, word := range steps[k.inputsAt:][:k.Inputs] {
 			r := Ref(word)
 			if s := f.slot(r); r.isScalar() && !s.read {
-				s.value, s.read = f.param(jit.ScalarAt(word)), true
+				s.value, s.read = f.param(kernels.ScalarAt(word)), true
 			} else if !s.read && !s.written {
 				if m.stores[r.index()].kind == blockKind {
 					return false
 				}
-				s.value, s.read = f.param(jit.RowsAt(word)), true
+				s.value, s.read = f.param(kernels.RowsAt(word)), true
 			}
 			f.args = append(f.args, f.slots[r].value)
 		}
 		for i := range k.Sums {
-			if slices.Contains(f.to, jit.SumAt(steps[1], i)) {
+			if slices.Contains(f.to, kernels.SumAt(steps[1], i)) {
 				return false
 			}
-			f.args, f.to = append(f.args, f.param(jit.SumAt(steps[1], i))), append(f.to, jit.SumAt(steps[1], i))
+			f.args, f.to = append(f.args, f.param(kernels.SumAt(steps[1], i))), append(f.to, kernels.SumAt(steps[1], i))
 		}
 		f.args = f.graph.Inline(f.args, k.Lanes, f.args, nil)
 		values := f.args[k.Inputs+k.Sums:]
@@ -125,7 +125,7 @@ func (f *fuser) slot(r Ref) *slot {
 	return s
 }
 
-func (f *fuser) param(from jit.Operand) lane.Value {
+func (f *fuser) param(from kernels.Operand) lane.Value {
 	f.params, f.from = append(f.params, f.graph.Param(len(f.params))), append(f.from, from)
 	return f.params[len(f.params)-1]
 }

@@ -6,6 +6,9 @@
 // every [Span] rows the sixteen are added to a float64 in one fixed order.
 //
 // Every type here belongs to one goroutine, and does not allocate once warm.
+//
+// A table domain needs [NewColumns], and an improver a Machine. [Planner] and [Cache]
+// serve the engine, and may change in any release.
 package block
 
 import (
@@ -15,7 +18,8 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"github.com/pounce-gp/pounce/codegen/jit"
+	"github.com/pounce-gp/pounce/codegen/internal/kernels"
+	"github.com/pounce-gp/pounce/codegen/internal/room"
 	"github.com/pounce-gp/pounce/codegen/lane"
 	"github.com/pounce-gp/pounce/codegen/vm"
 )
@@ -25,7 +29,7 @@ const (
 	// program has in use then fit the CPU's first cache, and 256 was slower.
 	Rows = 1024
 	// Span is how many rows go into the accumulators between two additions to the totals.
-	Span = jit.MostRows
+	Span = kernels.MostRows
 )
 
 // A Kernel is a function that a [Machine] has loaded. They are numbered from 0 in turn.
@@ -73,7 +77,6 @@ type Machine[V vm.Word] struct {
 	scalars []V
 	words   arena[V]
 	totals  arena[float64]
-	sums    []Ref
 	// rows is the length of the shortest column.
 	rows int
 	// era differs between machines and changes at every reset, so that no stale tape reaches machine code.
@@ -84,8 +87,8 @@ type Machine[V vm.Word] struct {
 	splats   [][]V
 
 	// For the jit.
-	places        []jit.Place
-	native, fused *jit.Kernels
+	places        []kernels.Place
+	native, fused *kernels.Runner
 	fuser         fuser
 }
 
@@ -93,7 +96,7 @@ var machines atomic.Uint64
 
 // NewMachine returns a machine with the kernels of a table, which runs them as Go.
 func NewMachine[V vm.Word](table *vm.Table[V]) *Machine[V] {
-	m := &Machine[V]{variants: make([]*kernel[V], jit.FirstVariant), era: machines.Add(1) << 40}
+	m := &Machine[V]{variants: make([]*kernel[V], kernels.FirstVariant), era: machines.Add(1) << 40}
 	m.load(table)
 	m.Reset()
 	return m
@@ -150,7 +153,7 @@ func Load[K any, V vm.Word](m *Machine[V]) (map[string]Kernel, error) {
 // UseJIT makes the machine run machine code, or says why it cannot.
 func (m *Machine[V]) UseJIT() (err error) {
 	if err = m.liftable(); err == nil && m.native == nil {
-		m.native, err = jit.NewKernels()
+		m.native, err = kernels.New()
 	}
 	return err
 }
@@ -164,8 +167,8 @@ func (m *Machine[V]) liftable() error {
 			return err
 		}
 	}
-	if len(m.variants) > jit.MostVariants {
-		return fmt.Errorf("the kernels are %w", jit.ErrTooLarge)
+	if len(m.variants) > kernels.MostVariants {
+		return fmt.Errorf("the kernels are %w", room.ErrTooLarge)
 	}
 	return nil
 }
@@ -176,7 +179,7 @@ func (m *Machine[V]) UsesJIT() bool { return m.native != nil }
 // Close frees the executable memory. The machine can still run kernels as Go.
 func (m *Machine[V]) Close() error {
 	var err error
-	for _, code := range []*jit.Kernels{m.native, m.fused} {
+	for _, code := range []*kernels.Runner{m.native, m.fused} {
 		if code != nil {
 			err = errors.Join(err, code.Close())
 		}
@@ -188,7 +191,7 @@ func (m *Machine[V]) Close() error {
 // Reset forgets every Ref, and so makes every tape unusable.
 func (m *Machine[V]) Reset() {
 	clear(m.stores)
-	m.stores, m.places, m.scalars, m.sums = m.stores[:0], m.places[:0], m.scalars[:0], m.sums[:0]
+	m.stores, m.places, m.scalars = m.stores[:0], m.places[:0], m.scalars[:0]
 	m.words.reset()
 	m.totals.reset()
 	m.rows = math.MaxInt
@@ -199,30 +202,10 @@ func (m *Machine[V]) Reset() {
 }
 
 func (m *Machine[V]) add(kind kind, words []V) Ref {
-	m.stores, m.places = append(m.stores, store[V]{}), append(m.places, jit.PlaceOf(words, kind == columnKind))
+	m.stores, m.places = append(m.stores, store[V]{}), append(m.places, kernels.PlaceOf(words, kind == columnKind))
 	s := &m.stores[len(m.stores)-1]
 	s.kind, s.words = kind, words
 	return Ref(len(m.stores)-1) << 1
-}
-
-// NewColumn returns a column with the spare room that vector code needs.
-func NewColumn[V vm.Word](rows int) []V { return NewColumns[V](1, rows)[0] }
-
-// NewColumns is like [NewColumn] for several. They lie an odd number of cache
-// lines apart, so that the same row of each falls into a different set of the cache.
-func NewColumns[V vm.Word](count, rows int) [][]V {
-	const line = 16
-	stride := ((rows+line-1)/line | 1) * line
-	words, columns := make([]V, count*stride), make([][]V, count)
-	for i := range columns {
-		columns[i] = words[i*stride : i*stride+rows : (i+1)*stride]
-	}
-	return columns
-}
-
-// IsColumn reports whether words have the spare room that [NewColumn] gives.
-func IsColumn[V vm.Word](words []V) bool {
-	return cap(words) >= (len(words)+vm.Accumulators-1)&^(vm.Accumulators-1)
 }
 
 // Column returns a Ref to words from [NewColumn], one a row.
@@ -253,19 +236,12 @@ func (m *Machine[V]) Sums(count int) Ref {
 		totals[i], *(*[vm.Accumulators]V)(words[i*vm.Accumulators:]) = 0, [vm.Accumulators]V{}
 	}
 	sums := m.add(sumsKind, words)
-	m.sums, m.stores[sums.index()].totals = append(m.sums, sums), totals
+	m.stores[sums.index()].totals = totals
 	return sums
 }
 
 // Totals returns what has been added to some sums.
 func (m *Machine[V]) Totals(sums Ref) []float64 { return m.stores[sums.index()].totals }
-
-// ClearSums sets all sums to 0.
-func (m *Machine[V]) ClearSums() {
-	for _, sums := range m.sums {
-		clear(m.Totals(sums))
-	}
-}
 
 // Words returns the memory of a block or column.
 func (m *Machine[V]) Words(r Ref) []V { return m.stores[r.index()].words }
@@ -294,27 +270,4 @@ func (m *Machine[V]) rowsOf(r Ref, row int) []V {
 		return s.words[row:]
 	}
 	return m.Words(r)
-}
-
-// An arena hands out memory that stays where it is.
-type arena[T any] struct {
-	chunks      [][]T
-	chunk, used int
-}
-
-// chunkLength makes a chunk large enough for Go to align it to a page.
-const chunkLength = 1 << 14
-
-func (a *arena[T]) reset() { a.chunk, a.used = 0, 0 }
-
-func (a *arena[T]) take(count int) []T {
-	for ; ; a.chunk, a.used = a.chunk+1, 0 {
-		if a.chunk == len(a.chunks) {
-			a.chunks = append(a.chunks, make([]T, max(count, chunkLength)))
-		}
-		if free := a.chunks[a.chunk][a.used:]; len(free) >= count {
-			a.used += count
-			return free[:count:count]
-		}
-	}
 }

@@ -10,8 +10,8 @@ import (
 	"github.com/pounce-gp/pounce/codegen/vm"
 )
 
-// MostSteps is the most functions that a program may apply to a row. Only ADFs can reach it.
-const MostSteps = 1 << 18
+// mostSteps is the most functions that a program may apply to a row. Only ADFs can reach it.
+const mostSteps = 1 << 18
 
 // A Planner turns programs into tapes.
 //
@@ -137,7 +137,7 @@ func (p *Planner[V]) bind(input uint16) {
 }
 
 // Plan makes t the tape of a program, and returns the Ref of its output. All
-// tapes share their blocks. It fails if there are more than [MostSteps] steps.
+// tapes share their blocks. It fails if ADFs make more than 262,144 steps.
 func (p *Planner[V]) Plan(t *Tape, program bytecode.Program) (output Ref, ok bool) {
 	t.Reset()
 	for i, tree := range program {
@@ -216,11 +216,11 @@ func (p *Planner[V]) tooLong() bool {
 	for i, nodes := range p.trees {
 		for _, n := range nodes {
 			if steps[i] += min(int(n.length), 1); n.form == call {
-				steps[i] = min(steps[i]+1+steps[n.index], MostSteps+1)
+				steps[i] = min(steps[i]+1+steps[n.index], mostSteps+1)
 			}
 		}
 	}
-	return steps[len(p.trees)-1] > MostSteps
+	return steps[len(p.trees)-1] > mostSteps
 }
 
 // expand leaves the value of a tree at a height of the stack. Its arguments lie below.

@@ -3,7 +3,7 @@ package block
 import (
 	"fmt"
 
-	"github.com/pounce-gp/pounce/codegen/jit"
+	"github.com/pounce-gp/pounce/codegen/internal/kernels"
 	"github.com/pounce-gp/pounce/codegen/vm"
 )
 
@@ -12,7 +12,7 @@ type Tape struct {
 	// Each step is a variant of a kernel, and then the Ref of each operand.
 	steps []int32
 	sums  []Ref
-	fused jit.Fused
+	fused kernels.Fused
 	// era is the machine's when the first step was added.
 	era uint64
 }
@@ -64,7 +64,7 @@ func (m *Machine[V]) Run(t *Tape, from, to int) {
 	if t.era != m.era && len(t.steps) > 0 {
 		panic("block: the tape is from another machine, or from before a reset")
 	}
-	t.steps = append(t.steps, jit.Stop)[:len(t.steps)]
+	t.steps = append(t.steps, kernels.Stop)[:len(t.steps)]
 	for ; from < to; from += Span {
 		row, end := from, min(from+Span, to)
 		if t.fused.Ready() && m.fused != nil {
@@ -79,7 +79,7 @@ func (m *Machine[V]) Run(t *Tape, from, to int) {
 	}
 }
 
-func (m *Machine[V]) area() jit.Area { return jit.AreaOf(m.places, m.scalars) }
+func (m *Machine[V]) area() kernels.Area { return kernels.AreaOf(m.places, m.scalars) }
 
 func (m *Machine[V]) runBlock(steps []int32, row, count int) {
 	for m.native != nil {
@@ -88,7 +88,7 @@ func (m *Machine[V]) runBlock(steps []int32, row, count int) {
 			return
 		}
 		k := m.variants[steps[0]]
-		if m.native.Compile(steps[0], k.Lanes, jit.Shape{Sums: k.Sums, Inputs: k.Inputs, Scalars: uint(steps[0] - k.firstVariant)}) != nil {
+		if m.native.Compile(steps[0], k.Lanes, kernels.Shape{Sums: k.Sums, Inputs: k.Inputs, Scalars: uint(steps[0] - k.firstVariant)}) != nil {
 			m.interpret(steps[:k.length], row, count)
 			steps = steps[k.length:]
 		}

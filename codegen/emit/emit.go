@@ -4,6 +4,8 @@
 // lazy primitive's own statements stand in place of its call, so a conditional
 // is an if statement; only one that passes a lazy argument on gets closures.
 // Equal subtrees of some size, in any of the programs, share one function.
+//
+// [Package] is for users. The rest serves plugins and Pounce's exports, and may change in any release.
 package emit
 
 import (

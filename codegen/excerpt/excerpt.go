@@ -5,6 +5,9 @@
 // package's worth of text: what the domain uses from outside the standard
 // library is copied in, and every float product is rounded. Whatever must be
 // filled in later stands between ⟦ and ⟧, as a [Verb] and its arguments.
+//
+// It is public only because generated code imports it. Users just pass a [Domain] on
+// to package emit, and the rest may change in any release.
 package excerpt
 
 import (

@@ -29,7 +29,7 @@ func (s *seating) calleeFor(step *lane.Func, words []lane.Value, team []int) lan
 func unprompted(step *lane.Func) map[int]bool {
 	agents, late := map[int]bool{}, make([]bool, len(step.Code))
 	for v, in := range step.Code {
-		operands := []lane.Value{in.A, in.B, in.C}[:in.Op.Operands()]
+		operands := in.Operands()
 		if in.Op == lane.List {
 			operands = step.List(lane.Value(v))
 		}

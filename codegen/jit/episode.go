@@ -67,7 +67,7 @@ func newEpisode(step *lane.Func, world []uint32) *episode {
 func operandsOf(f *lane.Func) []bool {
 	used := make([]bool, len(f.Code))
 	for _, in := range f.Code {
-		for _, operand := range []lane.Value{in.A, in.B, in.C}[:in.Op.Operands()] {
+		for _, operand := range in.Operands() {
 			used[operand] = true
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/pounce-gp/pounce/codegen/internal/expand"
 	"github.com/pounce-gp/pounce/codegen/internal/native"
 	"github.com/pounce-gp/pounce/codegen/internal/regalloc"
+	"github.com/pounce-gp/pounce/codegen/internal/room"
 	"github.com/pounce-gp/pounce/codegen/internal/x86"
 	"github.com/pounce-gp/pounce/codegen/lane"
 )
@@ -59,7 +60,7 @@ func (l *Listing) AddKernel(name string, f *lane.Func) { l.add(name, f, new(lane
 
 // add lists a function as the allocator compiles it.
 func (l *Listing) add(name string, f *lane.Func, module *lane.Module, lanes int) (*x86.Compiler, *regalloc.Links) {
-	links, compiler := regalloc.NewLinks(regalloc.NewConstants(lanes, poolVectors), module.Tables), x86.NewCompiler(lanes)
+	links, compiler := regalloc.NewLinks(regalloc.NewConstants(lanes, room.PoolVectors), module.Tables), x86.NewCompiler(lanes)
 	for i := range module.Loops {
 		links.Loops = append(links.Loops, regalloc.Callee{Entry: links.Constants.Splat(0), Params: f.Params, Results: len(module.Loops[i].Returned())})
 	}

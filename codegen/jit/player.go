@@ -5,11 +5,12 @@ import (
 
 	"github.com/pounce-gp/pounce/bytecode"
 	"github.com/pounce-gp/pounce/codegen/internal/native"
+	"github.com/pounce-gp/pounce/codegen/internal/room"
 	"github.com/pounce-gp/pounce/codegen/lane"
 )
 
 // A Player plays episodes in worlds of type W: [Player.Load] some worlds, and
-// then [Player.Play] programs in them.
+// then [Player.Play] programs in them. It belongs to one goroutine, and must be closed.
 type Player[W any] struct {
 	machine  *machine
 	programs *programs // made by the first Load
@@ -43,13 +44,13 @@ func NewPlayer[W any](module *lane.Module, grammar *bytecode.Grammar, team []int
 	if err != nil {
 		return nil, err
 	}
-	m.name("the world's step", 0, stepBytes)
-	m.name("programs", stepBytes, codeBytes)
+	m.Name("the world's step", 0, stepBytes)
+	m.Name("programs", stepBytes, room.CodeBytes)
 	return &Player[W]{machine: m, grammar: grammar, team: team}, nil
 }
 
 // Close frees the player's executable memory.
-func (p *Player[W]) Close() error { return p.machine.memory.Close() }
+func (p *Player[W]) Close() error { return p.machine.Close() }
 
 // Remember sets how many episodes may have a record. See [Outcome].
 func (p *Player[W]) Remember(episodes int) { p.ledger = ledger{limit: episodes} }

@@ -55,15 +55,15 @@ type knownText struct {
 func newPrograms(m *machine, grammar *bytecode.Grammar) *programs {
 	expander := expand.New(m.module, grammar)
 	return &programs{
-		machine: m, grammar: grammar, expander: expander, ring: m.compiler.NewRing(expander.Graph()),
+		machine: m, grammar: grammar, expander: expander, ring: m.Compiler.NewRing(expander.Graph()),
 		seed: maphash.MakeSeed(), texts: make([]byte, 0, 2*textLimit),
 	}
 }
 
 // forget discards the code of every program.
 func (p *programs) forget() {
-	p.machine.dropPrograms()
-	p.machine.memory.SkipTo(stepBytes)
+	p.machine.Drop()
+	p.machine.Memory.SkipTo(stepBytes)
 	p.forgetValues()
 	p.forgetTexts()
 	p.stale = false
@@ -71,7 +71,7 @@ func (p *programs) forget() {
 
 func (p *programs) forgetValues() {
 	p.byOutcome = p.byOutcome[:0]
-	p.ring.Reset(regalloc.Layout{Scratch: p.machine.module.State + p.machine.module.Senses}, &p.machine.links)
+	p.ring.Reset(regalloc.Layout{Scratch: p.machine.module.State + p.machine.module.Senses}, &p.machine.Links)
 }
 
 func (p *programs) forgetTexts() {
@@ -83,7 +83,7 @@ func (p *programs) forgetTexts() {
 
 // crowded reports whether it is time to forget.
 func (p *programs) crowded() bool {
-	return p.stale || p.machine.memory.Used()-max(p.machine.code, stepBytes) > codeLimit
+	return p.stale || p.machine.Memory.Used()-max(p.machine.KeptCode, stepBytes) > codeLimit
 }
 
 // field finds the code of each member of a program, which is valid until forget is called.
@@ -160,7 +160,7 @@ func (p *programs) add(graph *lane.Graph, results []lane.Value) (native.Entry, e
 	m := p.machine
 	if !p.careful {
 		if steps, slots, ok := p.ring.Plan(results); ok && slots <= m.module.State+m.module.Senses+nearSlots {
-			return m.place(m.compiler.CompileSteps(steps), slots)
+			return m.Place(m.Compiler.CompileSteps(steps), slots)
 		}
 	}
 	graph.Extract(&p.function, results, nil)

@@ -2,9 +2,7 @@ package jit
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/pounce-gp/pounce/codegen/internal/native"
 	"github.com/pounce-gp/pounce/codegen/lane"
@@ -30,7 +28,7 @@ func (s *stadium) vacate() {
 
 // build discards all programs, and compiles an episode for a team that has some seats.
 func (m *machine) build(e *episode, team []int, seats int) (*stadium, error) {
-	s := &seating{lane.NewGraph(m.module.Tables), seats, m.lanes / seats, m.results}
+	s := &seating{lane.NewGraph(m.module.Tables), seats, m.Lanes / seats, m.results}
 	var inner []lane.Func
 	for i := range m.module.Loops {
 		inner = append(inner, redirect(s.graph, &m.module.Loops[i], s))
@@ -47,7 +45,7 @@ func (m *machine) build(e *episode, team []int, seats int) (*stadium, error) {
 	read := loop.Params - loop.Carried
 	for i := range built.courts {
 		c := &built.courts[i]
-		c.lanes, c.callees = m.lanes, m.vectors(callees+i*each.callees, each.callees)
+		c.lanes, c.callees = m.Lanes, m.vectors(callees+i*each.callees, each.callees)
 		c.carried, c.read = m.vectors(params+i*loop.Carried, loop.Carried), m.vectors(params+abreast*loop.Carried+i*read, read)
 		for callee := range each.callees {
 			c.seat(callee, m.absent)
@@ -75,21 +73,4 @@ func (s *stadium) run(ctx context.Context, m *machine, courts, steps int) error 
 		}
 	}
 	return nil
-}
-
-// CheckSize returns an error if a module's step and loops are too large to be
-// compiled. On a machine that has no jit it cannot tell, and returns nil.
-func CheckSize(module *lane.Module) error {
-	m, unavailable := newMachine(module, lane.Width)
-	if unavailable != nil {
-		return nil //nolint:nilerr // that is no fault of the module
-	}
-	// No word of the world is taken for a setting, as none may be one.
-	e := newEpisode(&module.Step, make([]uint32, module.Step.Params*lane.Width))
-	e.unsettle(slices.Repeat([]uint32{1}, len(e.settled)), 1)
-	err := m.restart(slices.Max(module.Words))
-	if err == nil {
-		_, err = m.build(e, nil, 1)
-	}
-	return errors.Join(err, m.memory.Close())
 }

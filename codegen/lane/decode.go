@@ -32,7 +32,7 @@ func Encode(code []Instr) string {
 	return string(text)
 }
 
-// Decode reads what [Encode] wrote. It panics on anything else, which only a stale generated file can hold.
+// Decode reads what [Encode] wrote. It panics on anything else, which only a damaged generated file can hold.
 func Decode(text string) []Instr {
 	var code []Instr
 	for word := range strings.FieldsSeq(text) {

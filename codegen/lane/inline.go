@@ -125,8 +125,5 @@ func (g *Graph) Operands(out []Value, v Value) []Value {
 	if in.Op == List {
 		return append(out, g.Elements(v)...)
 	}
-	return append(out, []Value{in.A, in.B, in.C}[:in.Op.Operands()]...)
+	return append(out, in.Operands()...)
 }
-
-// TakesList reports whether B is a list, whose elements the op reads.
-func (op Op) TakesList() bool { return op-Pick <= Loop-Pick }

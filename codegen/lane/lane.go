@@ -9,6 +9,8 @@
 // [Op.Apply] and [Op.ApplyDouble] define each operation. A [Graph] only rewrites
 // in ways that keep every bit, and a back end must give the same bits as they
 // do. Nothing here knows an instruction set.
+//
+// It is public only because generated code imports it, and may change in any release.
 package lane
 
 // Width is the number of lanes in a [Vector]. A back end may run several vectors as one.
@@ -29,6 +31,9 @@ type Instr struct {
 	Op      Op
 	A, B, C Value
 }
+
+// Operands returns the fields that are values.
+func (in Instr) Operands() []Value { return []Value{in.A, in.B, in.C}[:in.Op.Operands()] }
 
 // A Func is straight-line code in which every value is defined before its use.
 type Func struct {
@@ -56,6 +61,19 @@ func (f *Func) Returned() []Value {
 		return f.Results[f.Carried : len(f.Results)-1]
 	}
 	return f.Results
+}
+
+// Operations counts the instructions that compute something. A nil function has none.
+func (f *Func) Operations() (count int) {
+	if f == nil {
+		return 0
+	}
+	for _, in := range f.Code {
+		if in.Op.Operands() > 0 && in.Op != Result && in.Op != Call {
+			count++
+		}
+	}
+	return count
 }
 
 // A Module is a whole domain in lanes.

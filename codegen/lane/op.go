@@ -111,6 +111,9 @@ var operands = func() (count [256]uint8) {
 // Operands returns how many of an instruction's fields are values.
 func (op Op) Operands() int { return int(operands[op]) }
 
+// TakesList reports whether B is a list, whose elements the op reads.
+func (op Op) TakesList() bool { return op-Pick <= Loop-Pick }
+
 // Commutes reports whether A and B can be swapped.
 func (op Op) Commutes() bool { return op >= Add && op <= FEqual }
 

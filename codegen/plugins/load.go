@@ -6,9 +6,9 @@ import (
 	"plugin"
 	"reflect"
 	"sync"
-	"unsafe"
 
 	"github.com/pounce-gp/pounce/codegen/emit"
+	"github.com/pounce-gp/pounce/codegen/internal/native"
 	"github.com/pounce-gp/pounce/codegen/vm"
 )
 
@@ -61,68 +61,15 @@ func open(path string, job *vm.Job) (playFunc, error) {
 	if err := errors.Join(playErr, layoutErr); err != nil {
 		return nil, err
 	}
-	layout, matched := layoutSymbol.(func() []any)(), map[[2]reflect.Type]bool{}
-	if !sameLayout(reflect.TypeOf(layout[0]).Elem(), job.World, matched) {
-		return nil, errStale
-	}
+	layout := layoutSymbol.(func() []any)()
 	for i, variable := range job.Source.Variables {
-		pointer := reflect.ValueOf(layout[1+i]).Elem()
-		if !sameLayout(pointer.Type(), variable.Address.Type(), matched) {
+		if !native.Share(layout[1+i], variable.Address) {
 			return nil, errStale
 		}
-		pointer.Set(reflect.NewAt(pointer.Type().Elem(), variable.Address.UnsafePointer()))
 	}
-	play := playSymbol.(func(int, unsafe.Pointer, int) (float64, bool, int64))
-	return func(program int, world reflect.Value, steps int) (float64, bool, int64) {
-		return play(program, world.UnsafePointer(), steps)
-	}, nil
-}
-
-// sameLayout reports whether the memory of one type can be used as the other's.
-func sameLayout(a, b reflect.Type, matched map[[2]reflect.Type]bool) bool {
-	if a == b || matched[[2]reflect.Type{a, b}] {
-		return true
+	play, ok := native.Player(playSymbol, reflect.TypeOf(layout[0]).Elem(), job.World)
+	if !ok {
+		return nil, errStale
 	}
-	if matched[[2]reflect.Type{a, b}] = true; a.Kind() != b.Kind() || a.Size() != b.Size() {
-		return false
-	}
-	partsOfA, partsOfB := partsOf(a), partsOf(b)
-	same := len(partsOfA) == len(partsOfB)
-	for i := 0; same && i < len(partsOfA); i++ {
-		same = partsOfA[i].Name == partsOfB[i].Name && sameLayout(partsOfA[i].Type, partsOfB[i].Type, matched)
-	}
-	return same
-}
-
-// partsOf returns the types that a type is made of, with the names of those that are fields or methods.
-func partsOf(t reflect.Type) (parts []reflect.StructField) {
-	add := func(name string, part reflect.Type) {
-		parts = append(parts, reflect.StructField{Name: name, Type: part})
-	}
-	switch t.Kind() {
-	case reflect.Map:
-		add("", t.Key())
-		add("", t.Elem())
-	case reflect.Array, reflect.Chan, reflect.Pointer, reflect.Slice:
-		add("", t.Elem())
-	case reflect.Struct:
-		for field := range t.Fields() {
-			if field.Anonymous { // the copy of an embedded type may have another name
-				field.Name = ""
-			}
-			add(field.Name, field.Type)
-		}
-	case reflect.Interface:
-		for method := range t.Methods() {
-			add(method.Name, method.Type)
-		}
-	case reflect.Func:
-		for in := range t.Ins() {
-			add("in", in)
-		}
-		for out := range t.Outs() {
-			add("out", out)
-		}
-	}
-	return parts
+	return play, nil
 }

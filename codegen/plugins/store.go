@@ -19,8 +19,9 @@ import (
 type store string
 
 const (
-	workPrefix = "work-"
-	extension  = ".so"
+	// Only what has one of these marks is ever removed, since the folder may be one with other files.
+	workPrefix = "pounce-work-"
+	extension  = ".pounce.so"
 	// abandonedAfter is the age at which a build's folder is taken to belong to no live process.
 	abandonedAfter = time.Hour
 )

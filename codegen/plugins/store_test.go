@@ -57,6 +57,18 @@ func TestStoreDropsTheLeastRecentlyUsed(t *testing.T) {
 	}
 }
 
+func TestStoreLeavesOtherFilesAlone(t *testing.T) {
+	s, longAgo := newStore(t), time.Now().Add(-2*abandonedAfter)
+	for _, name := range []string{"mine.so", "work-notes"} {
+		path := filepath.Join(string(s), name)
+		must(t, os.WriteFile(path, make([]byte, 100), 0o600))
+		must(t, os.Chtimes(path, longAgo, longAgo))
+	}
+	if put(t, s, "key", 0); len(s.list()) != 3 {
+		t.Errorf("%d files are left of 3", len(s.list()))
+	}
+}
+
 func TestStoreIgnoresWhatItCannotTrust(t *testing.T) {
 	for name, spoil := range map[string]func(path string) error{
 		"cut short":          func(path string) error { return os.Truncate(path, 5) },

@@ -1,5 +1,7 @@
 // Package private gives folders in which it is safe to keep code that will be
 // run: no other user can write to one, or put another in its place.
+//
+// It serves Pounce's own caches, and may change in any release.
 package private
 
 import (

@@ -4,9 +4,13 @@
 // from the domain's own code which tests are decided and which branches are
 // equal. The result has the same value, side effects, random draws and panics
 // as the program, which itself is left as it was bred.
+//
+// It serves the engine, and may change in any release.
 package simplify
 
 import (
+	"strconv"
+
 	"github.com/pounce-gp/pounce/bytecode"
 	"github.com/pounce-gp/pounce/codegen/internal/expand"
 	"github.com/pounce-gp/pounce/codegen/lane"
@@ -31,7 +35,7 @@ type Simplifier struct {
 // New returns a simplifier, or nil if the module is nil or may not be the
 // domain's Go to the bit. A nil Simplifier leaves programs as they are.
 func New(module *lane.Module, grammar *bytecode.Grammar) *Simplifier {
-	if module == nil || module.Unrounded != "" {
+	if module == nil || module.Unrounded != "" || strconv.IntSize < 64 { // lanes take an int for two words
 		return nil
 	}
 	return &Simplifier{

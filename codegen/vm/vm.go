@@ -6,6 +6,9 @@
 // senses and the arguments of ADFs are simply registers, so only functions cost
 // a dispatch, and a conditional is a jump. A branch is threaded when it is first
 // taken, since most of an evolved program never runs.
+//
+// Users need only [TableOf], and to pass on a [Functions] or a [Compiler]. The rest
+// serves generated code and the engine, and may change in any release.
 package vm
 
 import "github.com/pounce-gp/pounce/bytecode"

@@ -66,7 +66,7 @@ func (l *lifter) checkKernel(f *lane.Func, k source.Kernel) {
 		if in.Op > lane.Param && !in.Op.Arithmetic() {
 			l.refuse(k.Func.Name() + " indexes an array by a value of the row, or loops without a constant bound; use a switch, or a constant bound")
 		}
-		for _, operand := range []lane.Value{in.A, in.B, in.C}[:in.Op.Operands()] {
+		for _, operand := range in.Operands() {
 			uses[operand]++
 		}
 	}

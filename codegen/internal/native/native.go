@@ -1,4 +1,4 @@
-// Package native holds executable memory, the way into it, and all use of unsafe.
+// Package native holds executable memory, the way into it, and all of codegen's use of unsafe.
 //
 // No page is ever writable and executable at one address: code is written
 // through one mapping and runs from a second mapping of the same memory.

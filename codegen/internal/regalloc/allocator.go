@@ -178,7 +178,7 @@ const fewCandidates = 3
 // is compiled once and runs often, is worth the time.
 func (a *Allocator) idlest(candidates uint32) uint32 {
 	for _, in := range a.f.Code[a.done+1:] {
-		for _, operand := range []lane.Value{in.A, in.B, in.C}[:in.Op.Operands()] {
+		for _, operand := range in.Operands() {
 			if bits.OnesCount32(candidates) <= fewCandidates {
 				return candidates
 			}

@@ -1,10 +1,14 @@
-package jit
+// Package kernels runs the tapes of package block as machine code: each step by a
+// kernel that jumps to the next, or all of them fused into one loop. It gives the bits
+// of the kernels' Go. It checks no operand, so its caller must.
+package kernels
 
 import (
 	"math"
 	"slices"
 
 	"github.com/pounce-gp/pounce/codegen/internal/native"
+	"github.com/pounce-gp/pounce/codegen/internal/room"
 	"github.com/pounce-gp/pounce/codegen/internal/x86"
 	"github.com/pounce-gp/pounce/codegen/lane"
 	"github.com/pounce-gp/pounce/codegen/vm"
@@ -15,7 +19,7 @@ const (
 	// Stop follows the last step of a tape.
 	Stop = iota
 	fusedVariant
-	// FirstVariant is the lowest that [Kernels.Compile] takes.
+	// FirstVariant is the lowest that [Runner.Compile] takes.
 	FirstVariant
 	// MostVariants is one more than the highest.
 	MostVariants = 1 << 13
@@ -50,10 +54,9 @@ func AreaOf[V any](places []Place, scalars []V) Area {
 	return Area{native.Address(places), native.Address(scalars)}
 }
 
-// Kernels runs tapes of steps as machine code. It checks no operand: package
-// block does.
-type Kernels struct {
-	machine     *machine
+// A Runner holds the code of kernels. It belongs to one goroutine, and must be closed.
+type Runner struct {
+	room        room.Room
 	header      []uintptr
 	start, stop native.Entry
 
@@ -65,20 +68,19 @@ type Kernels struct {
 // rowMasks is a word of ones for each of the most rows, and then zeros.
 var rowMasks = append(slices.Repeat([]uint32{math.MaxUint32}, MostRows), make([]uint32, vm.Accumulators)...)
 
-// NewKernels returns room for kernels, or says why the jit cannot serve.
-func NewKernels() (*Kernels, error) {
-	m, err := newMachine(new(lane.Module), native.Lanes())
+// New returns a runner that has compiled nothing yet, or says why the jit cannot serve.
+func New() (*Runner, error) {
+	r, err := room.New(native.Lanes())
 	if err != nil {
 		return nil, err
 	}
-	m.name("kernels", 0, codeBytes)
-	k := &Kernels{machine: m, header: native.Addresses(m.frame)}
-	k.main.parts, k.tail.parts, k.tail.masked = vm.Accumulators/m.lanes, vm.Accumulators/m.lanes, true
-	k.kernel.TailVectors, k.kernel.Slots = k.tail.parts, headerSlots
-	m.links.Constants = m.constants
-	k.start, _ = m.memory.Add(m.compiler.Start())
-	k.stop, _ = m.memory.Add(m.compiler.Stop())
-	m.code = m.memory.Used()
+	r.Name("kernels", 0, room.CodeBytes)
+	parts := vm.Accumulators / r.Lanes
+	k := &Runner{room: r, header: native.Addresses(r.Frame), main: weaver{parts: parts}, tail: weaver{parts: parts, masked: true}}
+	k.kernel.TailVectors, k.kernel.Slots = parts, headerSlots
+	k.start, _ = r.Memory.Add(r.Compiler.Start())
+	k.stop, _ = r.Memory.Add(r.Compiler.Stop())
+	k.room.Keep()
 	for variant := range MostVariants {
 		k.header[x86.EntriesAt+variant] = uintptr(k.stop)
 	}
@@ -86,11 +88,11 @@ func NewKernels() (*Kernels, error) {
 }
 
 // Close frees the executable memory.
-func (k *Kernels) Close() error { return k.machine.memory.Close() }
+func (k *Runner) Close() error { return k.room.Close() }
 
 // Run applies steps to some rows. [Stop] must lie just past their end. It
 // returns how many words it got through before a variant without code.
-func (k *Kernels) Run(steps []int32, area Area, row, rows int) int {
+func (k *Runner) Run(steps []int32, area Area, row, rows int) int {
 	header := k.header[:x86.EntriesAt]
 	header[x86.PlacesAt], header[x86.ScalarsAt], header[x86.OffsetAt] = area.places, area.scalars, uintptr(row*wordBytes)
 	header[x86.WholeAt], header[x86.AllAt] = uintptr(k.whole(rows)*wordBytes), uintptr(rows*wordBytes)
@@ -98,12 +100,12 @@ func (k *Kernels) Run(steps []int32, area Area, row, rows int) int {
 	if len(steps) == 0 {
 		return 0
 	}
-	native.RunTape(k.start, k.machine.frame, k.machine.constants.Words, steps)
+	native.RunTape(k.start, k.room.Frame, k.room.Constants.Words, steps)
 	return int(header[x86.StoppedAt]-native.Address(steps)) / wordBytes
 }
 
 // whole returns how many of some rows a main loop takes.
-func (k *Kernels) whole(rows int) int { return rows &^ (interleaved*k.machine.lanes - 1) }
+func (k *Runner) whole(rows int) int { return rows &^ (interleaved*k.room.Lanes - 1) }
 
 // A Shape describes a variant. Scalars has a bit for each input.
 type Shape struct {
@@ -111,8 +113,8 @@ type Shape struct {
 	Scalars      uint
 }
 
-// Compile makes the code of a variant from a kernel's lanes. It can fail with [ErrTooLarge].
-func (k *Kernels) Compile(variant int32, f *lane.Func, shape Shape) error {
+// Compile makes the code of a variant from a kernel's lanes. It can fail with [room.ErrTooLarge].
+func (k *Runner) Compile(variant int32, f *lane.Func, shape Shape) error {
 	operands := k.kernel.Operands[:0]
 	next := func(kind x86.Operand) Operand {
 		operands = append(operands, kind)
@@ -140,10 +142,10 @@ func (k *Kernels) Compile(variant int32, f *lane.Func, shape Shape) error {
 	return err
 }
 
-func (k *Kernels) add(f *lane.Func, vectors int) (native.Entry, error) {
+func (k *Runner) add(f *lane.Func, vectors int) (native.Entry, error) {
 	k.kernel.Vectors = vectors
 	k.kernel.Main, k.kernel.MainLayout = k.main.weave(f, k.from, k.to, len(k.kernel.Operands), vectors)
-	return k.machine.place(k.machine.compiler.CompileKernel(&k.kernel, &k.machine.links))
+	return k.room.Place(k.room.Compiler.CompileKernel(&k.kernel, &k.room.Links))
 }
 
 // An Operand is where a parameter of a kernel comes from, or where a result goes.
@@ -161,50 +163,3 @@ func ScalarAt(word int32) Operand { return Operand{x86.Scalar, word, 0} }
 
 // SumAt is like [RowsAt] for one of the sums in a place.
 func SumAt(word int32, sum int) Operand { return Operand{x86.Sums, word, sum} }
-
-// A Fused is a whole tape as one kernel. The zero value is none.
-type Fused struct {
-	entry native.Entry
-	step  []int32
-}
-
-// Ready reports whether there is code.
-func (f *Fused) Ready() bool { return f.entry != 0 }
-
-// Reset forgets the code.
-func (f *Fused) Reset() { f.entry = 0 }
-
-// Fuse compiles a function into fused, which is not ready if there is no room.
-// Kernels that fuse must not also [Kernels.Compile].
-func (k *Kernels) Fuse(fused *Fused, f *lane.Func, from, to []Operand) {
-	fused.step, k.kernel.Operands, k.kernel.Tail = append(fused.step[:0], fusedVariant), k.kernel.Operands[:0], nil
-	number := func(numbered, operands []Operand) []Operand {
-		for _, o := range operands {
-			i := slices.Index(fused.step[1:], o.word)
-			if i < 0 {
-				i, fused.step, k.kernel.Operands = len(fused.step)-1, append(fused.step, o.word), append(k.kernel.Operands, o.kind)
-			}
-			numbered = append(numbered, Operand{o.kind, int32(i), o.sum})
-		}
-		return numbered
-	}
-	k.from, k.to = number(k.from[:0], from), number(k.to[:0], to)
-	fused.step = append(fused.step, Stop)
-	// A whole program has work enough to overlap, and AVX2's 16 registers hold it only twice.
-	fused.entry, _ = k.add(f, interleaved/k.main.parts)
-}
-
-// RunFused applies fused code to as many of some rows as its loop takes, and returns how many.
-func (k *Kernels) RunFused(fused *Fused, area Area, row, rows int) int {
-	k.header[x86.EntriesAt+fusedVariant] = uintptr(fused.entry)
-	k.Run(fused.step, area, row, k.whole(rows))
-	return k.whole(rows)
-}
-
-// Recycle says that no fused code will be run again. Its room is taken back only
-// now and then, because a CPU is slow to overwrite code that it has just run.
-func (k *Kernels) Recycle() {
-	if m := k.machine; m.memory.Used() > codeBytes/8 || m.constants.Len() > poolVectors/2 {
-		m.dropPrograms()
-	}
-}

@@ -1,4 +1,4 @@
-package jit
+package kernels
 
 import (
 	"slices"
@@ -19,19 +19,36 @@ type weaver struct {
 	copies [][interleaved]lane.Value
 }
 
+func takesSum(in lane.Instr, from []Operand) bool {
+	return in.Op == lane.Param && from[in.A].kind == x86.Sums
+}
+
+// canWeave reports whether each new sum is at most one instruction from the old. The lifter
+// sees to that in a kernel, but where several are joined, s - (x + 1) folds to s - x - 1.
+func canWeave(f *lane.Func, from, to []Operand) bool {
+	isSum := func(v lane.Value) bool { return takesSum(f.Code[v], from) }
+	for n, result := range f.Results {
+		if to[n].kind == x86.Sums && !isSum(result) && !slices.ContainsFunc(f.Code[result].Operands(), isSum) {
+			return false
+		}
+	}
+	return true
+}
+
 // weave numbers the operands as in the step.
 func (w *weaver) weave(f *lane.Func, from, to []Operand, operands, vectors int) (*lane.Func, regalloc.Layout) {
 	w.woven = lane.Func{Code: w.woven.Code[:0], Results: w.woven.Results[:0]}
 	w.layout = regalloc.Layout{Scratch: headerSlots + operands, From: w.layout.From[:0], To: w.layout.To[:0]}
 	w.copies = slices.Grow(w.copies[:0], len(f.Code))[:len(f.Code)]
-	isSum := func(v lane.Value) bool { return f.Code[v].Op == lane.Param && from[f.Code[v].A].kind == x86.Sums }
+	isSum := func(v lane.Value) bool { return takesSum(f.Code[v], from) }
 	for v, in := range f.Code {
 		copies := &w.copies[v]
 		for i := range vectors {
 			switch {
-			case i > 0 && (in.Op == lane.Const || in.Op == lane.Param && from[in.A].kind == x86.Scalar),
-				i >= w.parts && isSum(lane.Value(v)):
+			case i > 0 && (in.Op == lane.Const || in.Op == lane.Param && from[in.A].kind == x86.Scalar):
 				copies[i] = copies[0]
+			case i >= w.parts && isSum(lane.Value(v)):
+				copies[i] = copies[i-w.parts]
 			case in.Op == lane.Const:
 				copies[i] = w.emit(in)
 			case in.Op == lane.Param:
