@@ -89,6 +89,7 @@ func TestRefusals(t *testing.T) {
 		},
 		"agent's number": {step("\nrun(int(w.A.N), &w.A) // here"), "agent's number"},
 		"huge variable":  {primitive("var big [1 << 30]int32 // here\nreturn big[3]"), "more than 16384 words"},
+		"many writes":    {primitive("var big [4096]int32\nfor i := range int32(64) { for j := range int32(8) { big[a.N+8*i+j] = a.M+i } } // here\nreturn big[3]"), "too many vector instructions"},
 		"blank field":    {"type T struct{ X, _ int32 }\n" + primitive("if (T{1, a.N}) == (T{1, 2}) { return 1 } // here\nreturn 0"), "blank field"},
 		"string type":    {"//pounce:primitive\nfunc Word() string { return `` } // here\n", "more than numbers"},
 
@@ -169,6 +170,7 @@ func TestTheSummaryNamesTheBackEnds(t *testing.T) {
 	}
 	if len(domaintest.Backends()) > 1 {
 		summaries[large] = "runs on the vm and plugins\nnot on the jit: small.go:4:17: the step, with all that it calls, is too large"
+		summaries[step("run(1<<30, &w.A)")] = "too large for the jit"
 	}
 	for source, want := range summaries {
 		result, _, err := generate(t, newModule(t), source)

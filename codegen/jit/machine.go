@@ -62,6 +62,9 @@ func absentAgent(results int) *lane.Func {
 
 // link discards all programs, and gives the code that follows some callees and loops.
 func (m *machine) link(loops []lane.Func, callees int) error {
+	if callees > room.FrameSlots {
+		return ErrTooLarge
+	}
 	m.Drop()
 	m.Links.Calls, m.Links.Loops = nil, nil
 	for range callees {

@@ -13,6 +13,8 @@ const (
 	deepestCall = 64
 	// mostWork bounds the instructions run for a whole domain.
 	mostWork = 5_000_000
+	// mostValues bounds the lane instructions that they come to, at several times what the jit can hold.
+	mostValues = 1 << 21
 )
 
 // An activation is one inlined call of a function.
@@ -139,6 +141,8 @@ func (a *activation) block(b *ssa.BasicBlock, p path, waiting arrivals) (skipped
 		}
 		if a.work++; a.work > mostWork {
 			a.refuse("the code is too large once its calls are inlined; bound its outer loops by a variable, so that they are not unrolled")
+		} else if a.graph.Len() > mostValues {
+			a.refuse("the code comes to too many vector instructions; make its arrays smaller, or write to them in fewer places")
 		}
 		a.instruction(in, p)
 	}

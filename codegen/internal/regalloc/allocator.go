@@ -171,13 +171,17 @@ func (a *Allocator) victim() Place {
 	return Place(best & 31)
 }
 
-// fewCandidates is how many registers idlest leaves, so that one may be clean.
-const fewCandidates = 3
+const (
+	// fewCandidates is how many registers idlest leaves, so that one may be clean.
+	fewCandidates = 3
+	// lookAhead is the most instructions that it reads, or a long step would take the square of its length.
+	lookAhead = 2048
+)
 
 // idlest looks ahead for the registers that are needed last. Only a loop, which
 // is compiled once and runs often, is worth the time.
 func (a *Allocator) idlest(candidates uint32) uint32 {
-	for _, in := range a.f.Code[a.done+1:] {
+	for _, in := range a.f.Code[a.done+1 : min(int(a.done)+1+lookAhead, len(a.f.Code))] {
 		for _, operand := range in.Operands() {
 			if bits.OnesCount32(candidates) <= fewCandidates {
 				return candidates
