@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/pounce-gp/pounce/domains"
 	"github.com/pounce-gp/pounce/domains/ant"
 	"github.com/pounce-gp/pounce/domains/boolean"
 	"github.com/pounce-gp/pounce/domains/internal/plugintest"
@@ -37,6 +38,16 @@ func TestTablesExport(t *testing.T) {
 		main := `package main; import ("alone/evolved"; "fmt"); func main() { fmt.Print(evolved.Decide(` + c.inputs + `)) }`
 		if got := string(plugintest.Export(t, e, program, main, "")); got != c.want {
 			t.Errorf("%s: the export of %s gives %s, want %s", c.experiment, c.program, got, c.want)
+		}
+	}
+}
+
+// Such a product would keep a domain off plugins on arm64, or change its bits.
+func TestNoProductCanBeFused(t *testing.T) {
+	for _, e := range domains.Experiments() {
+		source, err := e.Source()
+		if domaintest.Must(t, err); source.Unrounded != "" {
+			t.Errorf("%s has the product at %s", e.Name, source.Unrounded)
 		}
 	}
 }
