@@ -47,9 +47,9 @@ func TestAnEditWithoutPounceGenIsCaught(t *testing.T) {
 	edit := strings.NewReplacer("// A Cart is", "\n// The Cart is", "Generations = 10", "Generations = 5", "return a - b", "return b - a")
 	writeFile(t, filepath.Join(dir, "main.go"), edit.Replace(example))
 	writeFile(t, filepath.Join(dir, "main_test.go"), `package main
-		import ("testing"; "github.com/pounce-gp/pounce/engine"; "github.com/pounce-gp/pounce/codegen/vm")
+		import ("testing"; "github.com/pounce-gp/pounce/engine")
 		func TestRuns(t *testing.T) {
-			_, err := vm.DomainOf[World]()
+			_, err := engine.Run(t.Context(), Experiments()[0])
 			t.Error("at once:", err)
 			// As if the function were in another package: the VM calls it, and the jit has a copy of the old one.
 			pounceStale = func() error { return nil }
