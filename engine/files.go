@@ -21,20 +21,34 @@ const (
 // byteOrderMark is what some editors put at the start of a file.
 const byteOrderMark = "\ufeff"
 
+// splitLines ends a line at LF, CRLF or CR. Unlike [bufio.ScanLines], it does not
+// search a long line from its start after every read.
+func splitLines() bufio.SplitFunc {
+	searched := 0
+	return func(data []byte, atEOF bool) (int, []byte, error) {
+		end := len(data)
+		if at := bytes.IndexAny(data[searched:], "\r\n"); at >= 0 {
+			end = searched + at
+		}
+		// The last byte may be the first half of a CRLF.
+		if len(data) == 0 || !atEOF && (end == len(data) || string(data[end:]) == "\r") {
+			searched = end
+			return 0, nil, nil
+		}
+		next := min(end+1, len(data))
+		if searched = 0; bytes.HasPrefix(data[end:], []byte("\r\n")) {
+			next++
+		}
+		return next, data[:end], nil
+	}
+}
+
 // eachLine calls a function with every line that is neither blank nor a # comment.
 func eachLine(r io.Reader, do func(number int, line string) error) error {
 	limited := &io.LimitedReader{R: r, N: longestFile + 1}
-	lines, searched := bufio.NewScanner(limited), 0
+	lines := bufio.NewScanner(limited)
 	lines.Buffer(nil, longestLine)
-	// ScanLines alone would search a long line from its start after every read.
-	lines.Split(func(data []byte, atEOF bool) (int, []byte, error) {
-		if !atEOF && bytes.IndexByte(data[searched:], '\n') < 0 {
-			searched = len(data)
-			return 0, nil, nil
-		}
-		searched = 0
-		return bufio.ScanLines(data, atEOF)
-	})
+	lines.Split(splitLines())
 	number := 1
 	for ; lines.Scan() && limited.N > 0; number++ {
 		line := bytes.TrimPrefix(lines.Bytes(), []byte(byteOrderMark))

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/iotest"
 	"testing/synctest"
 	"time"
 
@@ -217,6 +218,20 @@ func TestEndlessInputIsRefused(t *testing.T) {
 	} {
 		if _, err := e.ReadPrograms(endless(page)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
+func TestLinesEndAsAnyEditorEndsThem(t *testing.T) {
+	e, _ := recorded(indifferent)
+	for _, end := range []string{"\n", "\r\n", "\r"} {
+		text := strings.ReplaceAll("# two\na\n\n(f a b)\n", "\n", end)
+		// A byte at a time, so that reads part each CR from its LF.
+		if programs, err := e.ReadPrograms(iotest.OneByteReader(strings.NewReader(text))); err != nil || len(programs) != 2 {
+			t.Errorf("%q gives %v and %v", text, programs, err)
+		}
+		if _, err := e.ReadPrograms(iotest.OneByteReader(strings.NewReader(text + "e"))); err == nil || !strings.HasPrefix(err.Error(), "line 5:") {
+			t.Errorf("%q gives the error %v, want one on line 5", text+"e", err)
 		}
 	}
 }
