@@ -27,7 +27,10 @@ type phaseRule struct {
 // phaseRules is in the order of the report. The first that matches a frame wins.
 var phaseRules = []phaseRule{
 	{name: "creating", functions: []string{").Create", ").create"}},
-	{name: "selecting", files: []string{"engine/selection.go", "engine/tournament.go", "engine/nsga.go", "engine/lexicase.go", "engine/radix.go"}},
+	{name: "selecting", files: []string{
+		"engine/selection.go", "engine/tournament.go", "engine/nsga.go", "engine/lexicase.go",
+		"engine/internal/lexicase/", "engine/internal/pareto/", "engine/internal/radix/",
+	}},
 	{name: "breeding", files: []string{"engine/breed.go", "engine/generational.go", "engine/steady.go"}},
 	{name: "tuning constants", functions: []string{").Improve"}},
 	{name: "simplifying", files: []string{"codegen/internal/expand/", "codegen/simplify/"}},
@@ -35,18 +38,19 @@ var phaseRules = []phaseRule{
 		name: "compiling", functions: []string{"jit.(*programs).compile", "jit.(*programs).add", "jit.(*machine).build"},
 		files: []string{
 			"codegen/internal/regalloc/", "codegen/internal/x86/", "codegen/jit/tailor.go", "codegen/vm/linker.go",
-			"codegen/block/plan.go", "codegen/block/fuse.go", "codegen/emit/", "codegen/plugins/",
+			"codegen/block/plan.go", "codegen/block/fuse.go", "codegen/internal/kernels/weave.go",
+			"codegen/emit/", "codegen/plugins/",
 		},
 	},
 	{name: machineCode, functions: []string{machineCode, "native.enter"}},
 	{name: "programs on the VM", functions: []string{"pounceMachine).execute", "pounceMachine).run"}},
 	{name: "the world's step on the VM", functions: []string{"pounceMachine).enter", "pounceMachine).Play"}},
 	{name: "plugins", functions: []string{"PouncePlay"}},
-	{name: "cache", files: []string{"codegen/jit/programs.go", "codegen/jit/ledger.go", "engine/scorecache.go", "bytecode/dag/", "codegen/block/cache.go"}},
+	{name: "cache", files: []string{"codegen/jit/programs.go", "codegen/jit/ledger.go", "engine/internal/scorecache/", "bytecode/dag/", "codegen/block/cache.go"}},
 	{name: "cases and scores", files: []string{"engine/play", "engine/tally.go", "engine/sample.go", "codegen/block/"}},
-	{name: "statistics", files: []string{"engine/worker.go", "engine/front.go", "engine/generation.go"}},
-	{name: "checkpoints and history", functions: []string{"compress/zstd"}, files: []string{"engine/save.go", "engine/history", "cmd/internal/runfolder/"}},
-	{name: "waiting for workers", files: []string{"engine/gang.go"}},
+	{name: "statistics", files: []string{"engine/worker.go", "engine/digest.go", "engine/front.go", "engine/generation.go"}},
+	{name: "checkpoints and history", functions: []string{"compress/zstd"}, files: []string{"engine/save.go", "engine/births.go", "engine/history/", "cmd/internal/runfolder/"}},
+	{name: "waiting for workers", files: []string{"engine/internal/gang/"}},
 	{name: "garbage collection", functions: []string{"runtime.gcBgMarkWorker", "runtime.bgsweep", "runtime.gcAssistAlloc"}},
 	{name: "other"},
 }
