@@ -16,12 +16,12 @@ func (g *generator) domain(notLifted error) {
 		field("HasFitness", jen.Lit(g.HasFitness)),
 		field("NewMachine", jen.Func().Params().Qual(vmPkg, "Machine").Types(world).Block(jen.Return(jen.New(jen.Id(machineType))))),
 		field("Source", jen.Id(excerptFunc)),
-		field("Stale", jen.Id(staleVar).Call()),
+		field("Stale", jen.Id(staleFunc).Call()),
 	}
 	if notLifted != nil {
 		fields = append(fields, field("NotLifted", jen.Lit(notLifted.Error())))
 	} else {
-		fields = append(fields, field("Lanes", jen.Id(lanesVar).Call()))
+		fields = append(fields, field("Lanes", jen.Id(lanesFunc).Call()))
 	}
 	g.file.Comment("PounceDomain returns the package's primitives and back ends.")
 	g.file.Func().Params(jen.Op("*").Add(world)).Id("PounceDomain").Params().Op("*").Qual(vmPkg, "Domain").Types(world).Block(

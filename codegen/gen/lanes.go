@@ -6,7 +6,7 @@ import (
 	"github.com/pounce-gp/pounce/codegen/lane"
 )
 
-const lanesVar = "pounceLanes"
+const lanesFunc = "pounceLanes"
 
 // lanes writes a module that is decoded on first use, and so costs nothing when a program starts.
 func (g *generator) lanes(m *lane.Module) {
@@ -31,7 +31,15 @@ func (g *generator) lanes(m *lane.Module) {
 		field("Step", jen.Qual(lanePkg, "Func").Add(function(&m.Step))),
 		field("Unrounded", jen.Lit(m.Unrounded)),
 	}))
-	g.file.Var().Id(lanesVar).Op("=").Qual("sync", "OnceValue").Call(jen.Func().Params().Op("*").Qual(lanePkg, "Module").Block(jen.Return(module)))
+	g.once(lanesFunc, jen.Op("*").Qual(lanePkg, "Module"), module)
+}
+
+// once writes a function that computes a value when it is first called.
+func (g *generator) once(name string, result, value jen.Code) {
+	g.file.Line().Var().Id(name+"Once").Qual(vmPkg, "Once").Types(result).Line()
+	g.file.Func().Id(name).Params().Add(result).Block(
+		jen.Return(jen.Id(name + "Once").Dot("Get").Call(jen.Func().Params().Add(result).Block(jen.Return(value)))),
+	).Line()
 }
 
 func function(f *lane.Func) *jen.Statement {

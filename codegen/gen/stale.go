@@ -17,7 +17,7 @@ import (
 
 // This file writes what tells that the generated code is no longer right.
 
-const staleVar = "pounceStale"
+const staleFunc = "pounceStale"
 
 // formatName is that of [vm.IfUndefinedRunPounceGen1].
 const formatName = "IfUndefinedRunPounceGen1"
@@ -37,20 +37,19 @@ func (g *generator) originals(copied []ast.Node) error {
 		if g.IsGenerated(declaration.Pos()) || !g.canEmbed(path) {
 			continue
 		}
-		lines, err := g.Lines(declaration)
+		text, err := g.Splice(declaration, declaration.Pos(), declaration.End(), func(ast.Node) (string, bool) { return "", false })
 		if err != nil {
 			return err
 		}
-		o := vm.OriginalOf(lines)
-		originals = append(originals, jen.Values(field("FirstLine", jen.Lit(o.FirstLine)), field("Bytes", jen.Lit(o.Bytes)), field("Sum", jen.Id(fmt.Sprintf("%#08x", o.Sum)))))
+		o := vm.OriginalOf(text)
+		originals = append(originals, jen.Values(field("FirstLine", jen.Lit(o.FirstLine)), field("Tokens", jen.Lit(o.Tokens)), field("Sum", jen.Id(fmt.Sprintf("%#016x", o.Sum)))))
 		files[fmt.Sprintf("%q", filepath.Base(path))] = true
 	}
 	if len(files) > 0 {
 		g.file.Comment("//go:embed " + strings.Join(slices.Sorted(maps.Keys(files)), " "))
 	}
 	g.file.Var().Id("pounceFiles").Qual("embed", "FS").Line()
-	g.file.Var().Id(staleVar).Op("=").Qual("sync", "OnceValue").Call(jen.Func().Params().Error().Block(
-		jen.Return(jen.Qual(vmPkg, "CheckOriginals").Call(jen.Id("pounceFiles"), jen.Index().Qual(vmPkg, "Original").Add(multiline(originals)))))).Line()
+	g.once(staleFunc, jen.Error(), jen.Qual(vmPkg, "CheckOriginals").Call(jen.Id("pounceFiles"), jen.Index().Qual(vmPkg, "Original").Add(multiline(originals))))
 	return nil
 }
 

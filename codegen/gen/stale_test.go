@@ -14,7 +14,7 @@ import (
 
 // The digest is of code that was generated in another folder, from files with other ends of lines.
 func TestTheFormatRisesWhenTheOutputChanges(t *testing.T) {
-	const format, digest = "vm.IfUndefinedRunPounceGen1\n", "21ad5912ee44b501"
+	const format, digest = "vm.IfUndefinedRunPounceGen1\n", "83d367920ddd3701"
 	module, sum := newModule(t), sha256.New()
 	for _, file := range []string{"everything/primitives.go", "formulas/formulas.go"} {
 		path := filepath.Join(module, file)
@@ -46,14 +46,18 @@ func TestAnEditWithoutPounceGenIsCaught(t *testing.T) {
 	// The first two edits touch nothing that was copied.
 	edit := strings.NewReplacer("// A Cart is", "\n// The Cart is", "Generations = 10", "Generations = 5", "return a - b", "return b - a")
 	writeFile(t, filepath.Join(dir, "main.go"), edit.Replace(example))
+	writeFile(t, filepath.Join(dir, "early.go"), `package main
+		import ("context"; "github.com/pounce-gp/pounce/engine")
+		// This file comes before the generated one, and so do its variables.
+		var _, early = engine.Run(context.Background(), Experiments()[0])`)
 	writeFile(t, filepath.Join(dir, "main_test.go"), `package main
-		import ("testing"; "github.com/pounce-gp/pounce/engine")
+		import ("testing"; "github.com/pounce-gp/pounce/codegen/vm"; "github.com/pounce-gp/pounce/engine")
 		func TestRuns(t *testing.T) {
-			_, err := engine.Run(t.Context(), Experiments()[0])
-			t.Error("at once:", err)
+			t.Error("at once:", early)
 			// As if the function were in another package: the VM calls it, and the jit has a copy of the old one.
-			pounceStale = func() error { return nil }
-			_, err = engine.Run(t.Context(), Experiments()[0])
+			pounceStaleOnce = vm.Once[error]{}
+			pounceStaleOnce.Get(func() error { return nil })
+			_, err := engine.Run(t.Context(), Experiments()[0])
 			t.Error("later:", err)
 		}`)
 	output, _ := goOutput(t, dir, "test", "-short", "-vet=off")

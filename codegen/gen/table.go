@@ -11,6 +11,8 @@ import (
 	"github.com/pounce-gp/pounce/codegen/vm"
 )
 
+const tableFunc = "pounceTable"
+
 // table writes everything for a package that works on rows.
 func (g *generator) table(o *output) {
 	var lanes []lane.Func
@@ -46,9 +48,9 @@ func (g *generator) table(o *output) {
 		g.formulaFunctions()
 	} else {
 		g.file.Comment("PounceTable returns the package's primitives and kernels.")
-		g.file.Func().Params(g.goType(g.World)).Id("PounceTable").Params().Op("*").Add(table).Block(jen.Return(jen.Op("&").Id("pounceTable")))
+		g.file.Func().Params(g.goType(g.World)).Id("PounceTable").Params().Op("*").Add(table).Block(jen.Return(jen.Id(tableFunc).Call()))
 	}
-	g.file.Line().Var().Id("pounceTable").Op("=").Add(table).Add(multiline(fields))
+	g.once(tableFunc, jen.Op("*").Add(table), jen.Op("&").Add(table).Add(multiline(fields)))
 	for i, k := range g.Kernels {
 		if k.Operand == bytecode.NoOperand {
 			g.file.Line().Add(label(k.Name)).Line().Func().Id(numbered("pounceKernel", i)).
@@ -68,7 +70,7 @@ func (g *generator) formulaFunctions() {
 	functions := jen.Qual(vmPkg, "Functions")
 	g.file.Comment("PounceFunctions returns the package's functions for formulas.")
 	g.file.Func().Id("PounceFunctions").Params().Add(functions).Block(jen.Return(functions.Clone().Add(multiline([]jen.Code{
-		field("Table", jen.Op("&").Id("pounceTable")),
+		field("Table", jen.Id(tableFunc).Call()),
 		field("Exact", jen.Index().Func().Params(jen.Id("x, y").Float64()).Float64().Add(multiline(exact))),
 	}))))
 }

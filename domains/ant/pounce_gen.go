@@ -9,7 +9,6 @@ import (
 	"github.com/pounce-gp/pounce/codegen/vm"
 	"reflect"
 	"slices"
-	"sync"
 )
 
 const _ = vm.IfUndefinedRunPounceGen1
@@ -72,32 +71,36 @@ var origin = pose{dx: 1}
 //go:embed "experiments.go" "export.go" "primitives.go" "trails.go" "world.go"
 var pounceFiles embed.FS
 
-var pounceStale = sync.OnceValue(func() error {
-	return vm.CheckOriginals(pounceFiles, []vm.Original{
-		{FirstLine: "func start(w *World, trail *Trail) {", Bytes: 200, Sum: 0xc816251d},
-		{FirstLine: "func NewWorld() *World {", Bytes: 90, Sum: 0xa6569a48},
-		{FirstLine: "func (w *World) Eaten() int { return w.ant.eaten }", Bytes: 51, Sum: 0x345c65b3},
-		{FirstLine: "type Action struct{}", Bytes: 21, Sum: 0x7ed8b084},
-		{FirstLine: "func Move(a *Ant) Action {", Bytes: 185, Sum: 0x0a9583d8},
-		{FirstLine: "func Left(a *Ant) Action {", Bytes: 71, Sum: 0x04a7749e},
-		{FirstLine: "func Right(a *Ant) Action {", Bytes: 73, Sum: 0xde8fbdf5},
-		{FirstLine: "func IfFoodAhead(a *Ant, then, otherwise func() Action) Action {", Bytes: 148, Sum: 0xabdd5fc5},
-		{FirstLine: "func Prog2(_ Action, last func() Action) Action { return last() }", Bytes: 66, Sum: 0xdcaac3f6},
-		{FirstLine: "func Prog3(_, _ Action, last func() Action) Action { return last() }", Bytes: 69, Sum: 0x6ab35cfb},
-		{FirstLine: "type Trail [pellets]uint16", Bytes: 27, Sum: 0x3391932a},
-		{FirstLine: "const santaFeMap = `", Bytes: 1078, Sum: 0xbcc662e2},
-		{FirstLine: "func santaFe() Trail {", Bytes: 208, Sum: 0x841777c6},
-		{FirstLine: "const (", Bytes: 56, Sum: 0xf3858cf0},
-		{FirstLine: "type pose struct{ x, y, dx, dy int }", Bytes: 37, Sum: 0x3362c048},
-		{FirstLine: "var origin = pose{dx: 1}", Bytes: 25, Sum: 0xcf76d8a4},
-		{FirstLine: "func (p *pose) turnLeft()  { p.dx, p.dy = p.dy, -p.dx }", Bytes: 56, Sum: 0xa8fab1d5},
-		{FirstLine: "func (p *pose) turnRight() { p.dx, p.dy = -p.dy, p.dx }", Bytes: 56, Sum: 0xa49f87a0},
-		{FirstLine: "func (p *pose) ahead() (x, y int) { return (p.x + p.dx) & (side - 1), (p.y + p.dy) & (side - 1) }", Bytes: 98, Sum: 0x37192ee1},
-		{FirstLine: "type Ant struct {", Bytes: 79, Sum: 0x0987e97f},
-		{FirstLine: "type World struct{ ant Ant }", Bytes: 29, Sum: 0x8682c90b},
-		{FirstLine: "func (w *World) Step(act func(agent int, a *Ant) Action) (done bool) {", Bytes: 147, Sum: 0x17c203f8},
+var pounceStaleOnce vm.Once[error]
+
+func pounceStale() error {
+	return pounceStaleOnce.Get(func() error {
+		return vm.CheckOriginals(pounceFiles, []vm.Original{
+			{FirstLine: "func start(w *World, trail *Trail)", Tokens: 82, Sum: 0x0380fa436cdc9d06},
+			{FirstLine: "func NewWorld() *World", Tokens: 37, Sum: 0xc9b152647dc7e183},
+			{FirstLine: "func (w *World) Eaten() int { return w.ant.eaten }", Tokens: 22, Sum: 0xa56484f127131a51},
+			{FirstLine: "Action struct{}", Tokens: 6, Sum: 0xbbbdd16523620ecd},
+			{FirstLine: "func Move(a *Ant) Action", Tokens: 82, Sum: 0x98c298acd222e06d},
+			{FirstLine: "func Left(a *Ant) Action", Tokens: 30, Sum: 0x55190142245d9755},
+			{FirstLine: "func Right(a *Ant) Action", Tokens: 30, Sum: 0x43e63cb35adf642e},
+			{FirstLine: "func IfFoodAhead(a *Ant, then, otherwise func() Action) Action", Tokens: 58, Sum: 0xcf031645b494cb83},
+			{FirstLine: "func Prog2(_ Action, last func() Action) Action { return last() }", Tokens: 24, Sum: 0x61733f6349b1a865},
+			{FirstLine: "func Prog3(_, _ Action, last func() Action) Action { return last() }", Tokens: 26, Sum: 0x532094f430877031},
+			{FirstLine: "Trail [pellets]uint16", Tokens: 6, Sum: 0x1c48a1597fce450b},
+			{FirstLine: "const santaFeMap = `", Tokens: 5, Sum: 0x1f97dcc434c3b762},
+			{FirstLine: "func santaFe() Trail", Tokens: 71, Sum: 0x721687880979b168},
+			{FirstLine: "const (", Tokens: 16, Sum: 0xe992a568f5c5373f},
+			{FirstLine: "pose struct{ x, y, dx, dy int }", Tokens: 14, Sum: 0x3d525df220565bb9},
+			{FirstLine: "origin = pose{dx: 1}", Tokens: 10, Sum: 0xe306a3ca9a74e330},
+			{FirstLine: "func (p *pose) turnLeft()  { p.dx, p.dy = p.dy, -p.dx }", Tokens: 31, Sum: 0xe5b7ffccc45416a6},
+			{FirstLine: "func (p *pose) turnRight() { p.dx, p.dy = -p.dy, p.dx }", Tokens: 31, Sum: 0x940c8d24fedb96c9},
+			{FirstLine: "func (p *pose) ahead() (x, y int) { return (p.x + p.dx) & (side - 1), (p.y + p.dy) & (side - 1) }", Tokens: 58, Sum: 0x9e73b4ab0ed0c2e4},
+			{FirstLine: "Ant struct", Tokens: 17, Sum: 0x10e652adbb8dbae5},
+			{FirstLine: "World struct{ ant Ant }", Tokens: 8, Sum: 0xea6f4b0a9efa197a},
+			{FirstLine: "func (w *World) Step(act func(agent int, a *Ant) Action) (done bool)", Tokens: 59, Sum: 0xf640e16efdc561ed},
+		})
 	})
-})
+}
 
 type pounceMachine struct {
 	linker     vm.Linker

@@ -53,113 +53,119 @@ func Nor(a, b Bits) Bits { return ^(a | b) }
 
 // PounceTable returns the package's primitives and kernels.
 func (Misses) PounceTable() *vm.Table[Bits] {
-	return &pounceTable
+	return pounceTable()
 }
 
-var pounceTable = vm.Table[Bits]{
-	Set: bytecode.Set{
-		Types: []string{"Bits"},
-		Primitives: []bytecode.Primitive{
-			{Name: "and", Result: 0, Args: []bytecode.Type{0, 0}},
-			{Name: "or", Result: 0, Args: []bytecode.Type{0, 0}},
-			{Name: "not", Result: 0, Args: []bytecode.Type{0}},
-			{Name: "if", Result: 0, Args: []bytecode.Type{0, 0, 0}},
-			{Name: "nand", Result: 0, Args: []bytecode.Type{0, 0}},
-			{Name: "nor", Result: 0, Args: []bytecode.Type{0, 0}},
-		},
-	},
-	Kernels: []vm.Kernel[Bits]{
-		{
-			Name:    "and",
-			Sums:    0,
-			Inputs:  2,
-			Results: 1,
-			Run:     pounceKernel0,
-			Lanes: &lane.Func{
-				Params:  2,
-				Code:    lane.Decode("Param Param:1 And:0:1"),
-				Results: []lane.Value{2},
+var pounceTableOnce vm.Once[*vm.Table[Bits]]
+
+func pounceTable() *vm.Table[Bits] {
+	return pounceTableOnce.Get(func() *vm.Table[Bits] {
+		return &vm.Table[Bits]{
+			Set: bytecode.Set{
+				Types: []string{"Bits"},
+				Primitives: []bytecode.Primitive{
+					{Name: "and", Result: 0, Args: []bytecode.Type{0, 0}},
+					{Name: "or", Result: 0, Args: []bytecode.Type{0, 0}},
+					{Name: "not", Result: 0, Args: []bytecode.Type{0}},
+					{Name: "if", Result: 0, Args: []bytecode.Type{0, 0, 0}},
+					{Name: "nand", Result: 0, Args: []bytecode.Type{0, 0}},
+					{Name: "nor", Result: 0, Args: []bytecode.Type{0, 0}},
+				},
 			},
-		},
-		{
-			Name:    "or",
-			Sums:    0,
-			Inputs:  2,
-			Results: 1,
-			Run:     pounceKernel1,
-			Lanes: &lane.Func{
-				Params:  2,
-				Code:    lane.Decode("Param Param:1 Or:0:1"),
-				Results: []lane.Value{2},
-			},
-		},
-		{
-			Name:    "not",
-			Sums:    0,
-			Inputs:  1,
-			Results: 1,
-			Run:     pounceKernel2,
-			Lanes: &lane.Func{
-				Params:  1,
-				Code:    lane.Decode("Param Const:-1 Xor:0:1"),
-				Results: []lane.Value{2},
-			},
-		},
-		{
-			Name:    "if",
-			Sums:    0,
-			Inputs:  3,
-			Results: 1,
-			Run:     pounceKernel3,
-			Lanes: &lane.Func{
-				Params:  3,
-				Code:    lane.Decode("Param Param:1 Param:2 And:0:1 AndNot:0:2 Or:3:4"),
-				Results: []lane.Value{5},
-			},
-		},
-		{
-			Name:    "nand",
-			Sums:    0,
-			Inputs:  2,
-			Results: 1,
-			Run:     pounceKernel4,
-			Lanes: &lane.Func{
-				Params:  2,
-				Code:    lane.Decode("Param Param:1 And:0:1 Const:-1 Xor:2:3"),
-				Results: []lane.Value{4},
-			},
-		},
-		{
-			Name:    "nor",
-			Sums:    0,
-			Inputs:  2,
-			Results: 1,
-			Run:     pounceKernel5,
-			Lanes: &lane.Func{
-				Params:  2,
-				Code:    lane.Decode("Param Param:1 Or:0:1 Const:-1 Xor:2:3"),
-				Results: []lane.Value{4},
-			},
-		},
-		{
-			Name:    "Add",
-			Sums:    1,
-			Inputs:  3,
-			Results: 0,
-			Run:     pounceKernel6,
-			Lanes: &lane.Func{
-				Params: 4,
-				Code: lane.Decode(`
+			Kernels: []vm.Kernel[Bits]{
+				{
+					Name:    "and",
+					Sums:    0,
+					Inputs:  2,
+					Results: 1,
+					Run:     pounceKernel0,
+					Lanes: &lane.Func{
+						Params:  2,
+						Code:    lane.Decode("Param Param:1 And:0:1"),
+						Results: []lane.Value{2},
+					},
+				},
+				{
+					Name:    "or",
+					Sums:    0,
+					Inputs:  2,
+					Results: 1,
+					Run:     pounceKernel1,
+					Lanes: &lane.Func{
+						Params:  2,
+						Code:    lane.Decode("Param Param:1 Or:0:1"),
+						Results: []lane.Value{2},
+					},
+				},
+				{
+					Name:    "not",
+					Sums:    0,
+					Inputs:  1,
+					Results: 1,
+					Run:     pounceKernel2,
+					Lanes: &lane.Func{
+						Params:  1,
+						Code:    lane.Decode("Param Const:-1 Xor:0:1"),
+						Results: []lane.Value{2},
+					},
+				},
+				{
+					Name:    "if",
+					Sums:    0,
+					Inputs:  3,
+					Results: 1,
+					Run:     pounceKernel3,
+					Lanes: &lane.Func{
+						Params:  3,
+						Code:    lane.Decode("Param Param:1 Param:2 And:0:1 AndNot:0:2 Or:3:4"),
+						Results: []lane.Value{5},
+					},
+				},
+				{
+					Name:    "nand",
+					Sums:    0,
+					Inputs:  2,
+					Results: 1,
+					Run:     pounceKernel4,
+					Lanes: &lane.Func{
+						Params:  2,
+						Code:    lane.Decode("Param Param:1 And:0:1 Const:-1 Xor:2:3"),
+						Results: []lane.Value{4},
+					},
+				},
+				{
+					Name:    "nor",
+					Sums:    0,
+					Inputs:  2,
+					Results: 1,
+					Run:     pounceKernel5,
+					Lanes: &lane.Func{
+						Params:  2,
+						Code:    lane.Decode("Param Param:1 Or:0:1 Const:-1 Xor:2:3"),
+						Results: []lane.Value{4},
+					},
+				},
+				{
+					Name:    "Add",
+					Sums:    1,
+					Inputs:  3,
+					Results: 0,
+					Run:     pounceKernel6,
+					Lanes: &lane.Func{
+						Params: 4,
+						Code: lane.Decode(`
 Param Param:1 Param:2 Param:3 Xor:0:1 Const:1 ShiftRightU:4:5 Const:1431655765
 And:6:7 Sub:4:8 Const:858993459 And:9:10 Const:2 ShiftRightU:9:12 And:13:10 Add:11:14
 Const:4 ShiftRightU:15:16 Add:15:17 Const:252645135 And:18:19 Const:16843009 Mul:20:21 Const:24
 ShiftRightU:22:23 Add:3:24`),
-				Results: []lane.Value{25},
+						Results: []lane.Value{25},
+					},
+				},
 			},
-		},
-	},
-	Unrounded: "",
-	Source:    pounceExcerpt,
+			Unrounded: "",
+			Source:    pounceExcerpt,
+		}
+	})
 }
 
 // and

@@ -12,7 +12,6 @@ import (
 	"github.com/pounce-gp/pounce/codegen/vm"
 	"math"
 	"slices"
-	"sync"
 )
 
 const _ = vm.IfUndefinedRunPounceGen1
@@ -191,21 +190,25 @@ func lanemath_withinOne(x float32) float32 {
 //go:embed "cartpole.go"
 var pounceFiles embed.FS
 
-var pounceStale = sync.OnceValue(func() error {
-	return vm.CheckOriginals(pounceFiles, []vm.Original{
-		{FirstLine: "const (", Bytes: 207, Sum: 0x9f03905c},
-		{FirstLine: "type Cart struct{ X, V, Angle, Spin float64 }", Bytes: 46, Sum: 0x9aa2708d},
-		{FirstLine: "type World struct {", Bytes: 47, Sum: 0xf100240c},
-		{FirstLine: "func (w *World) Step(decide func(agent int, c *Cart) float64) (done bool) {", Bytes: 802, Sum: 0x40bcfaaa},
-		{FirstLine: "func position(c *Cart) float64 { return c.X }", Bytes: 46, Sum: 0xfb2bd9a1},
-		{FirstLine: "func velocity(c *Cart) float64 { return c.V }", Bytes: 46, Sum: 0xf8b5e8fe},
-		{FirstLine: "func angle(c *Cart) float64 { return c.Angle }", Bytes: 47, Sum: 0xc11598c0},
-		{FirstLine: "func spin(c *Cart) float64 { return c.Spin }", Bytes: 45, Sum: 0xbb924fe8},
-		{FirstLine: "func add(a, b float64) float64 { return a + b }", Bytes: 48, Sum: 0x6e0e4387},
-		{FirstLine: "func sub(a, b float64) float64 { return a - b }", Bytes: 48, Sum: 0x3384b3df},
-		{FirstLine: "func mul(a, b float64) float64 { return float64(a * b) } // rounded, so that no CPU fuses it with a sum", Bytes: 104, Sum: 0x225fe285},
+var pounceStaleOnce vm.Once[error]
+
+func pounceStale() error {
+	return pounceStaleOnce.Get(func() error {
+		return vm.CheckOriginals(pounceFiles, []vm.Original{
+			{FirstLine: "const (", Tokens: 40, Sum: 0x45b0af2ff7bcc442},
+			{FirstLine: "Cart struct{ X, V, Angle, Spin float64 }", Tokens: 14, Sum: 0xb5179b134739dc7b},
+			{FirstLine: "World struct", Tokens: 11, Sum: 0xedd01c338a3426d6},
+			{FirstLine: "func (w *World) Step(decide func(agent int, c *Cart) float64) (done bool)", Tokens: 314, Sum: 0x6e5d1a2afcb327fc},
+			{FirstLine: "func position(c *Cart) float64 { return c.X }", Tokens: 17, Sum: 0x18cd7895c8238e78},
+			{FirstLine: "func velocity(c *Cart) float64 { return c.V }", Tokens: 17, Sum: 0xb710d0de78627689},
+			{FirstLine: "func angle(c *Cart) float64 { return c.Angle }", Tokens: 17, Sum: 0x2d9cce01edc5db56},
+			{FirstLine: "func spin(c *Cart) float64 { return c.Spin }", Tokens: 17, Sum: 0xa2f8410fc045a498},
+			{FirstLine: "func add(a, b float64) float64 { return a + b }", Tokens: 18, Sum: 0x3a93984928a21ff8},
+			{FirstLine: "func sub(a, b float64) float64 { return a - b }", Tokens: 18, Sum: 0xa5b1ef3d8f6e2268},
+			{FirstLine: "func mul(a, b float64) float64 { return float64(a * b) }", Tokens: 22, Sum: 0xbb782a8fef1f2863},
+		})
 	})
-})
+}
 
 type pounceMachine struct {
 	linker     vm.Linker
@@ -314,85 +317,88 @@ func (pounceM *pounceMachine) execute(pounceInstr *vm.Instr, pounceAgent *Cart) 
 	}
 }
 
-var pounceLanes = sync.OnceValue(func() *lane.Module {
-	return &lane.Module{
-		Tables: [][]uint32{},
-		Loops:  []lane.Func{},
-		Words:  []int{2},
-		State:  1,
-		Senses: 8,
-		Primitives: []lane.Primitive{
-			// x
-			{Func: lane.Func{
-				Params: 9,
-				Code: lane.Decode(`
+var pounceLanesOnce vm.Once[*lane.Module]
+
+func pounceLanes() *lane.Module {
+	return pounceLanesOnce.Get(func() *lane.Module {
+		return &lane.Module{
+			Tables: [][]uint32{},
+			Loops:  []lane.Func{},
+			Words:  []int{2},
+			State:  1,
+			Senses: 8,
+			Primitives: []lane.Primitive{
+				// x
+				{Func: lane.Func{
+					Params: 9,
+					Code: lane.Decode(`
 Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
 Param:8`),
-				Results: []lane.Value{1, 2, 0},
-			}},
-			// v
-			{Func: lane.Func{
-				Params: 9,
-				Code: lane.Decode(`
+					Results: []lane.Value{1, 2, 0},
+				}},
+				// v
+				{Func: lane.Func{
+					Params: 9,
+					Code: lane.Decode(`
 Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
 Param:8`),
-				Results: []lane.Value{3, 4, 0},
-			}},
-			// angle
-			{Func: lane.Func{
-				Params: 9,
-				Code: lane.Decode(`
+					Results: []lane.Value{3, 4, 0},
+				}},
+				// angle
+				{Func: lane.Func{
+					Params: 9,
+					Code: lane.Decode(`
 Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
 Param:8`),
-				Results: []lane.Value{5, 6, 0},
-			}},
-			// spin
-			{Func: lane.Func{
-				Params: 9,
-				Code: lane.Decode(`
+					Results: []lane.Value{5, 6, 0},
+				}},
+				// spin
+				{Func: lane.Func{
+					Params: 9,
+					Code: lane.Decode(`
 Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
 Param:8`),
-				Results: []lane.Value{7, 8, 0},
-			}},
-			// +
-			{Func: lane.Func{
-				Params: 13,
-				Code: lane.Decode(`
+					Results: []lane.Value{7, 8, 0},
+				}},
+				// +
+				{Func: lane.Func{
+					Params: 13,
+					Code: lane.Decode(`
 Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
 Param:8 Param:9 Param:10 Param:11 Param:12 Front:0:1 Front:2:3 DAdd:13:14
 Back:0:1 Back:2:3 DAdd:16:17 Lows:15:18 Highs:15:18`),
-				Results: []lane.Value{19, 20, 4},
-			}},
-			// -
-			{Func: lane.Func{
-				Params: 13,
-				Code: lane.Decode(`
+					Results: []lane.Value{19, 20, 4},
+				}},
+				// -
+				{Func: lane.Func{
+					Params: 13,
+					Code: lane.Decode(`
 Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
 Param:8 Param:9 Param:10 Param:11 Param:12 Front:0:1 Front:2:3 DSub:13:14
 Back:0:1 Back:2:3 DSub:16:17 Lows:15:18 Highs:15:18`),
-				Results: []lane.Value{19, 20, 4},
-			}},
-			// *
-			{Func: lane.Func{
-				Params: 13,
-				Code: lane.Decode(`
+					Results: []lane.Value{19, 20, 4},
+				}},
+				// *
+				{Func: lane.Func{
+					Params: 13,
+					Code: lane.Decode(`
 Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
 Param:8 Param:9 Param:10 Param:11 Param:12 Front:0:1 Front:2:3 DMul:13:14
 Back:0:1 Back:2:3 DMul:16:17 Lows:15:18 Highs:15:18`),
-				Results: []lane.Value{19, 20, 4},
-			}},
-			// number
-			{Func: lane.Func{
-				Params: 11,
-				Code: lane.Decode(`
+					Results: []lane.Value{19, 20, 4},
+				}},
+				// number
+				{Func: lane.Func{
+					Params: 11,
+					Code: lane.Decode(`
 Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
 Param:8 Param:9 Param:10`),
-				Results: []lane.Value{0, 1, 2},
-			}},
-		},
-		Step: lane.Func{
-			Params: 9,
-			Code: lane.Decode(`
+					Results: []lane.Value{0, 1, 2},
+				}},
+			},
+			Step: lane.Func{
+				Params: 9,
+				Code: lane.Decode(`
 Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
 Param:8 Front:0:1 Const:1202590843 Const:1066695393 Front:10:11 Front:2:3 DMul:12:13 DAdd:9:14
 Back:0:1 Back:2:3 DMul:12:17 DAdd:16:18 Lows:15:19 Highs:15:19 Const Const:1076101120
@@ -420,9 +426,10 @@ Const:858993459 Const:1073951539 Front:184:185 AndNot:83:21 Front:20:187 DLess:1
 Lows:189:191 Const:-2082200145 Const:1070255518 Front:193:194 AndNot:83:175 Front:174:196 DLess:195:197 Back:174:196
 DLess:195:199 Lows:198:200 Or:192:201 Select:202:8:183 Const:499 Equal:8:204 Or:201:205 Or:192:206
 Result:28:2`),
-			Results: []lane.Value{20, 21, 168, 169, 174, 175, 180, 181, 203, 207, 208, 182},
-			Lists:   []lane.Value{22, 0, 1, 2, 3, 4, 5, 6, 7},
-		},
-		Unrounded: "",
-	}
-})
+				Results: []lane.Value{20, 21, 168, 169, 174, 175, 180, 181, 203, 207, 208, 182},
+				Lists:   []lane.Value{22, 0, 1, 2, 3, 4, 5, 6, 7},
+			},
+			Unrounded: "",
+		}
+	})
+}

@@ -10,7 +10,6 @@ import (
 	"github.com/pounce-gp/pounce/codegen/lane"
 	"github.com/pounce-gp/pounce/codegen/vm"
 	"slices"
-	"sync"
 )
 
 const _ = vm.IfUndefinedRunPounceGen1
@@ -211,28 +210,32 @@ func (r *lanemath_Rand) Below(n int32) int32 { return int32(r.Uint32() >> 16 * u
 //go:embed "primitives.go" "world.go"
 var pounceFiles embed.FS
 
-var pounceStale = sync.OnceValue(func() error {
-	return vm.CheckOriginals(pounceFiles, []vm.Original{
-		{FirstLine: "func column(a *Ant) int32 { return a.X }", Bytes: 41, Sum: 0x7684e27f},
-		{FirstLine: "func row(a *Ant) int32 { return a.Y }", Bytes: 38, Sum: 0x7245ec54},
-		{FirstLine: "func carrying(a *Ant) int32 { return a.Carrying }", Bytes: 50, Sum: 0x171b1f7d},
-		{FirstLine: "func under(a *Ant) int32 { return a.Under }", Bytes: 44, Sum: 0xf12d401c},
-		{FirstLine: "func ifEqual(a, b int32, then, otherwise func() Action) Action {", Bytes: 119, Sum: 0x13602b1e},
-		{FirstLine: "func ifLess(a, b int32, then, otherwise func() Action) Action {", Bytes: 117, Sum: 0x77b84dd4},
-		{FirstLine: "const (", Bytes: 66, Sum: 0x4711df60},
-		{FirstLine: "type Ant struct{ X, Y, Carrying, Under int32 }", Bytes: 47, Sum: 0x0ffc29b6},
-		{FirstLine: "type Sand [side]int32", Bytes: 22, Sum: 0x575e25d5},
-		{FirstLine: "func (s *Sand) At(x, y int32) int32 { return s[x] >> (2 * y) & 3 }", Bytes: 67, Sum: 0xc01af33d},
-		{FirstLine: "func (s *Sand) Set(x, y, colour int32) { s[x] = s[x]&^(3<<(2*y)) | colour<<(2*y) }", Bytes: 83, Sum: 0x004cfc54},
-		{FirstLine: "type World struct {", Bytes: 158, Sum: 0x5871ec9a},
-		{FirstLine: "type Action int32", Bytes: 18, Sum: 0xd0968daa},
-		{FirstLine: "const (", Bytes: 72, Sum: 0x425621bb},
-		{FirstLine: "func (w *World) Step(decide func(agent int, a *Ant) Action) (done bool) {", Bytes: 246, Sum: 0xbea3e6ca},
-		{FirstLine: "func (w *World) perform(a *Ant, action Action) {", Bytes: 503, Sum: 0xdf065527},
-		{FirstLine: "func next(place, by int32) int32 {", Bytes: 109, Sum: 0xab03ceb0},
-		{FirstLine: "func isHome(colour, column int32) int32 {", Bytes: 106, Sum: 0x3a2d73e4},
+var pounceStaleOnce vm.Once[error]
+
+func pounceStale() error {
+	return pounceStaleOnce.Get(func() error {
+		return vm.CheckOriginals(pounceFiles, []vm.Original{
+			{FirstLine: "func column(a *Ant) int32 { return a.X }", Tokens: 17, Sum: 0x9e59c83d32b9531c},
+			{FirstLine: "func row(a *Ant) int32 { return a.Y }", Tokens: 17, Sum: 0xd0a81f47f94defaf},
+			{FirstLine: "func carrying(a *Ant) int32 { return a.Carrying }", Tokens: 17, Sum: 0x29d8deb5ed700af5},
+			{FirstLine: "func under(a *Ant) int32 { return a.Under }", Tokens: 17, Sum: 0x4a74b5385ee7484b},
+			{FirstLine: "func ifEqual(a, b int32, then, otherwise func() Action) Action", Tokens: 41, Sum: 0xfeae5a58337cc3ec},
+			{FirstLine: "func ifLess(a, b int32, then, otherwise func() Action) Action", Tokens: 41, Sum: 0xacc5cadbf38a0c16},
+			{FirstLine: "const (", Tokens: 20, Sum: 0x4381d903a4344ddf},
+			{FirstLine: "Ant struct{ X, Y, Carrying, Under int32 }", Tokens: 14, Sum: 0x8317168811a3c391},
+			{FirstLine: "Sand [side]int32", Tokens: 6, Sum: 0x700bab5d380a0fdb},
+			{FirstLine: "func (s *Sand) At(x, y int32) int32 { return s[x] >> (2 * y) & 3 }", Tokens: 34, Sum: 0x416ca09375954eaf},
+			{FirstLine: "func (s *Sand) Set(x, y, colour int32) { s[x] = s[x]&^(3<<(2*y)) | colour<<(2*y) }", Tokens: 51, Sum: 0x253f0ffcf59f2fa8},
+			{FirstLine: "World struct", Tokens: 25, Sum: 0x4c7d5250c89196a0},
+			{FirstLine: "Action int32", Tokens: 3, Sum: 0xfbd6f7eaa5139fde},
+			{FirstLine: "const (", Tokens: 21, Sum: 0x010e97adedde2ffd},
+			{FirstLine: "func (w *World) Step(decide func(agent int, a *Ant) Action) (done bool)", Tokens: 105, Sum: 0x489d356206fd1776},
+			{FirstLine: "func (w *World) perform(a *Ant, action Action)", Tokens: 204, Sum: 0xd39199790508d901},
+			{FirstLine: "func next(place, by int32) int32", Tokens: 32, Sum: 0x9664e0832e6b23e2},
+			{FirstLine: "func isHome(colour, column int32) int32", Tokens: 30, Sum: 0x4511fc9a8403056a},
+		})
 	})
-})
+}
 
 type pounceMachine struct {
 	linker     vm.Linker
@@ -363,110 +366,113 @@ pounceLoop:
 	}
 }
 
-var pounceLanes = sync.OnceValue(func() *lane.Module {
-	return &lane.Module{
-		Tables: [][]uint32{},
-		Loops:  []lane.Func{},
-		Words:  []int{1, 1},
-		State:  1,
-		Senses: 4,
-		Primitives: []lane.Primitive{
-			// x
-			{Func: lane.Func{
-				Params:  5,
-				Code:    lane.Decode("Param Param:1 Param:2 Param:3 Param:4"),
-				Results: []lane.Value{1, 0},
-			}},
-			// y
-			{Func: lane.Func{
-				Params:  5,
-				Code:    lane.Decode("Param Param:1 Param:2 Param:3 Param:4"),
-				Results: []lane.Value{2, 0},
-			}},
-			// carrying
-			{Func: lane.Func{
-				Params:  5,
-				Code:    lane.Decode("Param Param:1 Param:2 Param:3 Param:4"),
-				Results: []lane.Value{3, 0},
-			}},
-			// under
-			{Func: lane.Func{
-				Params:  5,
-				Code:    lane.Decode("Param Param:1 Param:2 Param:3 Param:4"),
-				Results: []lane.Value{4, 0},
-			}},
-			// number
-			{Func: lane.Func{
-				Params:  6,
-				Code:    lane.Decode("Param Param:1 Param:2 Param:3 Param:4 Param:5"),
-				Results: []lane.Value{0, 1},
-			}},
-			// if=
-			{Func: lane.Func{
-				Params: 7,
-				Code: lane.Decode(`
+var pounceLanesOnce vm.Once[*lane.Module]
+
+func pounceLanes() *lane.Module {
+	return pounceLanesOnce.Get(func() *lane.Module {
+		return &lane.Module{
+			Tables: [][]uint32{},
+			Loops:  []lane.Func{},
+			Words:  []int{1, 1},
+			State:  1,
+			Senses: 4,
+			Primitives: []lane.Primitive{
+				// x
+				{Func: lane.Func{
+					Params:  5,
+					Code:    lane.Decode("Param Param:1 Param:2 Param:3 Param:4"),
+					Results: []lane.Value{1, 0},
+				}},
+				// y
+				{Func: lane.Func{
+					Params:  5,
+					Code:    lane.Decode("Param Param:1 Param:2 Param:3 Param:4"),
+					Results: []lane.Value{2, 0},
+				}},
+				// carrying
+				{Func: lane.Func{
+					Params:  5,
+					Code:    lane.Decode("Param Param:1 Param:2 Param:3 Param:4"),
+					Results: []lane.Value{3, 0},
+				}},
+				// under
+				{Func: lane.Func{
+					Params:  5,
+					Code:    lane.Decode("Param Param:1 Param:2 Param:3 Param:4"),
+					Results: []lane.Value{4, 0},
+				}},
+				// number
+				{Func: lane.Func{
+					Params:  6,
+					Code:    lane.Decode("Param Param:1 Param:2 Param:3 Param:4 Param:5"),
+					Results: []lane.Value{0, 1},
+				}},
+				// if=
+				{Func: lane.Func{
+					Params: 7,
+					Code: lane.Decode(`
 Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Equal:0:1
 List:0:1 Call:7:8:2 Result:9 Const:-1 Xor:7:11 Call:12:8:3 Result:13 Select:7:10:14
 Result:9:1 Result:13:1 Select:7:16:17`),
-				Results: []lane.Value{15, 18},
-				Lists:   []lane.Value{2},
-			}, Lazy: []bool{false, false, true, true}},
-			// if<
-			{Func: lane.Func{
-				Params: 7,
-				Code: lane.Decode(`
+					Results: []lane.Value{15, 18},
+					Lists:   []lane.Value{2},
+				}, Lazy: []bool{false, false, true, true}},
+				// if<
+				{Func: lane.Func{
+					Params: 7,
+					Code: lane.Decode(`
 Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Greater:1
 List:0:1 Call:7:8:2 Result:9 Const:-1 Xor:7:11 Call:12:8:3 Result:13 Select:7:10:14
 Result:9:1 Result:13:1 Select:7:16:17`),
-				Results: []lane.Value{15, 18},
-				Lists:   []lane.Value{2},
-			}, Lazy: []bool{false, false, true, true}},
-			// North
-			{Func: lane.Func{
-				Params:  5,
-				Code:    lane.Decode("Param Param:1 Param:2 Param:3 Param:4 Const"),
-				Results: []lane.Value{5, 0},
-			}},
-			// East
-			{Func: lane.Func{
-				Params:  5,
-				Code:    lane.Decode("Param Param:1 Param:2 Param:3 Param:4 Const:1"),
-				Results: []lane.Value{5, 0},
-			}},
-			// South
-			{Func: lane.Func{
-				Params:  5,
-				Code:    lane.Decode("Param Param:1 Param:2 Param:3 Param:4 Const:2"),
-				Results: []lane.Value{5, 0},
-			}},
-			// West
-			{Func: lane.Func{
-				Params:  5,
-				Code:    lane.Decode("Param Param:1 Param:2 Param:3 Param:4 Const:3"),
-				Results: []lane.Value{5, 0},
-			}},
-			// Wander
-			{Func: lane.Func{
-				Params:  5,
-				Code:    lane.Decode("Param Param:1 Param:2 Param:3 Param:4 Const:4"),
-				Results: []lane.Value{5, 0},
-			}},
-			// PickUp
-			{Func: lane.Func{
-				Params:  5,
-				Code:    lane.Decode("Param Param:1 Param:2 Param:3 Param:4 Const:5"),
-				Results: []lane.Value{5, 0},
-			}},
-			// Drop
-			{Func: lane.Func{
-				Params:  5,
-				Code:    lane.Decode("Param Param:1 Param:2 Param:3 Param:4 Const:6"),
-				Results: []lane.Value{5, 0},
-			}},
-		},
-		Step: lane.Func{
-			Params: 53,
-			Code: lane.Decode(`
+					Results: []lane.Value{15, 18},
+					Lists:   []lane.Value{2},
+				}, Lazy: []bool{false, false, true, true}},
+				// North
+				{Func: lane.Func{
+					Params:  5,
+					Code:    lane.Decode("Param Param:1 Param:2 Param:3 Param:4 Const"),
+					Results: []lane.Value{5, 0},
+				}},
+				// East
+				{Func: lane.Func{
+					Params:  5,
+					Code:    lane.Decode("Param Param:1 Param:2 Param:3 Param:4 Const:1"),
+					Results: []lane.Value{5, 0},
+				}},
+				// South
+				{Func: lane.Func{
+					Params:  5,
+					Code:    lane.Decode("Param Param:1 Param:2 Param:3 Param:4 Const:2"),
+					Results: []lane.Value{5, 0},
+				}},
+				// West
+				{Func: lane.Func{
+					Params:  5,
+					Code:    lane.Decode("Param Param:1 Param:2 Param:3 Param:4 Const:3"),
+					Results: []lane.Value{5, 0},
+				}},
+				// Wander
+				{Func: lane.Func{
+					Params:  5,
+					Code:    lane.Decode("Param Param:1 Param:2 Param:3 Param:4 Const:4"),
+					Results: []lane.Value{5, 0},
+				}},
+				// PickUp
+				{Func: lane.Func{
+					Params:  5,
+					Code:    lane.Decode("Param Param:1 Param:2 Param:3 Param:4 Const:5"),
+					Results: []lane.Value{5, 0},
+				}},
+				// Drop
+				{Func: lane.Func{
+					Params:  5,
+					Code:    lane.Decode("Param Param:1 Param:2 Param:3 Param:4 Const:6"),
+					Results: []lane.Value{5, 0},
+				}},
+			},
+			Step: lane.Func{
+				Params: 53,
+				Code: lane.Decode(`
 Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
 Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14 Param:15
 Param:16 Param:17 Param:18 Param:19 Param:20 Param:21 Param:22 Param:23
@@ -683,9 +689,10 @@ Select:1396:1694:1691 Select:873:1695:1696 Select:883:1691:1697 Equal:42:887 Xor
 Result:974:1 Or:1703:1704 Or:1700:1705 Or:1702:1706 Or:1700:1707 Select:1426:1708:1705 Select:1425:1708:1705 Select:983:1709:1710
 Select:993:1705:1711 Equal:46:997 Xor:1713:85 Or:1712:1714 ShiftRight:995:1589 Or:1715:1716 Result:1084:1 Or:1717:1718
 Or:1714:1719 Or:1716:1720 Or:1714:1721 Select:1455:1722:1719 Select:1454:1722:1719 Select:1093:1723:1724 Select:1103:1719:1725`),
-			Results: []lane.Value{1104, 1111, 1118, 1125, 1132, 1139, 1146, 1153, 1160, 1167, 1181, 1192, 1198, 87, 1210, 1221, 1227, 202, 1239, 1250, 1256, 312, 1268, 1279, 1285, 422, 1297, 1308, 1314, 532, 1326, 1337, 1343, 642, 1355, 1366, 1372, 752, 1384, 1395, 1401, 862, 1413, 1424, 1430, 972, 1442, 1453, 1459, 1082, 1460, 1461, 1581, 1586, 1726, 1171},
-			Lists:   []lane.Value{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 64, 10, 11, 12, 87, 112, 122, 129, 136, 143, 150, 157, 165, 173, 180, 64, 14, 15, 16, 202, 224, 234, 241, 248, 255, 262, 269, 276, 283, 290, 64, 18, 19, 20, 312, 334, 344, 351, 358, 365, 372, 379, 386, 393, 400, 64, 22, 23, 24, 422, 444, 454, 461, 468, 475, 482, 489, 496, 503, 510, 64, 26, 27, 28, 532, 554, 564, 571, 578, 585, 592, 599, 606, 613, 620, 64, 30, 31, 32, 642, 664, 674, 681, 688, 695, 702, 709, 716, 723, 730, 64, 34, 35, 36, 752, 774, 784, 791, 798, 805, 812, 819, 826, 833, 840, 64, 38, 39, 40, 862, 884, 894, 901, 908, 915, 922, 929, 936, 943, 950, 64, 42, 43, 44, 972, 994, 1004, 1011, 1018, 1025, 1032, 1039, 1046, 1053, 1060, 64, 46, 47, 48, 1082},
-		},
-		Unrounded: "",
-	}
-})
+				Results: []lane.Value{1104, 1111, 1118, 1125, 1132, 1139, 1146, 1153, 1160, 1167, 1181, 1192, 1198, 87, 1210, 1221, 1227, 202, 1239, 1250, 1256, 312, 1268, 1279, 1285, 422, 1297, 1308, 1314, 532, 1326, 1337, 1343, 642, 1355, 1366, 1372, 752, 1384, 1395, 1401, 862, 1413, 1424, 1430, 972, 1442, 1453, 1459, 1082, 1460, 1461, 1581, 1586, 1726, 1171},
+				Lists:   []lane.Value{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 64, 10, 11, 12, 87, 112, 122, 129, 136, 143, 150, 157, 165, 173, 180, 64, 14, 15, 16, 202, 224, 234, 241, 248, 255, 262, 269, 276, 283, 290, 64, 18, 19, 20, 312, 334, 344, 351, 358, 365, 372, 379, 386, 393, 400, 64, 22, 23, 24, 422, 444, 454, 461, 468, 475, 482, 489, 496, 503, 510, 64, 26, 27, 28, 532, 554, 564, 571, 578, 585, 592, 599, 606, 613, 620, 64, 30, 31, 32, 642, 664, 674, 681, 688, 695, 702, 709, 716, 723, 730, 64, 34, 35, 36, 752, 774, 784, 791, 798, 805, 812, 819, 826, 833, 840, 64, 38, 39, 40, 862, 884, 894, 901, 908, 915, 922, 929, 936, 943, 950, 64, 42, 43, 44, 972, 994, 1004, 1011, 1018, 1025, 1032, 1039, 1046, 1053, 1060, 64, 46, 47, 48, 1082},
+			},
+			Unrounded: "",
+		}
+	})
+}

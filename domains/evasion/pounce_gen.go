@@ -12,7 +12,6 @@ import (
 	"github.com/pounce-gp/pounce/codegen/vm"
 	"reflect"
 	"slices"
-	"sync"
 )
 
 const _ = vm.IfUndefinedRunPounceGen1
@@ -294,25 +293,29 @@ var steps = [...]Vector{North: {0, 1}, East: {1, 0}, South: {0, -1}, West: {-1, 
 //go:embed "world.go"
 var pounceFiles embed.FS
 
-var pounceStale = sync.OnceValue(func() error {
-	return vm.CheckOriginals(pounceFiles, []vm.Original{
-		{FirstLine: "const (", Bytes: 211, Sum: 0xbc12c817},
-		{FirstLine: "type Move uint32", Bytes: 17, Sum: 0x605beb06},
-		{FirstLine: "const (", Bytes: 54, Sum: 0xb3f3b845},
-		{FirstLine: "type Vector struct{ X, Y int32 }", Bytes: 33, Sum: 0x165ff8f3},
-		{FirstLine: "var steps = [...]Vector{North: {0, 1}, East: {1, 0}, South: {0, -1}, West: {-1, 0}, Here: {0, 0}}", Bytes: 98, Sum: 0x802594a6},
-		{FirstLine: "func (v Vector) to(other Vector) Vector {", Bytes: 139, Sum: 0xdc3dba91},
-		{FirstLine: "func (v Vector) length() int32 { return max(v.X, -v.X) + max(v.Y, -v.Y) }", Bytes: 74, Sum: 0x0ab3cef3},
-		{FirstLine: "type Animal struct {", Bytes: 72, Sum: 0x00921652},
-		{FirstLine: "func opponentX(a *Animal) int32 { return a.Opponent.X }", Bytes: 56, Sum: 0x44fbb534},
-		{FirstLine: "func opponentY(a *Animal) int32 { return a.Opponent.Y }", Bytes: 56, Sum: 0xbb5424aa},
-		{FirstLine: "type Case [hunters + 1]Vector", Bytes: 30, Sum: 0x01c5f491},
-		{FirstLine: "type World struct {", Bytes: 184, Sum: 0x1ffaa577},
-		{FirstLine: "func (w *World) Step(decide func(agent int, a *Animal) Move) (done bool) {", Bytes: 527, Sum: 0xd4822d9f},
-		{FirstLine: "func (w *World) move(animal int, m Move) {", Bytes: 105, Sum: 0x1d908b1b},
-		{FirstLine: "func (w *World) nearestHunter() Vector {", Bytes: 180, Sum: 0xc0db0e31},
+var pounceStaleOnce vm.Once[error]
+
+func pounceStale() error {
+	return pounceStaleOnce.Get(func() error {
+		return vm.CheckOriginals(pounceFiles, []vm.Original{
+			{FirstLine: "const (", Tokens: 24, Sum: 0xc6485bfe2bcbf35c},
+			{FirstLine: "Move uint32", Tokens: 3, Sum: 0x62a6ee8e896c01b4},
+			{FirstLine: "const (", Tokens: 17, Sum: 0x06b7c0f05cafa21f},
+			{FirstLine: "Vector struct{ X, Y int32 }", Tokens: 10, Sum: 0x6f68fb8e073bd419},
+			{FirstLine: "steps = [...]Vector{North: {0, 1}, East: {1, 0}, South: {0, -1}, West: {-1, 0}, Here: {0, 0}}", Tokens: 56, Sum: 0x2a39dea688287023},
+			{FirstLine: "func (v Vector) to(other Vector) Vector", Tokens: 73, Sum: 0x4240fb76eb076391},
+			{FirstLine: "func (v Vector) length() int32 { return max(v.X, -v.X) + max(v.Y, -v.Y) }", Tokens: 41, Sum: 0xc13123680b857a74},
+			{FirstLine: "Animal struct", Tokens: 16, Sum: 0x3d150559fec5f23f},
+			{FirstLine: "func opponentX(a *Animal) int32 { return a.Opponent.X }", Tokens: 19, Sum: 0x4626e7e923e22b59},
+			{FirstLine: "func opponentY(a *Animal) int32 { return a.Opponent.Y }", Tokens: 19, Sum: 0x13629ee885a7e829},
+			{FirstLine: "Case [hunters + 1]Vector", Tokens: 8, Sum: 0xd500763cefe24ea1},
+			{FirstLine: "World struct", Tokens: 28, Sum: 0x10a6f3b0e93e0a51},
+			{FirstLine: "func (w *World) Step(decide func(agent int, a *Animal) Move) (done bool)", Tokens: 217, Sum: 0x2df4a09bbae9e18c},
+			{FirstLine: "func (w *World) move(animal int, m Move)", Tokens: 51, Sum: 0x7d66b5592809f0a1},
+			{FirstLine: "func (w *World) nearestHunter() Vector", Tokens: 78, Sum: 0x4914cabb43d1eae9},
+		})
 	})
-})
+}
 
 type pounceMachine struct {
 	linker     vm.Linker
@@ -517,175 +520,178 @@ pounceLoop:
 	}
 }
 
-var pounceLanes = sync.OnceValue(func() *lane.Module {
-	return &lane.Module{
-		Tables: [][]uint32{
-			{0, 1, 0, 4294967295, 0},
-			{1, 0, 4294967295, 0, 0},
-		},
-		Loops:  []lane.Func{},
-		Words:  []int{1, 1, 1},
-		State:  17,
-		Senses: 2,
-		Primitives: []lane.Primitive{
-			// North
-			{Func: lane.Func{
-				Params: 19,
-				Code: lane.Decode(`
+var pounceLanesOnce vm.Once[*lane.Module]
+
+func pounceLanes() *lane.Module {
+	return pounceLanesOnce.Get(func() *lane.Module {
+		return &lane.Module{
+			Tables: [][]uint32{
+				{0, 1, 0, 4294967295, 0},
+				{1, 0, 4294967295, 0, 0},
+			},
+			Loops:  []lane.Func{},
+			Words:  []int{1, 1, 1},
+			State:  17,
+			Senses: 2,
+			Primitives: []lane.Primitive{
+				// North
+				{Func: lane.Func{
+					Params: 19,
+					Code: lane.Decode(`
 Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
 Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14 Param:15
 Param:16 Param:17 Param:18 Const`),
-				Results: []lane.Value{19, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16},
-			}},
-			// East
-			{Func: lane.Func{
-				Params: 19,
-				Code: lane.Decode(`
+					Results: []lane.Value{19, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16},
+				}},
+				// East
+				{Func: lane.Func{
+					Params: 19,
+					Code: lane.Decode(`
 Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
 Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14 Param:15
 Param:16 Param:17 Param:18 Const:1`),
-				Results: []lane.Value{19, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16},
-			}},
-			// South
-			{Func: lane.Func{
-				Params: 19,
-				Code: lane.Decode(`
+					Results: []lane.Value{19, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16},
+				}},
+				// South
+				{Func: lane.Func{
+					Params: 19,
+					Code: lane.Decode(`
 Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
 Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14 Param:15
 Param:16 Param:17 Param:18 Const:2`),
-				Results: []lane.Value{19, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16},
-			}},
-			// West
-			{Func: lane.Func{
-				Params: 19,
-				Code: lane.Decode(`
+					Results: []lane.Value{19, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16},
+				}},
+				// West
+				{Func: lane.Func{
+					Params: 19,
+					Code: lane.Decode(`
 Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
 Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14 Param:15
 Param:16 Param:17 Param:18 Const:3`),
-				Results: []lane.Value{19, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16},
-			}},
-			// Here
-			{Func: lane.Func{
-				Params: 19,
-				Code: lane.Decode(`
+					Results: []lane.Value{19, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16},
+				}},
+				// Here
+				{Func: lane.Func{
+					Params: 19,
+					Code: lane.Decode(`
 Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
 Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14 Param:15
 Param:16 Param:17 Param:18 Const:4`),
-				Results: []lane.Value{19, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16},
-			}},
-			// x
-			{Func: lane.Func{
-				Params: 19,
-				Code: lane.Decode(`
+					Results: []lane.Value{19, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16},
+				}},
+				// x
+				{Func: lane.Func{
+					Params: 19,
+					Code: lane.Decode(`
 Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
 Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14 Param:15
 Param:16 Param:17 Param:18`),
-				Results: []lane.Value{17, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16},
-			}},
-			// y
-			{Func: lane.Func{
-				Params: 19,
-				Code: lane.Decode(`
+					Results: []lane.Value{17, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16},
+				}},
+				// y
+				{Func: lane.Func{
+					Params: 19,
+					Code: lane.Decode(`
 Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
 Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14 Param:15
 Param:16 Param:17 Param:18`),
-				Results: []lane.Value{18, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16},
-			}},
-			// +
-			{Func: lane.Func{
-				Params: 21,
-				Code: lane.Decode(`
+					Results: []lane.Value{18, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16},
+				}},
+				// +
+				{Func: lane.Func{
+					Params: 21,
+					Code: lane.Decode(`
 Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
 Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14 Param:15
 Param:16 Param:17 Param:18 Param:19 Param:20 Add:0:1`),
-				Results: []lane.Value{21, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18},
-			}},
-			// -
-			{Func: lane.Func{
-				Params: 21,
-				Code: lane.Decode(`
+					Results: []lane.Value{21, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18},
+				}},
+				// -
+				{Func: lane.Func{
+					Params: 21,
+					Code: lane.Decode(`
 Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
 Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14 Param:15
 Param:16 Param:17 Param:18 Param:19 Param:20 Sub:0:1`),
-				Results: []lane.Value{21, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18},
-			}},
-			// *
-			{Func: lane.Func{
-				Params: 21,
-				Code: lane.Decode(`
+					Results: []lane.Value{21, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18},
+				}},
+				// *
+				{Func: lane.Func{
+					Params: 21,
+					Code: lane.Decode(`
 Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
 Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14 Param:15
 Param:16 Param:17 Param:18 Param:19 Param:20 Mul:0:1`),
-				Results: []lane.Value{21, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18},
-			}},
-			// /
-			{Func: lane.Func{
-				Params: 21,
-				Code: lane.Decode(`
+					Results: []lane.Value{21, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18},
+				}},
+				// /
+				{Func: lane.Func{
+					Params: 21,
+					Code: lane.Decode(`
 Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
 Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14 Param:15
 Param:16 Param:17 Param:18 Param:19 Param:20 Const:1 Div:0:1 Const
 Equal:1:23 Select:24:21:22 Or:18:24 Select:24:18:26`),
-				Results: []lane.Value{25, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 27},
-			}},
-			// Constant
-			{Func: lane.Func{
-				Params: 20,
-				Code: lane.Decode(`
+					Results: []lane.Value{25, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 27},
+				}},
+				// Constant
+				{Func: lane.Func{
+					Params: 20,
+					Code: lane.Decode(`
 Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
 Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14 Param:15
 Param:16 Param:17 Param:18 Param:19`),
-				Results: []lane.Value{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17},
-			}},
-			// <
-			{Func: lane.Func{
-				Params: 21,
-				Code: lane.Decode(`
+					Results: []lane.Value{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17},
+				}},
+				// <
+				{Func: lane.Func{
+					Params: 21,
+					Code: lane.Decode(`
 Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
 Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14 Param:15
 Param:16 Param:17 Param:18 Param:19 Param:20 Greater:1`),
-				Results: []lane.Value{21, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18},
-			}},
-			// >
-			{Func: lane.Func{
-				Params: 21,
-				Code: lane.Decode(`
+					Results: []lane.Value{21, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18},
+				}},
+				// >
+				{Func: lane.Func{
+					Params: 21,
+					Code: lane.Decode(`
 Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
 Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14 Param:15
 Param:16 Param:17 Param:18 Param:19 Param:20 Greater:0:1`),
-				Results: []lane.Value{21, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18},
-			}},
-			// =.Move
-			{Func: lane.Func{
-				Params: 21,
-				Code: lane.Decode(`
+					Results: []lane.Value{21, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18},
+				}},
+				// =.Move
+				{Func: lane.Func{
+					Params: 21,
+					Code: lane.Decode(`
 Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
 Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14 Param:15
 Param:16 Param:17 Param:18 Param:19 Param:20 Equal:0:1`),
-				Results: []lane.Value{21, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18},
-			}},
-			// =.int32
-			{Func: lane.Func{
-				Params: 21,
-				Code: lane.Decode(`
+					Results: []lane.Value{21, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18},
+				}},
+				// =.int32
+				{Func: lane.Func{
+					Params: 21,
+					Code: lane.Decode(`
 Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
 Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14 Param:15
 Param:16 Param:17 Param:18 Param:19 Param:20 Equal:0:1`),
-				Results: []lane.Value{21, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18},
-			}},
-			// =.bool
-			{Func: lane.Func{
-				Params: 21,
-				Code: lane.Decode(`
+					Results: []lane.Value{21, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18},
+				}},
+				// =.bool
+				{Func: lane.Func{
+					Params: 21,
+					Code: lane.Decode(`
 Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
 Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14 Param:15
 Param:16 Param:17 Param:18 Param:19 Param:20 Equal:0:1`),
-				Results: []lane.Value{21, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18},
-			}},
-			// if.Move
-			{Func: lane.Func{
-				Params: 20,
-				Code: lane.Decode(`
+					Results: []lane.Value{21, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18},
+				}},
+				// if.Move
+				{Func: lane.Func{
+					Params: 20,
+					Code: lane.Decode(`
 Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
 Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14 Param:15
 Param:16 Param:17 Param:18 Param:19 List:0:17 Call:0:20:1 Result:21 Const:-1
@@ -696,13 +702,13 @@ Select:0:46:47 Result:21:8 Result:25:8 Select:0:49:50 Result:21:9 Result:25:9 Se
 Result:25:10 Select:0:55:56 Result:21:11 Result:25:11 Select:0:58:59 Result:21:12 Result:25:12 Select:0:61:62
 Result:21:13 Result:25:13 Select:0:64:65 Result:21:14 Result:25:14 Select:0:67:68 Result:21:15 Result:25:15
 Select:0:70:71 Result:21:16 Result:25:16 Select:0:73:74 Result:21:17 Result:25:17 Select:0:76:77`),
-				Results: []lane.Value{27, 30, 33, 36, 39, 42, 45, 48, 51, 54, 57, 60, 63, 66, 69, 72, 75, 78},
-				Lists:   []lane.Value{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17},
-			}, Lazy: []bool{false, true, true}},
-			// if.int32
-			{Func: lane.Func{
-				Params: 20,
-				Code: lane.Decode(`
+					Results: []lane.Value{27, 30, 33, 36, 39, 42, 45, 48, 51, 54, 57, 60, 63, 66, 69, 72, 75, 78},
+					Lists:   []lane.Value{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17},
+				}, Lazy: []bool{false, true, true}},
+				// if.int32
+				{Func: lane.Func{
+					Params: 20,
+					Code: lane.Decode(`
 Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
 Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14 Param:15
 Param:16 Param:17 Param:18 Param:19 List:0:17 Call:0:20:1 Result:21 Const:-1
@@ -713,13 +719,13 @@ Select:0:46:47 Result:21:8 Result:25:8 Select:0:49:50 Result:21:9 Result:25:9 Se
 Result:25:10 Select:0:55:56 Result:21:11 Result:25:11 Select:0:58:59 Result:21:12 Result:25:12 Select:0:61:62
 Result:21:13 Result:25:13 Select:0:64:65 Result:21:14 Result:25:14 Select:0:67:68 Result:21:15 Result:25:15
 Select:0:70:71 Result:21:16 Result:25:16 Select:0:73:74 Result:21:17 Result:25:17 Select:0:76:77`),
-				Results: []lane.Value{27, 30, 33, 36, 39, 42, 45, 48, 51, 54, 57, 60, 63, 66, 69, 72, 75, 78},
-				Lists:   []lane.Value{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17},
-			}, Lazy: []bool{false, true, true}},
-			// if.bool
-			{Func: lane.Func{
-				Params: 20,
-				Code: lane.Decode(`
+					Results: []lane.Value{27, 30, 33, 36, 39, 42, 45, 48, 51, 54, 57, 60, 63, 66, 69, 72, 75, 78},
+					Lists:   []lane.Value{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17},
+				}, Lazy: []bool{false, true, true}},
+				// if.bool
+				{Func: lane.Func{
+					Params: 20,
+					Code: lane.Decode(`
 Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
 Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14 Param:15
 Param:16 Param:17 Param:18 Param:19 List:0:17 Call:0:20:1 Result:21 Const:-1
@@ -730,24 +736,24 @@ Select:0:46:47 Result:21:8 Result:25:8 Select:0:49:50 Result:21:9 Result:25:9 Se
 Result:25:10 Select:0:55:56 Result:21:11 Result:25:11 Select:0:58:59 Result:21:12 Result:25:12 Select:0:61:62
 Result:21:13 Result:25:13 Select:0:64:65 Result:21:14 Result:25:14 Select:0:67:68 Result:21:15 Result:25:15
 Select:0:70:71 Result:21:16 Result:25:16 Select:0:73:74 Result:21:17 Result:25:17 Select:0:76:77`),
-				Results: []lane.Value{27, 30, 33, 36, 39, 42, 45, 48, 51, 54, 57, 60, 63, 66, 69, 72, 75, 78},
-				Lists:   []lane.Value{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17},
-			}, Lazy: []bool{false, true, true}},
-			// read
-			{Func: lane.Func{
-				Params: 20,
-				Code: lane.Decode(`
+					Results: []lane.Value{27, 30, 33, 36, 39, 42, 45, 48, 51, 54, 57, 60, 63, 66, 69, 72, 75, 78},
+					Lists:   []lane.Value{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17},
+				}, Lazy: []bool{false, true, true}},
+				// read
+				{Func: lane.Func{
+					Params: 20,
+					Code: lane.Decode(`
 Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
 Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14 Param:15
 Param:16 Param:17 Param:18 Param:19 Const:-1073741824 Greater:0:20 Const:1073741824 Greater:22
 Const:15 And:0:24 And:23:25 And:21:26 List:0:16 Pick:27:28`),
-				Results: []lane.Value{29, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17},
-				Lists:   []lane.Value{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16},
-			}},
-			// write
-			{Func: lane.Func{
-				Params: 21,
-				Code: lane.Decode(`
+					Results: []lane.Value{29, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17},
+					Lists:   []lane.Value{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16},
+				}},
+				// write
+				{Func: lane.Func{
+					Params: 21,
+					Code: lane.Decode(`
 Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
 Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14 Param:15
 Param:16 Param:17 Param:18 Param:19 Param:20 Const:-1073741824 Greater:0:21 Const:1073741824
@@ -758,13 +764,13 @@ Select:47:1:7 Const:6 Equal:28:49 Select:50:1:8 Const:7 Equal:28:52 Select:53:1:
 Equal:28:55 Select:56:1:10 Const:9 Equal:28:58 Select:59:1:11 Const:10 Equal:28:61 Select:62:1:12
 Const:11 Equal:28:64 Select:65:1:13 Const:12 Equal:28:67 Select:68:1:14 Const:13 Equal:28:70
 Select:71:1:15 Const:14 Equal:28:73 Select:74:1:16 Equal:28:25 Select:76:1:17`),
-				Results: []lane.Value{30, 33, 36, 39, 42, 45, 48, 51, 54, 57, 60, 63, 66, 69, 72, 75, 77, 18},
-				Lists:   []lane.Value{2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17},
-			}},
-		},
-		Step: lane.Func{
-			Params: 64,
-			Code: lane.Decode(`
+					Results: []lane.Value{30, 33, 36, 39, 42, 45, 48, 51, 54, 57, 60, 63, 66, 69, 72, 75, 77, 18},
+					Lists:   []lane.Value{2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17},
+				}},
+			},
+			Step: lane.Func{
+				Params: 64,
+				Code: lane.Decode(`
 Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
 Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14 Param:15
 Param:16 Param:17 Param:18 Param:19 Param:20 Param:21 Param:22 Param:23
@@ -797,12 +803,13 @@ Add:223:74 Sub:70:223 Max:224:225 Add:220:226 Greater:218:227 Select:228:205:209
 Select:228:224:215 Sub:65:232 Max:232:233 Add:231:234 Add:63:235 Equal:235:65 Const:23 Equal:61:238
 Or:237:239 Result:102:17 Equal:103:105 Xor:242:64 Or:241:243 Select:68:241:244 Result:125:17 Or:245:246
 Equal:126:127 Xor:248:64 Or:247:249 Result:145:17 Or:250:251 Equal:146:147 Xor:253:64 Or:252:254`),
-			Results: []lane.Value{129, 131, 149, 151, 108, 117, 114, 123, 152, 153, 154, 155, 156, 157, 158, 159, 160, 161, 162, 163, 164, 165, 166, 167, 137, 143, 168, 169, 170, 171, 172, 173, 174, 175, 176, 177, 178, 179, 180, 181, 182, 183, 99, 100, 184, 185, 186, 187, 188, 189, 190, 191, 192, 193, 194, 195, 196, 197, 198, 199, 60, 201, 235, 236, 240, 255, 66},
-			Lists:   []lane.Value{44, 45, 46, 47, 48, 49, 50, 51, 52, 53, 54, 55, 56, 57, 58, 59, 65, 99, 100, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 65, 114, 123, 26, 27, 28, 29, 30, 31, 32, 33, 34, 35, 36, 37, 38, 39, 40, 41, 65, 137, 143},
-		},
-		Unrounded: "",
-	}
-})
+				Results: []lane.Value{129, 131, 149, 151, 108, 117, 114, 123, 152, 153, 154, 155, 156, 157, 158, 159, 160, 161, 162, 163, 164, 165, 166, 167, 137, 143, 168, 169, 170, 171, 172, 173, 174, 175, 176, 177, 178, 179, 180, 181, 182, 183, 99, 100, 184, 185, 186, 187, 188, 189, 190, 191, 192, 193, 194, 195, 196, 197, 198, 199, 60, 201, 235, 236, 240, 255, 66},
+				Lists:   []lane.Value{44, 45, 46, 47, 48, 49, 50, 51, 52, 53, 54, 55, 56, 57, 58, 59, 65, 99, 100, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 65, 114, 123, 26, 27, 28, 29, 30, 31, 32, 33, 34, 35, 36, 37, 38, 39, 40, 41, 65, 137, 143},
+			},
+			Unrounded: "",
+		}
+	})
+}
 
 // +
 func pounceAdd1(pounceArg0 int32, pounceArg1 int32) int32 {

@@ -10,7 +10,6 @@ import (
 	"github.com/pounce-gp/pounce/codegen/vm"
 	"reflect"
 	"slices"
-	"sync"
 )
 
 const _ = vm.IfUndefinedRunPounceGen1
@@ -330,47 +329,51 @@ var keyOfMove = [...]Key{North: 1 << 8, East: 1, South: (side - 1) << 8, West: s
 //go:embed "board.go" "primitives.go" "world.go"
 var pounceFiles embed.FS
 
-var pounceStale = sync.OnceValue(func() error {
-	return vm.CheckOriginals(pounceFiles, []vm.Original{
-		{FirstLine: "const side = 30", Bytes: 16, Sum: 0x8c2c9d9d},
-		{FirstLine: "type Direction uint32", Bytes: 22, Sum: 0xacb2ec79},
-		{FirstLine: "const (", Bytes: 59, Sum: 0x89fe5684},
-		{FirstLine: "type Cell struct{ X, Y int32 }", Bytes: 31, Sum: 0xc8bb1da4},
-		{FirstLine: "var moves = [...]Cell{North: {0, 1}, East: {1, 0}, South: {0, -1}, West: {-1, 0}, Here: {0, 0}}", Bytes: 96, Sum: 0xf2401661},
-		{FirstLine: "func centre() Cell { return Cell{side / 2, side / 2} }", Bytes: 55, Sum: 0x2e4ebfd2},
-		{FirstLine: "func (c Cell) step(d Direction) Cell { return Cell{c.X + moves[d].X, c.Y + moves[d].Y} }", Bytes: 89, Sum: 0xc9b59faa},
-		{FirstLine: "func (c Cell) wrapped() Cell { return Cell{wrap(c.X), wrap(c.Y)} }", Bytes: 67, Sum: 0x168a4e5c},
-		{FirstLine: "func wrap(c int32) int32 { return int32(min(uint32(c), uint32(c+side), uint32(c-side))) }", Bytes: 90, Sum: 0x331e125f},
-		{FirstLine: "func (c Cell) distanceToCentre() int32 { return max(c.X, side-c.X) + max(c.Y, side-c.Y) - side }", Bytes: 97, Sum: 0xb503536f},
-		{FirstLine: "type Key int32", Bytes: 15, Sum: 0x5973d52e},
-		{FirstLine: "const eachByte Key = 0x0101", Bytes: 28, Sum: 0xe4c2d0b4},
-		{FirstLine: "func (c Cell) key() Key { return Key(c.Y<<8 | c.X) }", Bytes: 53, Sum: 0x5d19893b},
-		{FirstLine: "func (k Key) cell() Cell { return Cell{int32(k & 0xff), int32(k >> 8)} }", Bytes: 73, Sum: 0x96884703},
-		{FirstLine: "func (k Key) plus(other Key) Key {", Bytes: 190, Sum: 0xfd902bd7},
-		{FirstLine: "func (k Key) toCentre() Key { return (side*eachByte - k).plus(centre().key()) }", Bytes: 80, Sum: 0xf49a3ab8},
-		{FirstLine: "var keyOfMove = [...]Key{North: 1 << 8, East: 1, South: (side - 1) << 8, West: side - 1, Here: 0}", Bytes: 98, Sum: 0x724acf42},
-		{FirstLine: "type View struct {", Bytes: 59, Sum: 0x672c1b5c},
-		{FirstLine: "type ID uint32", Bytes: 15, Sum: 0xf388bd0e},
-		{FirstLine: "const (", Bytes: 40, Sum: 0x6cdbbfb5},
-		{FirstLine: "type Agent struct {", Bytes: 38, Sum: 0xc8526a78},
-		{FirstLine: "func Me(v *View) Agent { return v.Me }", Bytes: 39, Sum: 0x1540e754},
-		{FirstLine: "func Agent4() Agent { return Agent{prey, centre()} }", Bytes: 53, Sum: 0x47a2bcb5},
-		{FirstLine: "func CellYofX(a Agent, d Direction) Cell { return a.At.step(d) }", Bytes: 65, Sum: 0x5ed80a5a},
-		{FirstLine: "const farthest = side/2 + 2", Bytes: 28, Sum: 0xbc3dcfaf},
-		{FirstLine: "func leads(a, b int32) bool {", Bytes: 265, Sum: 0x16d27a31},
-		{FirstLine: "func IfNorth(a, b Cell, then, otherwise func() Direction) Direction {", Bytes: 133, Sum: 0xc520c529},
-		{FirstLine: "func IfEast(a, b Cell, then, otherwise func() Direction) Direction {", Bytes: 132, Sum: 0x3b05f319},
-		{FirstLine: "func IfCellsEqual(a, b Cell, then, otherwise func() Direction) Direction {", Bytes: 129, Sum: 0xd656e977},
-		{FirstLine: "func IfCellOccupied(v *View, c Cell, then, otherwise func() Direction) Direction {", Bytes: 259, Sum: 0xce969fe0},
-		{FirstLine: "func IfAgentIDEquals(a Agent, id ID, then, otherwise func() Direction) Direction {", Bytes: 141, Sum: 0xdf1147ec},
-		{FirstLine: "const (", Bytes: 121, Sum: 0x9ee2fcaf},
-		{FirstLine: "type World struct {", Bytes: 399, Sum: 0x2825c40e},
-		{FirstLine: "func (w *World) Step(move func(agent int, v *View) Direction) (done bool) {", Bytes: 771, Sum: 0x4c8def44},
-		{FirstLine: "func cancelCollisions(at, to *[agents]Key) {", Bytes: 233, Sum: 0x277725d8},
-		{FirstLine: "func cancelOnce(at, to *[agents]Key) {", Bytes: 311, Sum: 0x082d8890},
-		{FirstLine: "func overlap(cells *[agents]Key) bool {", Bytes: 214, Sum: 0x7ba7561a},
+var pounceStaleOnce vm.Once[error]
+
+func pounceStale() error {
+	return pounceStaleOnce.Get(func() error {
+		return vm.CheckOriginals(pounceFiles, []vm.Original{
+			{FirstLine: "const side = 30", Tokens: 5, Sum: 0xb550c1314a42b694},
+			{FirstLine: "Direction uint32", Tokens: 3, Sum: 0x96bad946a07137ae},
+			{FirstLine: "const (", Tokens: 17, Sum: 0x22a6fc2e245979d1},
+			{FirstLine: "Cell struct{ X, Y int32 }", Tokens: 10, Sum: 0x01b47ca084651a54},
+			{FirstLine: "moves = [...]Cell{North: {0, 1}, East: {1, 0}, South: {0, -1}, West: {-1, 0}, Here: {0, 0}}", Tokens: 56, Sum: 0xe08a4521640018da},
+			{FirstLine: "func centre() Cell { return Cell{side / 2, side / 2} }", Tokens: 22, Sum: 0x58867876a26e5527},
+			{FirstLine: "func (c Cell) step(d Direction) Cell { return Cell{c.X + moves[d].X, c.Y + moves[d].Y} }", Tokens: 43, Sum: 0x4123b12b22e34530},
+			{FirstLine: "func (c Cell) wrapped() Cell { return Cell{wrap(c.X), wrap(c.Y)} }", Tokens: 35, Sum: 0x3880c1da024d2f57},
+			{FirstLine: "func wrap(c int32) int32 { return int32(min(uint32(c), uint32(c+side), uint32(c-side))) }", Tokens: 42, Sum: 0xb64f33655943a719},
+			{FirstLine: "func (c Cell) distanceToCentre() int32 { return max(c.X, side-c.X) + max(c.Y, side-c.Y) - side }", Tokens: 45, Sum: 0x7cce6bd0b92e5bc7},
+			{FirstLine: "Key int32", Tokens: 3, Sum: 0xca177667c5bcff1b},
+			{FirstLine: "const eachByte Key = 0x0101", Tokens: 6, Sum: 0x33f0cabd07376443},
+			{FirstLine: "func (c Cell) key() Key { return Key(c.Y<<8 | c.X) }", Tokens: 29, Sum: 0xbf907c18882966d8},
+			{FirstLine: "func (k Key) cell() Cell { return Cell{int32(k & 0xff), int32(k >> 8)} }", Tokens: 35, Sum: 0xbea5ffdb9f9d3822},
+			{FirstLine: "func (k Key) plus(other Key) Key", Tokens: 47, Sum: 0x2c3b5c252338deac},
+			{FirstLine: "func (k Key) toCentre() Key { return (side*eachByte - k).plus(centre().key()) }", Tokens: 38, Sum: 0x81bb244d1071197c},
+			{FirstLine: "keyOfMove = [...]Key{North: 1 << 8, East: 1, South: (side - 1) << 8, West: side - 1, Here: 0}", Tokens: 40, Sum: 0x52db7956f62887b1},
+			{FirstLine: "View struct", Tokens: 14, Sum: 0x7d158c70a7556896},
+			{FirstLine: "ID uint32", Tokens: 3, Sum: 0x763570bad4438008},
+			{FirstLine: "const (", Tokens: 15, Sum: 0x41483304de709fe2},
+			{FirstLine: "Agent struct", Tokens: 11, Sum: 0xa1ef7258fd980269},
+			{FirstLine: "func Me(v *View) Agent { return v.Me }", Tokens: 17, Sum: 0xdfa000572f6e6298},
+			{FirstLine: "func Agent4() Agent { return Agent{prey, centre()} }", Tokens: 21, Sum: 0x95ad4574564433a9},
+			{FirstLine: "func CellYofX(a Agent, d Direction) Cell { return a.At.step(d) }", Tokens: 25, Sum: 0xab385ddb97bb3410},
+			{FirstLine: "const farthest = side/2 + 2", Tokens: 9, Sum: 0x19ccf6d80993f52e},
+			{FirstLine: "func leads(a, b int32) bool", Tokens: 38, Sum: 0xdb51900e42a4cef5},
+			{FirstLine: "func IfNorth(a, b Cell, then, otherwise func() Direction) Direction", Tokens: 49, Sum: 0x73211fbcc9fc76b1},
+			{FirstLine: "func IfEast(a, b Cell, then, otherwise func() Direction) Direction", Tokens: 49, Sum: 0x1af7786f1264b3af},
+			{FirstLine: "func IfCellsEqual(a, b Cell, then, otherwise func() Direction) Direction", Tokens: 41, Sum: 0x7bc59397ca9911a3},
+			{FirstLine: "func IfCellOccupied(v *View, c Cell, then, otherwise func() Direction) Direction", Tokens: 100, Sum: 0x60076c557daed821},
+			{FirstLine: "func IfAgentIDEquals(a Agent, id ID, then, otherwise func() Direction) Direction", Tokens: 44, Sum: 0xa22b890168be131a},
+			{FirstLine: "const (", Tokens: 22, Sum: 0x77823d81b1601d3a},
+			{FirstLine: "World struct", Tokens: 32, Sum: 0x364ae3c96a0c149b},
+			{FirstLine: "func (w *World) Step(move func(agent int, v *View) Direction) (done bool)", Tokens: 307, Sum: 0xc70860fdc8bc406a},
+			{FirstLine: "func cancelCollisions(at, to *[agents]Key)", Tokens: 60, Sum: 0x8a9f27b5d36799f1},
+			{FirstLine: "func cancelOnce(at, to *[agents]Key)", Tokens: 116, Sum: 0x39deeb2d15e2f5ff},
+			{FirstLine: "func overlap(cells *[agents]Key) bool", Tokens: 91, Sum: 0x49bc7ef052fd5f55},
+		})
 	})
-})
+}
 
 type pounceMachine struct {
 	linker     vm.Linker
@@ -575,17 +578,20 @@ pounceLoop:
 	}
 }
 
-var pounceLanes = sync.OnceValue(func() *lane.Module {
-	return &lane.Module{
-		Tables: [][]uint32{
-			{0, 1, 0, 4294967295, 0},
-			{1, 0, 4294967295, 0, 0},
-			{256, 1, 7424, 29, 0},
-		},
-		Loops: []lane.Func{
-			{
-				Params: 12,
-				Code: lane.Decode(`
+var pounceLanesOnce vm.Once[*lane.Module]
+
+func pounceLanes() *lane.Module {
+	return pounceLanesOnce.Get(func() *lane.Module {
+		return &lane.Module{
+			Tables: [][]uint32{
+				{0, 1, 0, 4294967295, 0},
+				{1, 0, 4294967295, 0, 0},
+				{256, 1, 7424, 29, 0},
+			},
+			Loops: []lane.Func{
+				{
+					Params: 12,
+					Code: lane.Decode(`
 Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
 Param:8 Param:9 Param:10 Param:11 Const:1 Add:0:12 Equal:1:2 Equal:7:2
 Equal:8:1 And:15:16 Or:14:17 Equal:1:3 Equal:7:3 Equal:9:1 And:20:21 Or:19:22
@@ -601,170 +607,170 @@ Equal:38:87 Equal:57:72 Equal:57:82 Equal:57:87 Equal:72:82 Equal:72:87 Equal:82
 Or:92:95 Or:91:96 Or:90:97 Or:89:98 Or:88:99 Or:83:100 Or:73:101 Or:58:102
 Const:1024 Greater:104 And:11:105 And:103:106 AndNot:6:107 Select:108:38:1 Select:108:57:2 Select:108:72:3
 Select:108:82:4 Select:108:87:5 Or:6:103`),
-				Results: []lane.Value{13, 109, 110, 111, 112, 113, 114, 38, 57, 72, 82, 87, 108},
-				Loops:   true,
-				Carried: 6,
+					Results: []lane.Value{13, 109, 110, 111, 112, 113, 114, 38, 57, 72, 82, 87, 108},
+					Loops:   true,
+					Carried: 6,
+				},
 			},
-		},
-		Words:  []int{1, 1, 3, 2},
-		State:  1,
-		Senses: 7,
-		Primitives: []lane.Primitive{
-			// North
-			{Func: lane.Func{
-				Params: 8,
-				Code: lane.Decode(`
+			Words:  []int{1, 1, 3, 2},
+			State:  1,
+			Senses: 7,
+			Primitives: []lane.Primitive{
+				// North
+				{Func: lane.Func{
+					Params: 8,
+					Code: lane.Decode(`
 Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
 Const`),
-				Results: []lane.Value{8, 0},
-			}},
-			// East
-			{Func: lane.Func{
-				Params: 8,
-				Code: lane.Decode(`
+					Results: []lane.Value{8, 0},
+				}},
+				// East
+				{Func: lane.Func{
+					Params: 8,
+					Code: lane.Decode(`
 Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
 Const:1`),
-				Results: []lane.Value{8, 0},
-			}},
-			// South
-			{Func: lane.Func{
-				Params: 8,
-				Code: lane.Decode(`
+					Results: []lane.Value{8, 0},
+				}},
+				// South
+				{Func: lane.Func{
+					Params: 8,
+					Code: lane.Decode(`
 Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
 Const:2`),
-				Results: []lane.Value{8, 0},
-			}},
-			// West
-			{Func: lane.Func{
-				Params: 8,
-				Code: lane.Decode(`
+					Results: []lane.Value{8, 0},
+				}},
+				// West
+				{Func: lane.Func{
+					Params: 8,
+					Code: lane.Decode(`
 Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
 Const:3`),
-				Results: []lane.Value{8, 0},
-			}},
-			// Here
-			{Func: lane.Func{
-				Params: 8,
-				Code: lane.Decode(`
+					Results: []lane.Value{8, 0},
+				}},
+				// Here
+				{Func: lane.Func{
+					Params: 8,
+					Code: lane.Decode(`
 Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
 Const:4`),
-				Results: []lane.Value{8, 0},
-			}},
-			// id0
-			{Func: lane.Func{
-				Params: 8,
-				Code: lane.Decode(`
+					Results: []lane.Value{8, 0},
+				}},
+				// id0
+				{Func: lane.Func{
+					Params: 8,
+					Code: lane.Decode(`
 Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
 Const`),
-				Results: []lane.Value{8, 0},
-			}},
-			// id1
-			{Func: lane.Func{
-				Params: 8,
-				Code: lane.Decode(`
+					Results: []lane.Value{8, 0},
+				}},
+				// id1
+				{Func: lane.Func{
+					Params: 8,
+					Code: lane.Decode(`
 Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
 Const:1`),
-				Results: []lane.Value{8, 0},
-			}},
-			// id2
-			{Func: lane.Func{
-				Params: 8,
-				Code: lane.Decode(`
+					Results: []lane.Value{8, 0},
+				}},
+				// id2
+				{Func: lane.Func{
+					Params: 8,
+					Code: lane.Decode(`
 Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
 Const:2`),
-				Results: []lane.Value{8, 0},
-			}},
-			// id3
-			{Func: lane.Func{
-				Params: 8,
-				Code: lane.Decode(`
+					Results: []lane.Value{8, 0},
+				}},
+				// id3
+				{Func: lane.Func{
+					Params: 8,
+					Code: lane.Decode(`
 Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
 Const:3`),
-				Results: []lane.Value{8, 0},
-			}},
-			// Me
-			{Func: lane.Func{
-				Params:  8,
-				Code:    lane.Decode("Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7"),
-				Results: []lane.Value{1, 2, 3, 0},
-			}},
-			// Agent4
-			{Func: lane.Func{
-				Params: 8,
-				Code: lane.Decode(`
+					Results: []lane.Value{8, 0},
+				}},
+				// Me
+				{Func: lane.Func{
+					Params:  8,
+					Code:    lane.Decode("Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7"),
+					Results: []lane.Value{1, 2, 3, 0},
+				}},
+				// Agent4
+				{Func: lane.Func{
+					Params: 8,
+					Code: lane.Decode(`
 Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
 Const:4 Const:15`),
-				Results: []lane.Value{8, 9, 9, 0},
-			}},
-			// CellYofX
-			{Func: lane.Func{
-				Params: 12,
-				Code: lane.Decode(`
+					Results: []lane.Value{8, 9, 9, 0},
+				}},
+				// CellYofX
+				{Func: lane.Func{
+					Params: 12,
+					Code: lane.Decode(`
 Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
 Param:8 Param:9 Param:10 Param:11 Const:4 MinU:3:12 Lookup:13 Add:1:14
 Lookup:13:1 Add:2:16 Equal:3:13 Const:-1 Xor:18:19 Or:4:20`),
-				Results: []lane.Value{15, 17, 21},
-			}},
-			// IfNorth
-			{Func: lane.Func{
-				Params: 12,
-				Code: lane.Decode(`
+					Results: []lane.Value{15, 17, 21},
+				}},
+				// IfNorth
+				{Func: lane.Func{
+					Params: 12,
+					Code: lane.Decode(`
 Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
 Param:8 Param:9 Param:10 Param:11 Const:-1073725441 Sub:1:3 Const:17 Add:13:14
 ShiftLeft:12:15 Const:31 ShiftRight:16:17 List:0:1 Call:18:19:2 Result:20 Const:-1 Xor:18:22
 Call:23:19:3 Result:24 Select:18:21:25 Result:20:1 Result:24:1 Select:18:27:28`),
-				Results: []lane.Value{26, 29},
-				Lists:   []lane.Value{4},
-			}, Lazy: []bool{false, false, true, true}},
-			// IfEast
-			{Func: lane.Func{
-				Params: 12,
-				Code: lane.Decode(`
+					Results: []lane.Value{26, 29},
+					Lists:   []lane.Value{4},
+				}, Lazy: []bool{false, false, true, true}},
+				// IfEast
+				{Func: lane.Func{
+					Params: 12,
+					Code: lane.Decode(`
 Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
 Param:8 Param:9 Param:10 Param:11 Const:-1073725441 Sub:0:2 Const:17 Add:13:14
 ShiftLeft:12:15 Const:31 ShiftRight:16:17 List:0:1 Call:18:19:2 Result:20 Const:-1 Xor:18:22
 Call:23:19:3 Result:24 Select:18:21:25 Result:20:1 Result:24:1 Select:18:27:28`),
-				Results: []lane.Value{26, 29},
-				Lists:   []lane.Value{4},
-			}, Lazy: []bool{false, false, true, true}},
-			// IfCellsEqual
-			{Func: lane.Func{
-				Params: 12,
-				Code: lane.Decode(`
+					Results: []lane.Value{26, 29},
+					Lists:   []lane.Value{4},
+				}, Lazy: []bool{false, false, true, true}},
+				// IfCellsEqual
+				{Func: lane.Func{
+					Params: 12,
+					Code: lane.Decode(`
 Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
 Param:8 Param:9 Param:10 Param:11 Equal:0:2 Equal:1:3 And:12:13 List:0:1
 Call:14:15:2 Result:16 Const:-1 Xor:14:18 Call:19:15:3 Result:20 Select:14:17:21 Result:16:1
 Result:20:1 Select:14:23:24`),
-				Results: []lane.Value{22, 25},
-				Lists:   []lane.Value{4},
-			}, Lazy: []bool{false, false, true, true}},
-			// IfCellOccupied
-			{Func: lane.Func{
-				Params: 10,
-				Code: lane.Decode(`
+					Results: []lane.Value{22, 25},
+					Lists:   []lane.Value{4},
+				}, Lazy: []bool{false, false, true, true}},
+				// IfCellOccupied
+				{Func: lane.Func{
+					Params: 10,
+					Code: lane.Decode(`
 Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
 Param:8 Param:9 Const:-30 Add:0:10 Const:30 Add:0:12 MinU:0:13 MinU:11:14
 Add:1:10 Add:1:12 MinU:1:17 MinU:16:18 Const:8 ShiftLeft:19:20 Or:15:21 Equal:6:22
 Equal:7:22 Equal:8:22 Equal:9:22 Const:3855 Equal:22:27 Or:26:28 Or:25:29 Or:24:30
 Or:23:31 List:0:1 Call:32:33:1 Result:34 Const:-1 Xor:32:36 Call:37:33:2 Result:38
 Select:32:35:39 Result:34:1 Result:38:1 Select:32:41:42`),
-				Results: []lane.Value{40, 43},
-				Lists:   []lane.Value{2},
-			}, Lazy: []bool{false, true, true}},
-			// IfAgentIdEquals
-			{Func: lane.Func{
-				Params: 12,
-				Code: lane.Decode(`
+					Results: []lane.Value{40, 43},
+					Lists:   []lane.Value{2},
+				}, Lazy: []bool{false, true, true}},
+				// IfAgentIdEquals
+				{Func: lane.Func{
+					Params: 12,
+					Code: lane.Decode(`
 Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
 Param:8 Param:9 Param:10 Param:11 Equal:0:3 List:0:1 Call:12:13:2 Result:14
 Const:-1 Xor:12:16 Call:17:13:3 Result:18 Select:12:15:19 Result:14:1 Result:18:1 Select:12:21:22`),
-				Results: []lane.Value{20, 23},
-				Lists:   []lane.Value{4},
-			}, Lazy: []bool{false, false, true, true}},
-		},
-		Step: lane.Func{
-			Params: 59,
-			Code: lane.Decode(`
+					Results: []lane.Value{20, 23},
+					Lists:   []lane.Value{4},
+				}, Lazy: []bool{false, false, true, true}},
+			},
+			Step: lane.Func{
+				Params: 59,
+				Code: lane.Decode(`
 Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
 Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14 Param:15
 Param:16 Param:17 Param:18 Param:19 Param:20 Param:21 Param:22 Param:23
@@ -811,9 +817,10 @@ ShiftRight:292:63 Sub:296:336 Max:336:337 Add:335:338 Add:339:303 ToFloat:340 FD
 Add:332:343 Const:31 Equal:302:345 And:346:79 Equal:315:345 Sub:347:348 Equal:327:345 Sub:349:350
 Equal:339:345 Sub:351:352 Greater:68:353 Select:354:293:57 Add:58:255 Equal:54:138 Result:250 Select:223:358:248
 Equal:302:296 Or:359:360 Equal:315:296 Or:361:362 Equal:327:296 Or:363:364 Equal:339:296 Or:365:366`),
-			Results: []lane.Value{268, 276, 284, 292, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31, 32, 33, 34, 35, 36, 37, 38, 39, 40, 41, 42, 43, 44, 45, 46, 47, 48, 49, 50, 51, 52, 53, 293, 344, 353, 355, 356, 357, 367, 68},
-			Lists:   []lane.Value{60, 60, 62, 64, 0, 1, 2, 3, 60, 79, 80, 81, 0, 1, 2, 3, 60, 98, 99, 100, 0, 1, 2, 3, 60, 118, 119, 120, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31, 32, 33, 34, 35, 36, 37, 38, 39, 40, 41, 42, 43, 44, 45, 46, 47, 48, 49, 50, 51, 52, 53, 60, 158, 177, 192, 202, 207, 248, 0, 1, 2, 3, 223},
-		},
-		Unrounded: "",
-	}
-})
+				Results: []lane.Value{268, 276, 284, 292, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31, 32, 33, 34, 35, 36, 37, 38, 39, 40, 41, 42, 43, 44, 45, 46, 47, 48, 49, 50, 51, 52, 53, 293, 344, 353, 355, 356, 357, 367, 68},
+				Lists:   []lane.Value{60, 60, 62, 64, 0, 1, 2, 3, 60, 79, 80, 81, 0, 1, 2, 3, 60, 98, 99, 100, 0, 1, 2, 3, 60, 118, 119, 120, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31, 32, 33, 34, 35, 36, 37, 38, 39, 40, 41, 42, 43, 44, 45, 46, 47, 48, 49, 50, 51, 52, 53, 60, 158, 177, 192, 202, 207, 248, 0, 1, 2, 3, 223},
+			},
+			Unrounded: "",
+		}
+	})
+}

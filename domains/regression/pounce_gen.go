@@ -285,227 +285,231 @@ func lanemath_withinOne(x float32) float32 {
 
 // PounceTable returns the package's primitives and kernels.
 func (Sums) PounceTable() *vm.Table[float32] {
-	return &pounceTable
+	return pounceTable()
 }
 
-var pounceTable = vm.Table[float32]{
-	Set: bytecode.Set{
-		Types: []string{"float32"},
-		Primitives: []bytecode.Primitive{
-			{Name: "add", Result: 0, Args: []bytecode.Type{0, 0}},
-			{Name: "sub", Result: 0, Args: []bytecode.Type{0, 0}},
-			{Name: "mul", Result: 0, Args: []bytecode.Type{0, 0}},
-			{Name: "div", Result: 0, Args: []bytecode.Type{0, 0}},
-			{Name: "neg", Result: 0, Args: []bytecode.Type{0}},
-			{Name: "abs", Result: 0, Args: []bytecode.Type{0}},
-			{Name: "square", Result: 0, Args: []bytecode.Type{0}},
-			{Name: "sqrt", Result: 0, Args: []bytecode.Type{0}},
-			{Name: "exp", Result: 0, Args: []bytecode.Type{0}},
-			{Name: "log", Result: 0, Args: []bytecode.Type{0}},
-			{Name: "sin", Result: 0, Args: []bytecode.Type{0}},
-			{Name: "cos", Result: 0, Args: []bytecode.Type{0}},
-			{Name: "tanh", Result: 0, Args: []bytecode.Type{0}},
-			{Name: "pow", Result: 0, Args: []bytecode.Type{0, 0}},
-			{Name: "min", Result: 0, Args: []bytecode.Type{0, 0}},
-			{Name: "max", Result: 0, Args: []bytecode.Type{0, 0}},
-			{Name: "constant", Result: 0, Operand: bytecode.Float32, Draw: func(pounceStream *random.Stream) uint64 {
-				return uint64(math.Float32bits(float32(Constant(pounceStream))))
-			}},
-		},
-	},
-	Kernels: []vm.Kernel[float32]{
-		{
-			Name:    "add",
-			Sums:    0,
-			Inputs:  2,
-			Results: 1,
-			Run:     pounceKernel0,
-			Lanes: &lane.Func{
-				Params:  2,
-				Code:    lane.Decode("Param Param:1 FAdd:0:1"),
-				Results: []lane.Value{2},
+var pounceTableOnce vm.Once[*vm.Table[float32]]
+
+func pounceTable() *vm.Table[float32] {
+	return pounceTableOnce.Get(func() *vm.Table[float32] {
+		return &vm.Table[float32]{
+			Set: bytecode.Set{
+				Types: []string{"float32"},
+				Primitives: []bytecode.Primitive{
+					{Name: "add", Result: 0, Args: []bytecode.Type{0, 0}},
+					{Name: "sub", Result: 0, Args: []bytecode.Type{0, 0}},
+					{Name: "mul", Result: 0, Args: []bytecode.Type{0, 0}},
+					{Name: "div", Result: 0, Args: []bytecode.Type{0, 0}},
+					{Name: "neg", Result: 0, Args: []bytecode.Type{0}},
+					{Name: "abs", Result: 0, Args: []bytecode.Type{0}},
+					{Name: "square", Result: 0, Args: []bytecode.Type{0}},
+					{Name: "sqrt", Result: 0, Args: []bytecode.Type{0}},
+					{Name: "exp", Result: 0, Args: []bytecode.Type{0}},
+					{Name: "log", Result: 0, Args: []bytecode.Type{0}},
+					{Name: "sin", Result: 0, Args: []bytecode.Type{0}},
+					{Name: "cos", Result: 0, Args: []bytecode.Type{0}},
+					{Name: "tanh", Result: 0, Args: []bytecode.Type{0}},
+					{Name: "pow", Result: 0, Args: []bytecode.Type{0, 0}},
+					{Name: "min", Result: 0, Args: []bytecode.Type{0, 0}},
+					{Name: "max", Result: 0, Args: []bytecode.Type{0, 0}},
+					{Name: "constant", Result: 0, Operand: bytecode.Float32, Draw: func(pounceStream *random.Stream) uint64 {
+						return uint64(math.Float32bits(float32(Constant(pounceStream))))
+					}},
+				},
 			},
-		},
-		{
-			Name:    "sub",
-			Sums:    0,
-			Inputs:  2,
-			Results: 1,
-			Run:     pounceKernel1,
-			Lanes: &lane.Func{
-				Params:  2,
-				Code:    lane.Decode("Param Param:1 FSub:0:1"),
-				Results: []lane.Value{2},
-			},
-		},
-		{
-			Name:    "mul",
-			Sums:    0,
-			Inputs:  2,
-			Results: 1,
-			Run:     pounceKernel2,
-			Lanes: &lane.Func{
-				Params:  2,
-				Code:    lane.Decode("Param Param:1 FMul:0:1"),
-				Results: []lane.Value{2},
-			},
-		},
-		{
-			Name:    "div",
-			Sums:    0,
-			Inputs:  2,
-			Results: 1,
-			Run:     pounceKernel3,
-			Lanes: &lane.Func{
-				Params:  2,
-				Code:    lane.Decode("Param Param:1 FDiv:0:1"),
-				Results: []lane.Value{2},
-			},
-		},
-		{
-			Name:    "neg",
-			Sums:    0,
-			Inputs:  1,
-			Results: 1,
-			Run:     pounceKernel4,
-			Lanes: &lane.Func{
-				Params:  1,
-				Code:    lane.Decode("Param Const:-2147483648 Xor:0:1"),
-				Results: []lane.Value{2},
-			},
-		},
-		{
-			Name:    "abs",
-			Sums:    0,
-			Inputs:  1,
-			Results: 1,
-			Run:     pounceKernel5,
-			Lanes: &lane.Func{
-				Params:  1,
-				Code:    lane.Decode("Param Const:-2147483648 AndNot:1"),
-				Results: []lane.Value{2},
-			},
-		},
-		{
-			Name:    "square",
-			Sums:    0,
-			Inputs:  1,
-			Results: 1,
-			Run:     pounceKernel6,
-			Lanes: &lane.Func{
-				Params:  1,
-				Code:    lane.Decode("Param FMul"),
-				Results: []lane.Value{1},
-			},
-		},
-		{
-			Name:    "sqrt",
-			Sums:    0,
-			Inputs:  1,
-			Results: 1,
-			Run:     pounceKernel7,
-			Lanes: &lane.Func{
-				Params:  1,
-				Code:    lane.Decode("Param Sqrt"),
-				Results: []lane.Value{1},
-			},
-		},
-		{
-			Name:    "exp",
-			Sums:    0,
-			Inputs:  1,
-			Results: 1,
-			Run:     pounceKernel8,
-			Lanes: &lane.Func{
-				Params: 1,
-				Code: lane.Decode(`
+			Kernels: []vm.Kernel[float32]{
+				{
+					Name:    "add",
+					Sums:    0,
+					Inputs:  2,
+					Results: 1,
+					Run:     pounceKernel0,
+					Lanes: &lane.Func{
+						Params:  2,
+						Code:    lane.Decode("Param Param:1 FAdd:0:1"),
+						Results: []lane.Value{2},
+					},
+				},
+				{
+					Name:    "sub",
+					Sums:    0,
+					Inputs:  2,
+					Results: 1,
+					Run:     pounceKernel1,
+					Lanes: &lane.Func{
+						Params:  2,
+						Code:    lane.Decode("Param Param:1 FSub:0:1"),
+						Results: []lane.Value{2},
+					},
+				},
+				{
+					Name:    "mul",
+					Sums:    0,
+					Inputs:  2,
+					Results: 1,
+					Run:     pounceKernel2,
+					Lanes: &lane.Func{
+						Params:  2,
+						Code:    lane.Decode("Param Param:1 FMul:0:1"),
+						Results: []lane.Value{2},
+					},
+				},
+				{
+					Name:    "div",
+					Sums:    0,
+					Inputs:  2,
+					Results: 1,
+					Run:     pounceKernel3,
+					Lanes: &lane.Func{
+						Params:  2,
+						Code:    lane.Decode("Param Param:1 FDiv:0:1"),
+						Results: []lane.Value{2},
+					},
+				},
+				{
+					Name:    "neg",
+					Sums:    0,
+					Inputs:  1,
+					Results: 1,
+					Run:     pounceKernel4,
+					Lanes: &lane.Func{
+						Params:  1,
+						Code:    lane.Decode("Param Const:-2147483648 Xor:0:1"),
+						Results: []lane.Value{2},
+					},
+				},
+				{
+					Name:    "abs",
+					Sums:    0,
+					Inputs:  1,
+					Results: 1,
+					Run:     pounceKernel5,
+					Lanes: &lane.Func{
+						Params:  1,
+						Code:    lane.Decode("Param Const:-2147483648 AndNot:1"),
+						Results: []lane.Value{2},
+					},
+				},
+				{
+					Name:    "square",
+					Sums:    0,
+					Inputs:  1,
+					Results: 1,
+					Run:     pounceKernel6,
+					Lanes: &lane.Func{
+						Params:  1,
+						Code:    lane.Decode("Param FMul"),
+						Results: []lane.Value{1},
+					},
+				},
+				{
+					Name:    "sqrt",
+					Sums:    0,
+					Inputs:  1,
+					Results: 1,
+					Run:     pounceKernel7,
+					Lanes: &lane.Func{
+						Params:  1,
+						Code:    lane.Decode("Param Sqrt"),
+						Results: []lane.Value{1},
+					},
+				},
+				{
+					Name:    "exp",
+					Sums:    0,
+					Inputs:  1,
+					Results: 1,
+					Run:     pounceKernel8,
+					Lanes: &lane.Func{
+						Params: 1,
+						Code: lane.Decode(`
 Param Const:-1028740017 FLess:0:1 Const:1069066811 FMul:0:3 Const:1262485504 FAdd:4:5 FSub:6:5
 Const:-1087275008 FMul:7:8 FAdd:0:9 Const:962494595 FMul:7:11 FAdd:10:12 Const:1007170021 FMul:13:14
 Const:1026266495 FAdd:15:16 FMul:13:17 Const:1042983895 FAdd:18:19 FMul:13:20 Const:1056964349 FAdd:21:22
 FMul:13:23 Const:1065353216 FAdd:24:25 FMul:13:26 FAdd:27:25 Const:23 ShiftLeft:6:29 Add:28:30
 Const:2139095040 FAdd:0:32 Const:1118925335 FLessEqual:0:34 Select:35:31:33 AndNot:2:36`),
-				Results: []lane.Value{37},
-			},
-		},
-		{
-			Name:    "log",
-			Sums:    0,
-			Inputs:  1,
-			Results: 1,
-			Run:     pounceKernel9,
-			Lanes: &lane.Func{
-				Params: 1,
-				Code: lane.Decode(`
+						Results: []lane.Value{37},
+					},
+				},
+				{
+					Name:    "log",
+					Sums:    0,
+					Inputs:  1,
+					Results: 1,
+					Run:     pounceKernel9,
+					Lanes: &lane.Func{
+						Params: 1,
+						Code: lane.Decode(`
 Param Const:2143289344 Const:-8388608 Const:-1060439283 Add:0:3 Const:23 ShiftRight:4:5 ShiftLeft:6:5
 Sub:0:7 Const:1065353216 FSub:8:9 FAdd:8:9 FDiv:10:11 FMul:12:12 Const:1054044407 FMul:13:14
 Const:1059758384 FAdd:15:16 FMul:13:17 Const:1073741825 FAdd:18:19 FMul:12:20 ToFloat:6 Const:1060205080
 FMul:22:23 FAdd:21:24 Const:2139095039 FLessEqual:0:26 Select:27:25 Const:8388608 FLess:0:29 Select:30:2:28
 Const FLess:0:32 Select:33:1:31`),
-				Results: []lane.Value{34},
-			},
-		},
-		{
-			Name:    "sin",
-			Sums:    0,
-			Inputs:  1,
-			Results: 1,
-			Run:     pounceKernel10,
-			Lanes: &lane.Func{
-				Params: 1,
-				Code: lane.Decode(`
+						Results: []lane.Value{34},
+					},
+				},
+				{
+					Name:    "sin",
+					Sums:    0,
+					Inputs:  1,
+					Results: 1,
+					Run:     pounceKernel10,
+					Lanes: &lane.Func{
+						Params: 1,
+						Code: lane.Decode(`
 Param Const:1050868099 FMul:0:1 Const:1262485504 FAdd:2:3 FSub:4:3 Const:1078525952 FMul:5:6
 FSub:0:7 Const:981311488 FMul:5:9 FSub:8:10 Const:874652009 FMul:5:12 FSub:11:13 FMul:14:14
 Const:909041448 FMul:15:16 Const:-1185957844 FAdd:17:18 FMul:15:19 Const:1007191916 FAdd:20:21 FMul:15:22
 Const:-1104500058 FAdd:23:24 FMul:15:25 Const:1065353216 FAdd:26:27 FMul:14:28 Min:29:27 Const:-1082130432
 MinU:30:31 Const:31 ShiftLeft:4:33 Xor:32:34 Const:2143289344 Const:-2147483648 AndNot:37 Const:1233125376
 FLessEqual:38:39 Select:40:35:36`),
-				Results: []lane.Value{41},
-			},
-		},
-		{
-			Name:    "cos",
-			Sums:    0,
-			Inputs:  1,
-			Results: 1,
-			Run:     pounceKernel11,
-			Lanes: &lane.Func{
-				Params: 1,
-				Code: lane.Decode(`
+						Results: []lane.Value{41},
+					},
+				},
+				{
+					Name:    "cos",
+					Sums:    0,
+					Inputs:  1,
+					Results: 1,
+					Run:     pounceKernel11,
+					Lanes: &lane.Func{
+						Params: 1,
+						Code: lane.Decode(`
 Param Const:1050868099 FMul:0:1 Const:1056964608 FAdd:2:3 Const:1262485504 FAdd:4:5 FSub:6:5
 FSub:7:3 Const:1078525952 FMul:8:9 FSub:0:10 Const:981311488 FMul:8:12 FSub:11:13 Const:874652009
 FMul:8:15 FSub:14:16 FMul:17:17 Const:909041448 FMul:18:19 Const:-1185957844 FAdd:20:21 FMul:18:22
 Const:1007191916 FAdd:23:24 FMul:18:25 Const:-1104500058 FAdd:26:27 FMul:18:28 Const:1065353216 FAdd:29:30
 FMul:17:31 Min:32:30 Const:-1082130432 MinU:33:34 Const:31 ShiftLeft:6:36 Xor:35:37 Const:2143289344
 Const:-2147483648 AndNot:40 Const:1233125376 FLessEqual:41:42 Select:43:38:39`),
-				Results: []lane.Value{44},
-			},
-		},
-		{
-			Name:    "tanh",
-			Sums:    0,
-			Inputs:  1,
-			Results: 1,
-			Run:     pounceKernel12,
-			Lanes: &lane.Func{
-				Params: 1,
-				Code: lane.Decode(`
+						Results: []lane.Value{44},
+					},
+				},
+				{
+					Name:    "tanh",
+					Sums:    0,
+					Inputs:  1,
+					Results: 1,
+					Run:     pounceKernel12,
+					Lanes: &lane.Func{
+						Params: 1,
+						Code: lane.Decode(`
 Param Const:1092616192 Const:-2147483648 AndNot:2 FLess:1:3 Select:4:1:3 FAdd:5:5 Const:1069066811
 FMul:6:7 Const:1262485504 FAdd:8:9 Const:23 ShiftLeft:10:11 Const:1065353216 Add:12:13 FSub:14:13
 FSub:10:9 Const:-1087278568 FMul:16:17 FAdd:6:18 Const:1007170021 FMul:19:20 Const:1026266495 FAdd:21:22
 FMul:19:23 Const:1042983895 FAdd:24:25 FMul:19:26 Const:1056964349 FAdd:27:28 FMul:19:29 FAdd:30:13
 FMul:19:31 FMul:14:32 FAdd:15:33 Const:1073741824 FAdd:34:35 FDiv:34:36 And:0:2 Xor:37:38`),
-				Results: []lane.Value{39},
-			},
-		},
-		{
-			Name:    "pow",
-			Sums:    0,
-			Inputs:  2,
-			Results: 1,
-			Run:     pounceKernel13,
-			Lanes: &lane.Func{
-				Params: 2,
-				Code: lane.Decode(`
+						Results: []lane.Value{39},
+					},
+				},
+				{
+					Name:    "pow",
+					Sums:    0,
+					Inputs:  2,
+					Results: 1,
+					Run:     pounceKernel13,
+					Lanes: &lane.Func{
+						Params: 2,
+						Code: lane.Decode(`
 Param Param:1 Const:2143289344 Const:1065353216 Const:-2147483648 AndNot:4 Const:-1060439283 Add:5:6
 Const:23 ShiftRight:7:8 ToFloat:9 Const:-8388608 ShiftLeft:9:8 Sub:5:12 FSub:13:3 FAdd:13:3
 FDiv:14:15 FMul:16:16 Const:1054044407 FMul:17:18 Const:1059758384 FAdd:19:20 FMul:17:21 Const:1073741825
@@ -519,53 +523,55 @@ FLess:71:35 Select:72:38:70 AndNot:37:73 FEqual:5:3 Const FEqual:1:76 Or:75:77 S
 And:0:4 Xor:79:80 Const:1056964608 FMul:1:82 Round:83 FEqual:83:84 Round:1 FEqual:1:86
 AndNot:85:87 Select:88:81:79 FEqual Const:-1 Xor:90:91 FEqual:1:1 Xor:93:91 FLess:0:76
 AndNot:87:95 Or:94:96 Or:92:97 Select:98:2:89`),
-				Results: []lane.Value{99},
-			},
-		},
-		{
-			Name:    "min",
-			Sums:    0,
-			Inputs:  2,
-			Results: 1,
-			Run:     pounceKernel14,
-			Lanes: &lane.Func{
-				Params:  2,
-				Code:    lane.Decode("Param Param:1 FLess:0:1 FEqual AndNot:2:3 Select:4:1"),
-				Results: []lane.Value{5},
-			},
-		},
-		{
-			Name:    "max",
-			Sums:    0,
-			Inputs:  2,
-			Results: 1,
-			Run:     pounceKernel15,
-			Lanes: &lane.Func{
-				Params:  2,
-				Code:    lane.Decode("Param Param:1 FLess:1 FEqual AndNot:2:3 Select:4:1"),
-				Results: []lane.Value{5},
-			},
-		},
-		{
-			Name: "constant",
-		},
-		{
-			Name:    "Add",
-			Sums:    3,
-			Inputs:  3,
-			Results: 0,
-			Run:     pounceKernel17,
-			Lanes: &lane.Func{
-				Params: 6,
-				Code: lane.Decode(`
+						Results: []lane.Value{99},
+					},
+				},
+				{
+					Name:    "min",
+					Sums:    0,
+					Inputs:  2,
+					Results: 1,
+					Run:     pounceKernel14,
+					Lanes: &lane.Func{
+						Params:  2,
+						Code:    lane.Decode("Param Param:1 FLess:0:1 FEqual AndNot:2:3 Select:4:1"),
+						Results: []lane.Value{5},
+					},
+				},
+				{
+					Name:    "max",
+					Sums:    0,
+					Inputs:  2,
+					Results: 1,
+					Run:     pounceKernel15,
+					Lanes: &lane.Func{
+						Params:  2,
+						Code:    lane.Decode("Param Param:1 FLess:1 FEqual AndNot:2:3 Select:4:1"),
+						Results: []lane.Value{5},
+					},
+				},
+				{
+					Name: "constant",
+				},
+				{
+					Name:    "Add",
+					Sums:    3,
+					Inputs:  3,
+					Results: 0,
+					Run:     pounceKernel17,
+					Lanes: &lane.Func{
+						Params: 6,
+						Code: lane.Decode(`
 Param Param:1 Param:2 Param:3 Param:4 Param:5 FSub:0:2 FAdd:3:6
 FMul:6:6 FAdd:4:8 FMul:1:6 FAdd:5:10`),
-				Results: []lane.Value{7, 9, 11},
+						Results: []lane.Value{7, 9, 11},
+					},
+				},
 			},
-		},
-	},
-	Unrounded: "",
-	Source:    pounceExcerpt,
+			Unrounded: "",
+			Source:    pounceExcerpt,
+		}
+	})
 }
 
 // add

@@ -10,7 +10,6 @@ import (
 	"github.com/pounce-gp/pounce/codegen/vm"
 	"reflect"
 	"slices"
-	"sync"
 )
 
 const _ = vm.IfUndefinedRunPounceGen1
@@ -179,29 +178,33 @@ var northward = [...]int32{1, 1, 0, -1, -1, -1, 0, 1}
 //go:embed "primitives.go" "world.go"
 var pounceFiles embed.FS
 
-var pounceStale = sync.OnceValue(func() error {
-	return vm.CheckOriginals(pounceFiles, []vm.Original{
-		{FirstLine: "func GetX(v *Vehicle) int32 { return v.X }", Bytes: 43, Sum: 0x443e48da},
-		{FirstLine: "func GetY(v *Vehicle) int32 { return v.Y }", Bytes: 43, Sum: 0x331c3877},
-		{FirstLine: "func RecvA(v *Vehicle) int32 { return v.InA }", Bytes: 46, Sum: 0xaa5909eb},
-		{FirstLine: "func RecvB(v *Vehicle) int32 { return v.InB }", Bytes: 46, Sum: 0xe28d9965},
-		{FirstLine: "func SendA(v *Vehicle, message int32) int32 { v.OutA = message; return message }", Bytes: 81, Sum: 0x5398dcda},
-		{FirstLine: "func SendB(v *Vehicle, message int32) int32 { v.OutB = message; return message }", Bytes: 81, Sum: 0x3e550b3f},
-		{FirstLine: "func Add(a, b int32) int32 { return a + b }", Bytes: 44, Sum: 0xd8652ecb},
-		{FirstLine: "func Sub(a, b int32) int32 { return a - b }", Bytes: 44, Sum: 0x2c6005dd},
-		{FirstLine: "func GE(a, b int32) bool { return a >= b }", Bytes: 43, Sum: 0x1761e71e},
-		{FirstLine: "func LT(a, b int32) bool { return a < b }", Bytes: 42, Sum: 0x7d0af5c3},
-		{FirstLine: "func If(test bool, then, otherwise func() Direction) Direction {", Bytes: 117, Sum: 0xcbb503f9},
-		{FirstLine: "type Direction uint32", Bytes: 22, Sum: 0xacb2ec79},
-		{FirstLine: "const (", Bytes: 97, Sum: 0x24458147},
-		{FirstLine: "\teastward  = [...]int32{0, 1, 1, 1, 0, -1, -1, -1}", Bytes: 51, Sum: 0x428a452d},
-		{FirstLine: "\tnorthward = [...]int32{1, 1, 0, -1, -1, -1, 0, 1}", Bytes: 51, Sum: 0x15165bfe},
-		{FirstLine: "type Vehicle struct{ X, Y, InA, InB, OutA, OutB int32 }", Bytes: 56, Sum: 0x840a3e1d},
-		{FirstLine: "type World struct {", Bytes: 108, Sum: 0x2fd7077c},
-		{FirstLine: "func (w *World) met() bool {", Bytes: 104, Sum: 0x0a1f98fd},
-		{FirstLine: "func (w *World) Step(steer func(agent int, v *Vehicle) Direction) (done bool) {", Bytes: 349, Sum: 0xe5ef30a2},
+var pounceStaleOnce vm.Once[error]
+
+func pounceStale() error {
+	return pounceStaleOnce.Get(func() error {
+		return vm.CheckOriginals(pounceFiles, []vm.Original{
+			{FirstLine: "func GetX(v *Vehicle) int32 { return v.X }", Tokens: 17, Sum: 0x294d2a9e3bf8d448},
+			{FirstLine: "func GetY(v *Vehicle) int32 { return v.Y }", Tokens: 17, Sum: 0x8c963770f98e6e54},
+			{FirstLine: "func RecvA(v *Vehicle) int32 { return v.InA }", Tokens: 17, Sum: 0x2c00a4110a7d98c0},
+			{FirstLine: "func RecvB(v *Vehicle) int32 { return v.InB }", Tokens: 17, Sum: 0x2f7241bc0741d4e0},
+			{FirstLine: "func SendA(v *Vehicle, message int32) int32 { v.OutA = message; return message }", Tokens: 24, Sum: 0xcd0155d48b16d243},
+			{FirstLine: "func SendB(v *Vehicle, message int32) int32 { v.OutB = message; return message }", Tokens: 24, Sum: 0x350d5c63307f3427},
+			{FirstLine: "func Add(a, b int32) int32 { return a + b }", Tokens: 18, Sum: 0xd6fbf02de54b603a},
+			{FirstLine: "func Sub(a, b int32) int32 { return a - b }", Tokens: 18, Sum: 0x0196cfc4fbc512ea},
+			{FirstLine: "func GE(a, b int32) bool { return a >= b }", Tokens: 18, Sum: 0x94172c0ff91e88c0},
+			{FirstLine: "func LT(a, b int32) bool { return a < b }", Tokens: 18, Sum: 0x3028fcf91f8c50c0},
+			{FirstLine: "func If(test bool, then, otherwise func() Direction) Direction", Tokens: 37, Sum: 0x8abfdfb40dbb0c4c},
+			{FirstLine: "Direction uint32", Tokens: 3, Sum: 0x96bad946a07137ae},
+			{FirstLine: "const (", Tokens: 23, Sum: 0xb6ca969b5600c2aa},
+			{FirstLine: "eastward  = [...]int32{0, 1, 1, 1, 0, -1, -1, -1}", Tokens: 28, Sum: 0x71d9f8f43ebc5f96},
+			{FirstLine: "northward = [...]int32{1, 1, 0, -1, -1, -1, 0, 1}", Tokens: 28, Sum: 0xb2f5c33604bc76e3},
+			{FirstLine: "Vehicle struct{ X, Y, InA, InB, OutA, OutB int32 }", Tokens: 18, Sum: 0x21bd8d6f52364e06},
+			{FirstLine: "World struct", Tokens: 14, Sum: 0x3c01a30c27b18e25},
+			{FirstLine: "func (w *World) met() bool", Tokens: 52, Sum: 0xfbbcbb001b7970ff},
+			{FirstLine: "func (w *World) Step(steer func(agent int, v *Vehicle) Direction) (done bool)", Tokens: 139, Sum: 0x26e207946aa2da56},
+		})
 	})
-})
+}
 
 type pounceMachine struct {
 	linker     vm.Linker
@@ -361,148 +364,151 @@ pounceLoop:
 	}
 }
 
-var pounceLanes = sync.OnceValue(func() *lane.Module {
-	return &lane.Module{
-		Tables: [][]uint32{
-			{0, 1, 1, 1, 0, 4294967295, 4294967295, 4294967295},
-			{1, 1, 0, 4294967295, 4294967295, 4294967295, 0, 1},
-		},
-		Loops:  []lane.Func{},
-		Words:  []int{1, 1, 1},
-		State:  3,
-		Senses: 4,
-		Primitives: []lane.Primitive{
-			// GetX
-			{Func: lane.Func{
-				Params:  7,
-				Code:    lane.Decode("Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6"),
-				Results: []lane.Value{3, 0, 1, 2},
-			}},
-			// GetY
-			{Func: lane.Func{
-				Params:  7,
-				Code:    lane.Decode("Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6"),
-				Results: []lane.Value{4, 0, 1, 2},
-			}},
-			// RecvA
-			{Func: lane.Func{
-				Params:  7,
-				Code:    lane.Decode("Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6"),
-				Results: []lane.Value{5, 0, 1, 2},
-			}},
-			// RecvB
-			{Func: lane.Func{
-				Params:  7,
-				Code:    lane.Decode("Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6"),
-				Results: []lane.Value{6, 0, 1, 2},
-			}},
-			// SendA
-			{Func: lane.Func{
-				Params:  8,
-				Code:    lane.Decode("Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7"),
-				Results: []lane.Value{0, 0, 2, 3},
-			}},
-			// SendB
-			{Func: lane.Func{
-				Params:  8,
-				Code:    lane.Decode("Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7"),
-				Results: []lane.Value{0, 1, 0, 3},
-			}},
-			// Add
-			{Func: lane.Func{
-				Params: 9,
-				Code: lane.Decode(`
+var pounceLanesOnce vm.Once[*lane.Module]
+
+func pounceLanes() *lane.Module {
+	return pounceLanesOnce.Get(func() *lane.Module {
+		return &lane.Module{
+			Tables: [][]uint32{
+				{0, 1, 1, 1, 0, 4294967295, 4294967295, 4294967295},
+				{1, 1, 0, 4294967295, 4294967295, 4294967295, 0, 1},
+			},
+			Loops:  []lane.Func{},
+			Words:  []int{1, 1, 1},
+			State:  3,
+			Senses: 4,
+			Primitives: []lane.Primitive{
+				// GetX
+				{Func: lane.Func{
+					Params:  7,
+					Code:    lane.Decode("Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6"),
+					Results: []lane.Value{3, 0, 1, 2},
+				}},
+				// GetY
+				{Func: lane.Func{
+					Params:  7,
+					Code:    lane.Decode("Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6"),
+					Results: []lane.Value{4, 0, 1, 2},
+				}},
+				// RecvA
+				{Func: lane.Func{
+					Params:  7,
+					Code:    lane.Decode("Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6"),
+					Results: []lane.Value{5, 0, 1, 2},
+				}},
+				// RecvB
+				{Func: lane.Func{
+					Params:  7,
+					Code:    lane.Decode("Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6"),
+					Results: []lane.Value{6, 0, 1, 2},
+				}},
+				// SendA
+				{Func: lane.Func{
+					Params:  8,
+					Code:    lane.Decode("Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7"),
+					Results: []lane.Value{0, 0, 2, 3},
+				}},
+				// SendB
+				{Func: lane.Func{
+					Params:  8,
+					Code:    lane.Decode("Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7"),
+					Results: []lane.Value{0, 1, 0, 3},
+				}},
+				// Add
+				{Func: lane.Func{
+					Params: 9,
+					Code: lane.Decode(`
 Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
 Param:8 Add:0:1`),
-				Results: []lane.Value{9, 2, 3, 4},
-			}},
-			// Sub
-			{Func: lane.Func{
-				Params: 9,
-				Code: lane.Decode(`
+					Results: []lane.Value{9, 2, 3, 4},
+				}},
+				// Sub
+				{Func: lane.Func{
+					Params: 9,
+					Code: lane.Decode(`
 Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
 Param:8 Sub:0:1`),
-				Results: []lane.Value{9, 2, 3, 4},
-			}},
-			// GE
-			{Func: lane.Func{
-				Params: 9,
-				Code: lane.Decode(`
+					Results: []lane.Value{9, 2, 3, 4},
+				}},
+				// GE
+				{Func: lane.Func{
+					Params: 9,
+					Code: lane.Decode(`
 Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
 Param:8 Greater:1 Const:-1 Xor:9:10`),
-				Results: []lane.Value{11, 2, 3, 4},
-			}},
-			// LT
-			{Func: lane.Func{
-				Params: 9,
-				Code: lane.Decode(`
+					Results: []lane.Value{11, 2, 3, 4},
+				}},
+				// LT
+				{Func: lane.Func{
+					Params: 9,
+					Code: lane.Decode(`
 Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
 Param:8 Greater:1`),
-				Results: []lane.Value{9, 2, 3, 4},
-			}},
-			// If
-			{Func: lane.Func{
-				Params: 8,
-				Code: lane.Decode(`
+					Results: []lane.Value{9, 2, 3, 4},
+				}},
+				// If
+				{Func: lane.Func{
+					Params: 8,
+					Code: lane.Decode(`
 Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
 List:0:3 Call:0:8:1 Result:9 Const:-1 Xor:0:11 Call:12:8:2 Result:13 Select:0:10:14
 Result:9:1 Result:13:1 Select:0:16:17 Result:9:2 Result:13:2 Select:0:19:20 Result:9:3 Result:13:3
 Select:0:22:23`),
-				Results: []lane.Value{15, 18, 21, 24},
-				Lists:   []lane.Value{1, 2, 3},
-			}, Lazy: []bool{false, true, true}},
-			// North
-			{Func: lane.Func{
-				Params:  7,
-				Code:    lane.Decode("Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Const"),
-				Results: []lane.Value{7, 0, 1, 2},
-			}},
-			// NorthEast
-			{Func: lane.Func{
-				Params:  7,
-				Code:    lane.Decode("Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Const:1"),
-				Results: []lane.Value{7, 0, 1, 2},
-			}},
-			// East
-			{Func: lane.Func{
-				Params:  7,
-				Code:    lane.Decode("Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Const:2"),
-				Results: []lane.Value{7, 0, 1, 2},
-			}},
-			// SouthEast
-			{Func: lane.Func{
-				Params:  7,
-				Code:    lane.Decode("Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Const:3"),
-				Results: []lane.Value{7, 0, 1, 2},
-			}},
-			// South
-			{Func: lane.Func{
-				Params:  7,
-				Code:    lane.Decode("Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Const:4"),
-				Results: []lane.Value{7, 0, 1, 2},
-			}},
-			// SouthWest
-			{Func: lane.Func{
-				Params:  7,
-				Code:    lane.Decode("Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Const:5"),
-				Results: []lane.Value{7, 0, 1, 2},
-			}},
-			// West
-			{Func: lane.Func{
-				Params:  7,
-				Code:    lane.Decode("Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Const:6"),
-				Results: []lane.Value{7, 0, 1, 2},
-			}},
-			// NorthWest
-			{Func: lane.Func{
-				Params:  7,
-				Code:    lane.Decode("Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Const:7"),
-				Results: []lane.Value{7, 0, 1, 2},
-			}},
-		},
-		Step: lane.Func{
-			Params: 13,
-			Code: lane.Decode(`
+					Results: []lane.Value{15, 18, 21, 24},
+					Lists:   []lane.Value{1, 2, 3},
+				}, Lazy: []bool{false, true, true}},
+				// North
+				{Func: lane.Func{
+					Params:  7,
+					Code:    lane.Decode("Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Const"),
+					Results: []lane.Value{7, 0, 1, 2},
+				}},
+				// NorthEast
+				{Func: lane.Func{
+					Params:  7,
+					Code:    lane.Decode("Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Const:1"),
+					Results: []lane.Value{7, 0, 1, 2},
+				}},
+				// East
+				{Func: lane.Func{
+					Params:  7,
+					Code:    lane.Decode("Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Const:2"),
+					Results: []lane.Value{7, 0, 1, 2},
+				}},
+				// SouthEast
+				{Func: lane.Func{
+					Params:  7,
+					Code:    lane.Decode("Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Const:3"),
+					Results: []lane.Value{7, 0, 1, 2},
+				}},
+				// South
+				{Func: lane.Func{
+					Params:  7,
+					Code:    lane.Decode("Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Const:4"),
+					Results: []lane.Value{7, 0, 1, 2},
+				}},
+				// SouthWest
+				{Func: lane.Func{
+					Params:  7,
+					Code:    lane.Decode("Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Const:5"),
+					Results: []lane.Value{7, 0, 1, 2},
+				}},
+				// West
+				{Func: lane.Func{
+					Params:  7,
+					Code:    lane.Decode("Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Const:6"),
+					Results: []lane.Value{7, 0, 1, 2},
+				}},
+				// NorthWest
+				{Func: lane.Func{
+					Params:  7,
+					Code:    lane.Decode("Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Const:7"),
+					Results: []lane.Value{7, 0, 1, 2},
+				}},
+			},
+			Step: lane.Func{
+				Params: 13,
+				Code: lane.Decode(`
 Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
 Param:8 Param:9 Param:10 Param:11 Param:12 Equal:0:6 Equal:1:7 And:13:14
 Const:-1 Xor:15:16 Const List:0:7 Call:17:19 Result:20 Const:7 MinU:21:22
@@ -515,9 +521,10 @@ Add:12:16 Select:15:12:64 Const:-2 Add:12:66 Select:46:65:67 Const:2 Equal:12:69
 Equal:28:56 And:71:72 Or:70:73 Or:30:74 Or:15:75 Result:20:3 Equal:21:23 Xor:78:16
 Or:77:79 AndNot:15:80 Result:49:3 Or:80:82 Equal:50:51 Xor:84:16 Or:83:85 Select:46:81:86
 Const:1 AndNot:15:88 Select:46:89:69`),
-			Results: []lane.Value{33, 35, 37, 39, 42, 45, 54, 57, 58, 59, 61, 63, 68, 76, 87, 90},
-			Lists:   []lane.Value{4, 5, 18, 0, 1, 10, 11, 10, 11, 18, 6, 7, 40, 43},
-		},
-		Unrounded: "",
-	}
-})
+				Results: []lane.Value{33, 35, 37, 39, 42, 45, 54, 57, 58, 59, 61, 63, 68, 76, 87, 90},
+				Lists:   []lane.Value{4, 5, 18, 0, 1, 10, 11, 10, 11, 18, 6, 7, 40, 43},
+			},
+			Unrounded: "",
+		}
+	})
+}

@@ -9,7 +9,6 @@ import (
 	"github.com/pounce-gp/pounce/codegen/lane"
 	"github.com/pounce-gp/pounce/codegen/vm"
 	"slices"
-	"sync"
 )
 
 const _ = vm.IfUndefinedRunPounceGen1
@@ -360,50 +359,54 @@ const (
 //go:embed "primitives.go" "senses.go" "vector.go" "world.go"
 var pounceFiles embed.FS
 
-var pounceStale = sync.OnceValue(func() error {
-	return vm.CheckOriginals(pounceFiles, []vm.Original{
-		{FirstLine: "type View struct {", Bytes: 229, Sum: 0xff07857e},
-		{FirstLine: "func Last(v *View) Vector { return v.Last }", Bytes: 44, Sum: 0xd656be27},
-		{FirstLine: "func RandomDirection(v *View) Vector { return randomDirection(&v.Rand) }", Bytes: 73, Sum: 0x15d37932},
-		{FirstLine: "func Gazelle(v *View) Vector { return v.Way }", Bytes: 46, Sum: 0x689e9c29},
-		{FirstLine: "func Add(a, b Vector) Vector { return a.plus(b) }", Bytes: 50, Sum: 0x364d42a5},
-		{FirstLine: "func Negate(a Vector) Vector { return Vector{-a.X, -a.Y} }", Bytes: 59, Sum: 0x85130356},
-		{FirstLine: "func Double(a Vector) Vector { return a.times(2) }", Bytes: 51, Sum: 0x90e15748},
-		{FirstLine: "func Halve(a Vector) Vector { return a.times(0.5) }", Bytes: 52, Sum: 0xba0e7006},
-		{FirstLine: "func Rotate(a Vector) Vector { return Vector{a.Y, -a.X} }", Bytes: 58, Sum: 0x93c5d90b},
-		{FirstLine: "func Shrink(v *View, a Vector) Vector { return a.times(v.Rand.Float32()) }", Bytes: 75, Sum: 0x555485ce},
-		{FirstLine: "func Invert(a Vector) Vector {", Bytes: 147, Sum: 0x690fbc3a},
-		{FirstLine: "func IfDot(a, b Vector, then, otherwise func() Vector) Vector {", Bytes: 125, Sum: 0xe56b27f8},
-		{FirstLine: "func IfLonger(a, b Vector, then, otherwise func() Vector) Vector {", Bytes: 139, Sum: 0x8a03c97f},
-		{FirstLine: "func (v *View) lion(number uint32) Vector { return v.Ways[number%pride].to(v.Way) }", Bytes: 84, Sum: 0x32a5f54a},
-		{FirstLine: "func (v *View) other(i uint32) Vector { return v.lion(v.Number + 1 + i) }", Bytes: 74, Sum: 0x5d112f65},
-		{FirstLine: "func Nearest(v *View) Vector {", Bytes: 111, Sum: 0x63146109},
-		{FirstLine: "func Closest(v *View) Vector {", Bytes: 94, Sum: 0xa117b4d8},
-		{FirstLine: "func shorter(a, b Vector) Vector {", Bytes: 91, Sum: 0xdb433cf5},
-		{FirstLine: "func ToTheRight(v *View) Vector { return v.sweep(-1) }", Bytes: 55, Sum: 0x4dde065d},
-		{FirstLine: "func ToTheLeft(v *View) Vector { return v.sweep(1) }", Bytes: 53, Sum: 0xb2110858},
-		{FirstLine: "func (v *View) sweep(anticlockwise float32) (first Vector) {", Bytes: 473, Sum: 0x6517f018},
-		{FirstLine: "func Lion1(v *View) Vector { return v.lion(0) }", Bytes: 48, Sum: 0xca0c3643},
-		{FirstLine: "func Lion2(v *View) Vector { return v.lion(1) }", Bytes: 48, Sum: 0x24f70308},
-		{FirstLine: "func Lion3(v *View) Vector { return v.lion(2) }", Bytes: 48, Sum: 0x2dde7271},
-		{FirstLine: "func Lion4(v *View) Vector { return v.lion(3) }", Bytes: 48, Sum: 0x22706fdf},
-		{FirstLine: "const (", Bytes: 128, Sum: 0x437135a9},
-		{FirstLine: "type Vector struct{ X, Y float32 }", Bytes: 35, Sum: 0xf5e00bc3},
-		{FirstLine: "func (v Vector) plus(w Vector) Vector   { return Vector{v.X + w.X, v.Y + w.Y} }", Bytes: 80, Sum: 0x2ea0b632},
-		{FirstLine: "func (v Vector) times(k float32) Vector { return Vector{float32(v.X * k), float32(v.Y * k)} }", Bytes: 94, Sum: 0x1e3e6759},
-		{FirstLine: "func (v Vector) dot(w Vector) float32   { return float32(v.X*w.X) + float32(v.Y*w.Y) }", Bytes: 87, Sum: 0x7d337001},
-		{FirstLine: "func (v Vector) square() float32        { return v.dot(v) }", Bytes: 60, Sum: 0xa02f04af},
-		{FirstLine: "func (v Vector) to(w Vector) Vector { return Vector{w.X - v.X, w.Y - v.Y}.shortest() }", Bytes: 87, Sum: 0xd5400dd9},
-		{FirstLine: "func (v Vector) shortest() Vector { return Vector{shorten(v.X), shorten(v.Y)} }", Bytes: 80, Sum: 0x61f973d8},
-		{FirstLine: "func shorten(d float32) float32 {", Bytes: 238, Sum: 0x697a89c2},
-		{FirstLine: "func randomDirection(r *lanemath.Rand) Vector {", Bytes: 94, Sum: 0x15bd1d95},
-		{FirstLine: "func (v Vector) heading(r lanemath.Rand) Vector {", Bytes: 296, Sum: 0x7e3b4936},
-		{FirstLine: "const (", Bytes: 92, Sum: 0x21c0cde7},
-		{FirstLine: "type World struct {", Bytes: 401, Sum: 0x59577e33},
-		{FirstLine: "func (w *World) Step(hunt func(lion int, v *View) Vector) (done bool) {", Bytes: 834, Sum: 0x8936cb0f},
-		{FirstLine: "func (w *World) caught() bool {", Bytes: 213, Sum: 0xbbda7466},
+var pounceStaleOnce vm.Once[error]
+
+func pounceStale() error {
+	return pounceStaleOnce.Get(func() error {
+		return vm.CheckOriginals(pounceFiles, []vm.Original{
+			{FirstLine: "View struct", Tokens: 24, Sum: 0x17946e3b8c43a85a},
+			{FirstLine: "func Last(v *View) Vector { return v.Last }", Tokens: 17, Sum: 0x22abd208567c3c18},
+			{FirstLine: "func RandomDirection(v *View) Vector { return randomDirection(&v.Rand) }", Tokens: 22, Sum: 0x8e07af63d1f82f05},
+			{FirstLine: "func Gazelle(v *View) Vector { return v.Way }", Tokens: 17, Sum: 0x559ca599f3230a9e},
+			{FirstLine: "func Add(a, b Vector) Vector { return a.plus(b) }", Tokens: 22, Sum: 0xb7213bd422722ef9},
+			{FirstLine: "func Negate(a Vector) Vector { return Vector{-a.X, -a.Y} }", Tokens: 26, Sum: 0xadfd2a7092d089bc},
+			{FirstLine: "func Double(a Vector) Vector { return a.times(2) }", Tokens: 20, Sum: 0xc8211749b71e354f},
+			{FirstLine: "func Halve(a Vector) Vector { return a.times(0.5) }", Tokens: 20, Sum: 0x73d0d238ae3ec5ce},
+			{FirstLine: "func Rotate(a Vector) Vector { return Vector{a.Y, -a.X} }", Tokens: 25, Sum: 0x44d5399cfcd5dcb8},
+			{FirstLine: "func Shrink(v *View, a Vector) Vector { return a.times(v.Rand.Float32()) }", Tokens: 31, Sum: 0x29f87d4b294507ee},
+			{FirstLine: "func Invert(a Vector) Vector", Tokens: 52, Sum: 0xcaf9413165100193},
+			{FirstLine: "func IfDot(a, b Vector, then, otherwise func() Vector) Vector", Tokens: 47, Sum: 0xa23cbf3eb951b312},
+			{FirstLine: "func IfLonger(a, b Vector, then, otherwise func() Vector) Vector", Tokens: 51, Sum: 0xd14f95eac8dc95ec},
+			{FirstLine: "func (v *View) lion(number uint32) Vector { return v.Ways[number%pride].to(v.Way) }", Tokens: 35, Sum: 0xec8d435846179d39},
+			{FirstLine: "func (v *View) other(i uint32) Vector { return v.lion(v.Number + 1 + i) }", Tokens: 32, Sum: 0xd58993724fe6ef11},
+			{FirstLine: "func Nearest(v *View) Vector", Tokens: 53, Sum: 0xfe2fbc5fe879ca87},
+			{FirstLine: "func Closest(v *View) Vector", Tokens: 45, Sum: 0x62989c6666e57648},
+			{FirstLine: "func shorter(a, b Vector) Vector", Tokens: 36, Sum: 0xf1ed2ac42bceec14},
+			{FirstLine: "func ToTheRight(v *View) Vector { return v.sweep(-1) }", Tokens: 22, Sum: 0x68bc61bf80cefb9d},
+			{FirstLine: "func ToTheLeft(v *View) Vector { return v.sweep(1) }", Tokens: 21, Sum: 0xc2520f506e3ecdd9},
+			{FirstLine: "func (v *View) sweep(anticlockwise float32) (first Vector)", Tokens: 142, Sum: 0x00bf64d4eb1e1c39},
+			{FirstLine: "func Lion1(v *View) Vector { return v.lion(0) }", Tokens: 21, Sum: 0xcfda8b0c07bd87b3},
+			{FirstLine: "func Lion2(v *View) Vector { return v.lion(1) }", Tokens: 21, Sum: 0x351465a5a04f9c7f},
+			{FirstLine: "func Lion3(v *View) Vector { return v.lion(2) }", Tokens: 21, Sum: 0x54b98c100c86c60b},
+			{FirstLine: "func Lion4(v *View) Vector { return v.lion(3) }", Tokens: 21, Sum: 0xf7308a8e45ca3ac4},
+			{FirstLine: "const (", Tokens: 12, Sum: 0x7d05c1c20cf9a5b3},
+			{FirstLine: "Vector struct{ X, Y float32 }", Tokens: 10, Sum: 0x6e9c080bb0a05b7e},
+			{FirstLine: "func (v Vector) plus(w Vector) Vector   { return Vector{v.X + w.X, v.Y + w.Y} }", Tokens: 37, Sum: 0x270d515fa3dd7750},
+			{FirstLine: "func (v Vector) times(k float32) Vector { return Vector{float32(v.X * k), float32(v.Y * k)} }", Tokens: 41, Sum: 0x8e61862313488877},
+			{FirstLine: "func (v Vector) dot(w Vector) float32   { return float32(v.X*w.X) + float32(v.Y*w.Y) }", Tokens: 41, Sum: 0x41874ca197e85e05},
+			{FirstLine: "func (v Vector) square() float32        { return v.dot(v) }", Tokens: 23, Sum: 0xcb6490796a88aa59},
+			{FirstLine: "func (v Vector) to(w Vector) Vector { return Vector{w.X - v.X, w.Y - v.Y}.shortest() }", Tokens: 42, Sum: 0xc4e49006a6fcc978},
+			{FirstLine: "func (v Vector) shortest() Vector { return Vector{shorten(v.X), shorten(v.Y)} }", Tokens: 35, Sum: 0x89560280e0c5c816},
+			{FirstLine: "func shorten(d float32) float32", Tokens: 48, Sum: 0xf0b7c9a448359856},
+			{FirstLine: "func randomDirection(r *lanemath.Rand) Vector", Tokens: 34, Sum: 0xe66f197448342ec4},
+			{FirstLine: "func (v Vector) heading(r lanemath.Rand) Vector", Tokens: 80, Sum: 0xe846fdc11c9a0bce},
+			{FirstLine: "const (", Tokens: 20, Sum: 0x8234be10487649c3},
+			{FirstLine: "World struct", Tokens: 33, Sum: 0xcbfb861b54013226},
+			{FirstLine: "func (w *World) Step(hunt func(lion int, v *View) Vector) (done bool)", Tokens: 329, Sum: 0xe921f6bd035b68da},
+			{FirstLine: "func (w *World) caught() bool", Tokens: 89, Sum: 0xfd91736a1de71bad},
+		})
 	})
-})
+}
 
 type pounceMachine struct {
 	linker     vm.Linker
@@ -603,13 +606,16 @@ pounceLoop:
 	}
 }
 
-var pounceLanes = sync.OnceValue(func() *lane.Module {
-	return &lane.Module{
-		Tables: [][]uint32{},
-		Loops: []lane.Func{
-			{
-				Params: 3,
-				Code: lane.Decode(`
+var pounceLanesOnce vm.Once[*lane.Module]
+
+func pounceLanes() *lane.Module {
+	return pounceLanesOnce.Get(func() *lane.Module {
+		return &lane.Module{
+			Tables: [][]uint32{},
+			Loops: []lane.Func{
+				{
+					Params: 3,
+					Code: lane.Decode(`
 Param Param:1 Param:2 Const:1 Add:0:3 Const:-1640531527 Add:1:5 Const:1065353216
 Const:16 ShiftRightU:6:8 Xor:6:9 Const:569420461 Mul:10:11 Const:15 ShiftRightU:12:13 Xor:12:14
 Const:1935289751 Mul:15:16 ShiftRightU:17:13 Xor:17:18 ToFloat:19 Const:805306368 FMul:20:21 FMul:22:22
@@ -617,13 +623,13 @@ Const:1032845682 FMul:23:24 Const:-1088160163 FAdd:25:26 FMul:23:27 Const:107013
 FMul:31:31 FAdd:32:32 FSub:7:33 Const FEqual:34:35 FAdd:31:31 Const:-2147483648 FSub:7:32
 AndNot:38:39 Sqrt:40 FMul:37:41 FEqual:42:35 And:36:43 Const:1024 Greater:45 AndNot:2:46
 And:44:47 Select:48:6:1`),
-				Results: []lane.Value{4, 49, 44, 6, 34, 42, 48},
-				Loops:   true,
-				Carried: 2,
-			},
-			{
-				Params: 4,
-				Code: lane.Decode(`
+					Results: []lane.Value{4, 49, 44, 6, 34, 42, 48},
+					Loops:   true,
+					Carried: 2,
+				},
+				{
+					Params: 4,
+					Code: lane.Decode(`
 Param Param:1 Param:2 Param:3 Const:1 Add:0:4 Const:-1640531527 Add:1:6
 Const:1065353216 Const:16 ShiftRightU:7:9 Xor:7:10 Const:569420461 Mul:11:12 Const:15 ShiftRightU:13:14
 Xor:13:15 Const:1935289751 Mul:16:17 ShiftRightU:18:14 Xor:18:19 ToFloat:20 Const:805306368 FMul:21:22
@@ -631,13 +637,13 @@ FMul:23:23 Const:1032845682 FMul:24:25 Const:-1088160163 FAdd:26:27 FMul:24:28 C
 FMul:23:31 FMul:32:32 FAdd:33:33 FSub:8:34 Const FEqual:35:36 FAdd:32:32 Const:-2147483648
 FSub:8:33 AndNot:39:40 Sqrt:41 FMul:38:42 FEqual:43:36 And:37:44 Const:1024 Greater:46
 And:3:47 And:45:48 AndNot:2:49 Select:50:7:1 Or:2:45`),
-				Results: []lane.Value{5, 51, 52, 7, 35, 43, 50},
-				Loops:   true,
-				Carried: 2,
-			},
-			{
-				Params: 4,
-				Code: lane.Decode(`
+					Results: []lane.Value{5, 51, 52, 7, 35, 43, 50},
+					Loops:   true,
+					Carried: 2,
+				},
+				{
+					Params: 4,
+					Code: lane.Decode(`
 Param Param:1 Param:2 Param:3 Const:1 Add:0:4 Const:-1640531527 Add:1:6
 Const:1065353216 Const:16 ShiftRightU:7:9 Xor:7:10 Const:569420461 Mul:11:12 Const:15 ShiftRightU:13:14
 Xor:13:15 Const:1935289751 Mul:16:17 ShiftRightU:18:14 Xor:18:19 ToFloat:20 Const:805306368 FMul:21:22
@@ -645,13 +651,13 @@ FMul:23:23 Const:1032845682 FMul:24:25 Const:-1088160163 FAdd:26:27 FMul:24:28 C
 FMul:23:31 FMul:32:32 FAdd:33:33 FSub:8:34 Const FEqual:35:36 FAdd:32:32 Const:-2147483648
 FSub:8:33 AndNot:39:40 Sqrt:41 FMul:38:42 FEqual:43:36 And:37:44 Const:1024 Greater:46
 And:3:47 And:45:48 AndNot:2:49 Select:50:7:1 Or:2:45`),
-				Results: []lane.Value{5, 51, 52, 7, 35, 43, 50},
-				Loops:   true,
-				Carried: 2,
-			},
-			{
-				Params: 4,
-				Code: lane.Decode(`
+					Results: []lane.Value{5, 51, 52, 7, 35, 43, 50},
+					Loops:   true,
+					Carried: 2,
+				},
+				{
+					Params: 4,
+					Code: lane.Decode(`
 Param Param:1 Param:2 Param:3 Const:1 Add:0:4 Const:-1640531527 Add:1:6
 Const:1065353216 Const:16 ShiftRightU:7:9 Xor:7:10 Const:569420461 Mul:11:12 Const:15 ShiftRightU:13:14
 Xor:13:15 Const:1935289751 Mul:16:17 ShiftRightU:18:14 Xor:18:19 ToFloat:20 Const:805306368 FMul:21:22
@@ -659,13 +665,13 @@ FMul:23:23 Const:1032845682 FMul:24:25 Const:-1088160163 FAdd:26:27 FMul:24:28 C
 FMul:23:31 FMul:32:32 FAdd:33:33 FSub:8:34 Const FEqual:35:36 FAdd:32:32 Const:-2147483648
 FSub:8:33 AndNot:39:40 Sqrt:41 FMul:38:42 FEqual:43:36 And:37:44 Const:1024 Greater:46
 And:3:47 And:45:48 AndNot:2:49 Select:50:7:1 Or:2:45`),
-				Results: []lane.Value{5, 51, 52, 7, 35, 43, 50},
-				Loops:   true,
-				Carried: 2,
-			},
-			{
-				Params: 4,
-				Code: lane.Decode(`
+					Results: []lane.Value{5, 51, 52, 7, 35, 43, 50},
+					Loops:   true,
+					Carried: 2,
+				},
+				{
+					Params: 4,
+					Code: lane.Decode(`
 Param Param:1 Param:2 Param:3 Const:1 Add:0:4 Const:-1640531527 Add:1:6
 Const:1065353216 Const:16 ShiftRightU:7:9 Xor:7:10 Const:569420461 Mul:11:12 Const:15 ShiftRightU:13:14
 Xor:13:15 Const:1935289751 Mul:16:17 ShiftRightU:18:14 Xor:18:19 ToFloat:20 Const:805306368 FMul:21:22
@@ -673,27 +679,27 @@ FMul:23:23 Const:1032845682 FMul:24:25 Const:-1088160163 FAdd:26:27 FMul:24:28 C
 FMul:23:31 FMul:32:32 FAdd:33:33 FSub:8:34 Const FEqual:35:36 FAdd:32:32 Const:-2147483648
 FSub:8:33 AndNot:39:40 Sqrt:41 FMul:38:42 FEqual:43:36 And:37:44 Const:1024 Greater:46
 And:3:47 And:45:48 AndNot:2:49 Select:50:7:1 Or:2:45`),
-				Results: []lane.Value{5, 51, 52, 7, 35, 43, 50},
-				Loops:   true,
-				Carried: 2,
+					Results: []lane.Value{5, 51, 52, 7, 35, 43, 50},
+					Loops:   true,
+					Carried: 2,
+				},
 			},
-		},
-		Words:  []int{2},
-		State:  2,
-		Senses: 13,
-		Primitives: []lane.Primitive{
-			// last
-			{Func: lane.Func{
-				Params: 15,
-				Code: lane.Decode(`
+			Words:  []int{2},
+			State:  2,
+			Senses: 13,
+			Primitives: []lane.Primitive{
+				// last
+				{Func: lane.Func{
+					Params: 15,
+					Code: lane.Decode(`
 Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
 Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14`),
-				Results: []lane.Value{4, 5, 0, 1},
-			}},
-			// rand-dir
-			{Func: lane.Func{
-				Params: 15,
-				Code: lane.Decode(`
+					Results: []lane.Value{4, 5, 0, 1},
+				}},
+				// rand-dir
+				{Func: lane.Func{
+					Params: 15,
+					Code: lane.Decode(`
 Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
 Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14 Const:1065353216
 Const:-1640531527 Add:0:16 Const:16 ShiftRightU:17:18 Xor:17:19 Const:569420461 Mul:20:21 Const:15
@@ -701,124 +707,124 @@ ShiftRightU:22:23 Xor:22:24 Const:1935289751 Mul:25:26 ShiftRightU:27:23 Xor:27:
 FMul:30:31 FMul:32:32 Const:1032845682 FMul:33:34 Const:-1088160163 FAdd:35:36 FMul:33:37 Const:1070137239
 FAdd:38:39 FMul:32:40 FMul:41:41 FAdd:42:42 FSub:15:43 FAdd:41:41 Const:-2147483648 FSub:15:42
 AndNot:46:47 Sqrt:48 FMul:45:49`),
-				Results: []lane.Value{44, 50, 17, 1},
-			}},
-			// gazelle
-			{Func: lane.Func{
-				Params: 15,
-				Code: lane.Decode(`
+					Results: []lane.Value{44, 50, 17, 1},
+				}},
+				// gazelle
+				{Func: lane.Func{
+					Params: 15,
+					Code: lane.Decode(`
 Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
 Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14`),
-				Results: []lane.Value{2, 3, 0, 1},
-			}},
-			// +
-			{Func: lane.Func{
-				Params: 19,
-				Code: lane.Decode(`
+					Results: []lane.Value{2, 3, 0, 1},
+				}},
+				// +
+				{Func: lane.Func{
+					Params: 19,
+					Code: lane.Decode(`
 Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
 Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14 Param:15
 Param:16 Param:17 Param:18 FAdd:0:2 FAdd:1:3`),
-				Results: []lane.Value{19, 20, 4, 5},
-			}},
-			// -
-			{Func: lane.Func{
-				Params: 17,
-				Code: lane.Decode(`
+					Results: []lane.Value{19, 20, 4, 5},
+				}},
+				// -
+				{Func: lane.Func{
+					Params: 17,
+					Code: lane.Decode(`
 Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
 Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14 Param:15
 Param:16 Const:-2147483648 Xor:0:17 Xor:1:17`),
-				Results: []lane.Value{18, 19, 2, 3},
-			}},
-			// *2
-			{Func: lane.Func{
-				Params: 17,
-				Code: lane.Decode(`
+					Results: []lane.Value{18, 19, 2, 3},
+				}},
+				// *2
+				{Func: lane.Func{
+					Params: 17,
+					Code: lane.Decode(`
 Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
 Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14 Param:15
 Param:16 Const:1073741824 FMul:0:17 FMul:1:17`),
-				Results: []lane.Value{18, 19, 2, 3},
-			}},
-			// /2
-			{Func: lane.Func{
-				Params: 17,
-				Code: lane.Decode(`
+					Results: []lane.Value{18, 19, 2, 3},
+				}},
+				// /2
+				{Func: lane.Func{
+					Params: 17,
+					Code: lane.Decode(`
 Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
 Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14 Param:15
 Param:16 Const:1056964608 FMul:0:17 FMul:1:17`),
-				Results: []lane.Value{18, 19, 2, 3},
-			}},
-			// ->90
-			{Func: lane.Func{
-				Params: 17,
-				Code: lane.Decode(`
+					Results: []lane.Value{18, 19, 2, 3},
+				}},
+				// ->90
+				{Func: lane.Func{
+					Params: 17,
+					Code: lane.Decode(`
 Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
 Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14 Param:15
 Param:16 Const:-2147483648 Xor:0:17`),
-				Results: []lane.Value{1, 18, 2, 3},
-			}},
-			// rand
-			{Func: lane.Func{
-				Params: 17,
-				Code: lane.Decode(`
+					Results: []lane.Value{1, 18, 2, 3},
+				}},
+				// rand
+				{Func: lane.Func{
+					Params: 17,
+					Code: lane.Decode(`
 Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
 Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14 Param:15
 Param:16 Const:-1640531527 Add:2:17 Const:16 ShiftRightU:18:19 Xor:18:20 Const:569420461 Mul:21:22
 Const:15 ShiftRightU:23:24 Xor:23:25 Const:1935289751 Mul:26:27 ShiftRightU:28:24 Xor:28:29 Const:8
 ShiftRightU:30:31 ToFloat:32 Const:864026624 FMul:33:34 FMul:0:35 FMul:1:35`),
-				Results: []lane.Value{36, 37, 18, 3},
-			}},
-			// inv
-			{Func: lane.Func{
-				Params: 17,
-				Code: lane.Decode(`
+					Results: []lane.Value{36, 37, 18, 3},
+				}},
+				// inv
+				{Func: lane.Func{
+					Params: 17,
+					Code: lane.Decode(`
 Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
 Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14 Param:15
 Param:16 Const:1093252260 FMul FMul:1:1 FAdd:18:19 Sqrt:20 FSub:17:21 FDiv:22:21
 FMul:0:23 Const FLess:25:21 Select:26:24 FMul:1:23 Select:26:28:1`),
-				Results: []lane.Value{27, 29, 2, 3},
-			}},
-			// ifdot
-			{Func: lane.Func{
-				Params: 19,
-				Code: lane.Decode(`
+					Results: []lane.Value{27, 29, 2, 3},
+				}},
+				// ifdot
+				{Func: lane.Func{
+					Params: 19,
+					Code: lane.Decode(`
 Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
 Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14 Param:15
 Param:16 Param:17 Param:18 Const FMul:0:2 FMul:1:3 FAdd:20:21 FLessEqual:19:22
 List:0:2 Call:23:24:2 Result:25 Const:-1 Xor:23:27 Call:28:24:3 Result:29 Select:23:26:30
 Result:25:1 Result:29:1 Select:23:32:33 Result:25:2 Result:29:2 Select:23:35:36 Result:25:3 Result:29:3
 Select:23:38:39`),
-				Results: []lane.Value{31, 34, 37, 40},
-				Lists:   []lane.Value{4, 5},
-			}, Lazy: []bool{false, false, true, true}},
-			// if>=
-			{Func: lane.Func{
-				Params: 19,
-				Code: lane.Decode(`
+					Results: []lane.Value{31, 34, 37, 40},
+					Lists:   []lane.Value{4, 5},
+				}, Lazy: []bool{false, false, true, true}},
+				// if>=
+				{Func: lane.Func{
+					Params: 19,
+					Code: lane.Decode(`
 Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
 Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14 Param:15
 Param:16 Param:17 Param:18 FMul:2:2 FMul:3:3 FAdd:19:20 FMul FMul:1:1
 FAdd:22:23 FLessEqual:21:24 List:0:2 Call:25:26:2 Result:27 Const:-1 Xor:25:29 Call:30:26:3
 Result:31 Select:25:28:32 Result:27:1 Result:31:1 Select:25:34:35 Result:27:2 Result:31:2 Select:25:37:38
 Result:27:3 Result:31:3 Select:25:40:41`),
-				Results: []lane.Value{33, 36, 39, 42},
-				Lists:   []lane.Value{4, 5},
-			}, Lazy: []bool{false, false, true, true}},
-			// nearest
-			{Func: lane.Func{
-				Params: 15,
-				Code: lane.Decode(`
+					Results: []lane.Value{33, 36, 39, 42},
+					Lists:   []lane.Value{4, 5},
+				}, Lazy: []bool{false, false, true, true}},
+				// nearest
+				{Func: lane.Func{
+					Params: 15,
+					Code: lane.Decode(`
 Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
 Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14 FMul:12:12
 FMul:13:13 FAdd:15:16 FMul:10:10 FMul:11:11 FAdd:18:19 FLess:17:20 Select:21:12:10 FMul:8:8
 FMul:9:9 FAdd:23:24 FMul:6:6 FMul:7:7 FAdd:26:27 FLess:25:28 Select:29:8:6 FMul:22:22
 Select:21:13:11 FMul:32:32 FAdd:31:33 FMul:30:30 Select:29:9:7 FMul:36:36 FAdd:35:37 FLess:34:38
 Select:39:22:30 Select:39:32:36`),
-				Results: []lane.Value{40, 41, 0, 1},
-			}},
-			// lion
-			{Func: lane.Func{
-				Params: 15,
-				Code: lane.Decode(`
+					Results: []lane.Value{40, 41, 0, 1},
+				}},
+				// lion
+				{Func: lane.Func{
+					Params: 15,
+					Code: lane.Decode(`
 Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
 Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14 Const:3
 Add:14:15 And:16:15 Const:1 Equal:17:18 Select:19:8:6 Const:2 Equal:17:21 Select:22:10:20
@@ -833,12 +839,12 @@ FMul:79:27 FAdd:80:29 FSub:81:29 FMul:82:32 FSub:79:83 FMul:84:84 FAdd:75:85 FLe
 Select:87:48:62 FMul:34:34 Select:19:9:7 Select:22:11:90 Select:24:13:91 FSub:3:92 FMul:93:27 FAdd:94:29
 FSub:95:29 FMul:96:32 FSub:93:97 FMul:98:98 FAdd:89:99 FMul:88:88 Select:87:72:84 FMul:102:102
 FAdd:101:103 FLess:100:104 Select:105:34:88 Select:105:98:102`),
-				Results: []lane.Value{106, 107, 0, 1},
-			}},
-			// rlion
-			{Func: lane.Func{
-				Params: 15,
-				Code: lane.Decode(`
+					Results: []lane.Value{106, 107, 0, 1},
+				}},
+				// rlion
+				{Func: lane.Func{
+					Params: 15,
+					Code: lane.Decode(`
 Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
 Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14 Const:3
 Add:14:15 And:16:15 Const:1 Equal:17:18 Select:19:8:6 Const:2 Equal:17:21 Select:22:10:20
@@ -859,12 +865,12 @@ FMul:127:27 FAdd:128:29 FSub:129:29 FMul:130:32 FSub:127:131 FMul:5:132 FAdd:123
 AndNot:76:134 FMul:4:132 Xor:34:76 FMul:5:138 FAdd:137:139 FMul:140:83 AndNot:76:141 FAdd:136:142
 FDiv:135:143 FSub:63:144 FLess:141:89 Select:146:145:144 Select:121:119:120 FLess:147:148 Select:149:34:122 And:73:93
 Select:121:104:151 Select:149:132:152`),
-				Results: []lane.Value{150, 153, 0, 1},
-			}},
-			// llion
-			{Func: lane.Func{
-				Params: 15,
-				Code: lane.Decode(`
+					Results: []lane.Value{150, 153, 0, 1},
+				}},
+				// llion
+				{Func: lane.Func{
+					Params: 15,
+					Code: lane.Decode(`
 Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
 Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14 Const:3
 Add:14:15 And:16:15 Const:1 Equal:17:18 Select:19:8:6 Const:2 Equal:17:21 Select:22:10:20
@@ -885,52 +891,52 @@ FMul:127:27 FAdd:128:29 FSub:129:29 FMul:130:32 FSub:127:131 FMul:5:132 FAdd:123
 AndNot:76:134 FMul:4:132 Xor:34:76 FMul:5:138 FAdd:137:139 FMul:140:83 AndNot:76:141 FAdd:136:142
 FDiv:135:143 FSub:63:144 FLess:141:89 Select:146:145:144 Select:121:119:120 FLess:147:148 Select:149:34:122 And:73:93
 Select:121:104:151 Select:149:132:152`),
-				Results: []lane.Value{150, 153, 0, 1},
-			}},
-			// lion-1
-			{Func: lane.Func{
-				Params: 15,
-				Code: lane.Decode(`
+					Results: []lane.Value{150, 153, 0, 1},
+				}},
+				// lion-1
+				{Func: lane.Func{
+					Params: 15,
+					Code: lane.Decode(`
 Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
 Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14 FSub:2:6
 Const:1032358025 FMul:15:16 Const:1262485504 FAdd:17:18 FSub:19:18 Const:1097859072 FMul:20:21 FSub:15:22
 FSub:3:7 FMul:24:16 FAdd:25:18 FSub:26:18 FMul:27:21 FSub:24:28`),
-				Results: []lane.Value{23, 29, 0, 1},
-			}},
-			// lion-2
-			{Func: lane.Func{
-				Params: 15,
-				Code: lane.Decode(`
+					Results: []lane.Value{23, 29, 0, 1},
+				}},
+				// lion-2
+				{Func: lane.Func{
+					Params: 15,
+					Code: lane.Decode(`
 Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
 Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14 FSub:2:8
 Const:1032358025 FMul:15:16 Const:1262485504 FAdd:17:18 FSub:19:18 Const:1097859072 FMul:20:21 FSub:15:22
 FSub:3:9 FMul:24:16 FAdd:25:18 FSub:26:18 FMul:27:21 FSub:24:28`),
-				Results: []lane.Value{23, 29, 0, 1},
-			}},
-			// lion-3
-			{Func: lane.Func{
-				Params: 15,
-				Code: lane.Decode(`
+					Results: []lane.Value{23, 29, 0, 1},
+				}},
+				// lion-3
+				{Func: lane.Func{
+					Params: 15,
+					Code: lane.Decode(`
 Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
 Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14 FSub:2:10
 Const:1032358025 FMul:15:16 Const:1262485504 FAdd:17:18 FSub:19:18 Const:1097859072 FMul:20:21 FSub:15:22
 FSub:3:11 FMul:24:16 FAdd:25:18 FSub:26:18 FMul:27:21 FSub:24:28`),
-				Results: []lane.Value{23, 29, 0, 1},
-			}},
-			// lion-4
-			{Func: lane.Func{
-				Params: 15,
-				Code: lane.Decode(`
+					Results: []lane.Value{23, 29, 0, 1},
+				}},
+				// lion-4
+				{Func: lane.Func{
+					Params: 15,
+					Code: lane.Decode(`
 Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
 Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14 FSub:2:12
 Const:1032358025 FMul:15:16 Const:1262485504 FAdd:17:18 FSub:19:18 Const:1097859072 FMul:20:21 FSub:15:22
 FSub:3:13 FMul:24:16 FAdd:25:18 FSub:26:18 FMul:27:21 FSub:24:28`),
-				Results: []lane.Value{23, 29, 0, 1},
-			}},
-		},
-		Step: lane.Func{
-			Params: 24,
-			Code: lane.Decode(`
+					Results: []lane.Value{23, 29, 0, 1},
+				}},
+			},
+			Step: lane.Func{
+				Params: 24,
+				Code: lane.Decode(`
 Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
 Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 Param:14 Param:15
 Param:16 Param:17 Param:18 Param:19 Param:20 Param:21 Param:22 Param:23
@@ -989,9 +995,10 @@ And:57:431 Select:432:427:430 FLess:424:433 And:73:434 Select:435:424:433 FLess:
 Select:416:200:439 Const:14 Equal:22:441 AndNot:442:2 Xor:443:115 FLessEqual:439:91 Select:445:444:442 Or:201:446
 Select:2:447:446 Result:366 Select:357:364:449 Select:89:450:362 Select:416:220:451 And:30:53 Sub:453:57 Sub:454:73
 Sub:455:89 AndNot:201:456 Select:2:457:456`),
-			Results: []lane.Value{0, 1, 2, 123, 128, 235, 247, 283, 295, 330, 342, 377, 389, 392, 395, 398, 401, 404, 407, 410, 413, 417, 418, 440, 448, 452, 458},
-			Lists:   []lane.Value{24, 21, 114, 205, 24, 137, 189, 13, 14, 137, 189, 173, 180, 158, 165, 143, 150, 24, 24, 218, 222, 217, 252, 24, 173, 180, 15, 16, 234, 246, 173, 180, 158, 165, 143, 150, 53, 24, 265, 270, 264, 299, 24, 158, 165, 17, 18, 234, 246, 282, 294, 158, 165, 143, 150, 69, 24, 312, 317, 311, 346, 24, 143, 150, 19, 20, 234, 246, 282, 294, 329, 341, 143, 150, 85, 24, 359, 364, 358},
-		},
-		Unrounded: "",
-	}
-})
+				Results: []lane.Value{0, 1, 2, 123, 128, 235, 247, 283, 295, 330, 342, 377, 389, 392, 395, 398, 401, 404, 407, 410, 413, 417, 418, 440, 448, 452, 458},
+				Lists:   []lane.Value{24, 21, 114, 205, 24, 137, 189, 13, 14, 137, 189, 173, 180, 158, 165, 143, 150, 24, 24, 218, 222, 217, 252, 24, 173, 180, 15, 16, 234, 246, 173, 180, 158, 165, 143, 150, 53, 24, 265, 270, 264, 299, 24, 158, 165, 17, 18, 234, 246, 282, 294, 158, 165, 143, 150, 69, 24, 312, 317, 311, 346, 24, 143, 150, 19, 20, 234, 246, 282, 294, 329, 341, 143, 150, 85, 24, 359, 364, 358},
+			},
+			Unrounded: "",
+		}
+	})
+}

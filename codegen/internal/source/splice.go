@@ -1,13 +1,11 @@
 package source
 
 import (
-	"bytes"
 	"fmt"
 	"go/ast"
 	"go/token"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 )
 
@@ -41,19 +39,6 @@ func (d *Domain) Splice(root ast.Node, from, to token.Pos, replace func(ast.Node
 	text.Write(written[done:file.Offset(to)])
 	// The copy is the same, whichever ends of lines Git has given the file.
 	return strings.ReplaceAll(strings.TrimSpace(text.String()), "\r\n", "\n"), nil
-}
-
-// Lines returns the whole lines that a node stands on, each ending in a line feed alone.
-func (d *Domain) Lines(n ast.Node) ([]byte, error) {
-	file := d.Package.Fset.File(n.Pos())
-	written, err := d.textOf(file)
-	if err != nil {
-		return nil, err
-	}
-	from, to := file.Offset(n.Pos()), file.Offset(n.End())
-	rest, _, _ := bytes.Cut(written[to:], []byte("\n"))
-	lines := slices.Concat(written[bytes.LastIndexByte(written[:from], '\n')+1:to], rest, []byte("\n"))
-	return bytes.ReplaceAll(lines, []byte("\r\n"), []byte("\n")), nil
 }
 
 func (d *Domain) textOf(file *token.File) ([]byte, error) {

@@ -12,36 +12,40 @@ const _ = vm.IfUndefinedRunPounceGen1
 
 // PounceTable returns the package's primitives and kernels.
 func (Kernels) PounceTable() *vm.Table[float32] {
-	return &pounceTable
+	return pounceTable()
 }
 
-var pounceTable = vm.Table[float32]{
-	Set: bytecode.Set{
-		Types:      []string{"float32"},
-		Primitives: []bytecode.Primitive{},
-	},
-	Kernels: []vm.Kernel[float32]{
-		{
-			Name:    "Same",
-			Sums:    0,
-			Inputs:  1,
-			Results: 1,
-			Run:     pounceKernel0,
-			Lanes: &lane.Func{
-				Params:  1,
-				Code:    lane.Decode("Param"),
-				Results: []lane.Value{0},
+var pounceTableOnce vm.Once[*vm.Table[float32]]
+
+func pounceTable() *vm.Table[float32] {
+	return pounceTableOnce.Get(func() *vm.Table[float32] {
+		return &vm.Table[float32]{
+			Set: bytecode.Set{
+				Types:      []string{"float32"},
+				Primitives: []bytecode.Primitive{},
 			},
-		},
-		{
-			Name:    "Mix",
-			Sums:    0,
-			Inputs:  2,
-			Results: 1,
-			Run:     pounceKernel1,
-			Lanes: &lane.Func{
-				Params: 2,
-				Code: lane.Decode(`
+			Kernels: []vm.Kernel[float32]{
+				{
+					Name:    "Same",
+					Sums:    0,
+					Inputs:  1,
+					Results: 1,
+					Run:     pounceKernel0,
+					Lanes: &lane.Func{
+						Params:  1,
+						Code:    lane.Decode("Param"),
+						Results: []lane.Value{0},
+					},
+				},
+				{
+					Name:    "Mix",
+					Sums:    0,
+					Inputs:  2,
+					Results: 1,
+					Run:     pounceKernel1,
+					Lanes: &lane.Func{
+						Params: 2,
+						Code: lane.Decode(`
 Param Param:1 Const:1050868099 FMul:0:2 Const:1262485504 FAdd:3:4 FSub:5:4 Const:1078525952
 FMul:6:7 FSub:0:8 Const:981311488 FMul:6:10 FSub:9:11 Const:874652009 FMul:6:13 FSub:12:14
 FMul:15:15 Const:909041448 FMul:16:17 Const:-1185957844 FAdd:18:19 FMul:16:20 Const:1007191916 FAdd:21:22
@@ -53,30 +57,30 @@ Const:-1087278568 FMul:55:56 FAdd:47:57 Const:1007170021 FMul:58:59 Const:102626
 Const:1042983895 FAdd:63:64 FMul:58:65 Const:1056964349 FAdd:66:67 FMul:58:68 FAdd:69:28 FMul:58:70
 FMul:53:71 FAdd:54:72 Const:1073741824 FAdd:73:74 FDiv:73:75 And:1:38 Xor:76:77 FAdd:42:78
 Const:1056964608 FMul:0:80 FSub:81:1 FLess:0:1 Select:83:79:82`),
-				Results: []lane.Value{84},
-			},
-		},
-		{
-			Name:    "Split",
-			Sums:    0,
-			Inputs:  2,
-			Results: 4,
-			Run:     pounceKernel2,
-			Lanes: &lane.Func{
-				Params:  2,
-				Code:    lane.Decode("Param Param:1 FAdd:0:1 FLess:0:1 FEqual AndNot:3:4 Select:5:1 Const:1065353216"),
-				Results: []lane.Value{2, 2, 6, 7},
-			},
-		},
-		{
-			Name:    "Wide",
-			Sums:    0,
-			Inputs:  8,
-			Results: 1,
-			Run:     pounceKernel3,
-			Lanes: &lane.Func{
-				Params: 8,
-				Code: lane.Decode(`
+						Results: []lane.Value{84},
+					},
+				},
+				{
+					Name:    "Split",
+					Sums:    0,
+					Inputs:  2,
+					Results: 4,
+					Run:     pounceKernel2,
+					Lanes: &lane.Func{
+						Params:  2,
+						Code:    lane.Decode("Param Param:1 FAdd:0:1 FLess:0:1 FEqual AndNot:3:4 Select:5:1 Const:1065353216"),
+						Results: []lane.Value{2, 2, 6, 7},
+					},
+				},
+				{
+					Name:    "Wide",
+					Sums:    0,
+					Inputs:  8,
+					Results: 1,
+					Run:     pounceKernel3,
+					Lanes: &lane.Func{
+						Params: 8,
+						Code: lane.Decode(`
 Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
 Const:1092616192 Const:-2147483648 FSub:0:1 FSub:2:3 FAdd:10:11 FSub:4:5 FSub:6:7 FAdd:13:14
 FSub:12:15 AndNot:9:16 FLess:8:17 Select:18:8:17 FAdd:19:19 Const:1069066811 FMul:20:21 Const:1262485504
@@ -84,38 +88,40 @@ FAdd:22:23 Const:23 ShiftLeft:24:25 Const:1065353216 Add:26:27 FSub:28:27 FSub:2
 FMul:30:31 FAdd:20:32 Const:1007170021 FMul:33:34 Const:1026266495 FAdd:35:36 FMul:33:37 Const:1042983895
 FAdd:38:39 FMul:33:40 Const:1056964349 FAdd:41:42 FMul:33:43 FAdd:44:27 FMul:33:45 FMul:28:46
 FAdd:29:47 Const:1073741824 FAdd:48:49 FDiv:48:50 And:16:9 Xor:51:52`),
-				Results: []lane.Value{53},
-			},
-		},
-		{
-			Name:    "Total",
-			Sums:    1,
-			Inputs:  1,
-			Results: 1,
-			Run:     pounceKernel4,
-			Lanes: &lane.Func{
-				Params:  2,
-				Code:    lane.Decode("Param Param:1 Const:-2147483648 Xor:0:2 FSub:1"),
-				Results: []lane.Value{3, 4},
-			},
-		},
-		{
-			Name:    "Gram",
-			Sums:    7,
-			Inputs:  3,
-			Results: 0,
-			Run:     pounceKernel5,
-			Lanes: &lane.Func{
-				Params: 10,
-				Code: lane.Decode(`
+						Results: []lane.Value{53},
+					},
+				},
+				{
+					Name:    "Total",
+					Sums:    1,
+					Inputs:  1,
+					Results: 1,
+					Run:     pounceKernel4,
+					Lanes: &lane.Func{
+						Params:  2,
+						Code:    lane.Decode("Param Param:1 Const:-2147483648 Xor:0:2 FSub:1"),
+						Results: []lane.Value{3, 4},
+					},
+				},
+				{
+					Name:    "Gram",
+					Sums:    7,
+					Inputs:  3,
+					Results: 0,
+					Run:     pounceKernel5,
+					Lanes: &lane.Func{
+						Params: 10,
+						Code: lane.Decode(`
 Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
 Param:8 Param:9 FMul FAdd:3:10 FMul:0:1 FAdd:4:12 FMul:0:2 FAdd:5:14
 FAdd:6:12 FMul:1:1 FAdd:7:17 FMul:1:2 FAdd:8:19`),
-				Results: []lane.Value{11, 13, 15, 16, 18, 20, 9},
+						Results: []lane.Value{11, 13, 15, 16, 18, 20, 9},
+					},
+				},
 			},
-		},
-	},
-	Unrounded: "",
+			Unrounded: "",
+		}
+	})
 }
 
 // Same
