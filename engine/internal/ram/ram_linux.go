@@ -7,12 +7,12 @@ import (
 )
 
 // reserved is about the address space that Go takes at the start, and never fills.
-const reserved = 1536 << 20
+const reserved = 2 << 30
 
 func addressSpace() uint64 {
 	var limit unix.Rlimit
 	if err := unix.Getrlimit(unix.RLIMIT_AS, &limit); err != nil {
 		return math.MaxUint64
 	}
-	return limit.Cur - min(reserved, limit.Cur-limit.Cur/16)
+	return limit.Cur - min(reserved, limit.Cur-limit.Cur/64)
 }
