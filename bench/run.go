@@ -24,7 +24,7 @@ func generationsOf(e *engine.Experiment) int {
 }
 
 func workOf(e *engine.Experiment, cases int) Work {
-	return Work{Cases: cases, Fitness: cmp.Or(e.Measures.Fitness, "fitness"), Minimise: e.Measures.Minimise}
+	return Work{Cases: cases, Fitness: e.Measures.FitnessName(), Minimise: e.Measures.Minimise}
 }
 
 // prepareRun readies a row that evolves an experiment.

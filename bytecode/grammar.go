@@ -130,10 +130,11 @@ func (g *Grammar) checkPrimitive(p Primitive) error {
 	return nil
 }
 
-func isBareName(name string) bool {
-	return name != "" && !strings.ContainsFunc(name, func(r rune) bool {
-		return endsName(r) || r == '"' || r == '#' || r == utf8.RuneError || !unicode.IsPrint(r)
-	})
+func isBareName(name string) bool { return name != "" && !strings.ContainsFunc(name, IsNameless) }
+
+// IsNameless reports whether a character cannot stand in the name of a primitive.
+func IsNameless(r rune) bool {
+	return endsName(r) || r == '"' || r == '#' || r == utf8.RuneError || !unicode.IsPrint(r)
 }
 
 func (g *Grammar) addRole(spec TreeSpec, isMain bool) error {

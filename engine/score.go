@@ -1,6 +1,9 @@
 package engine
 
-import "math"
+import (
+	"cmp"
+	"math"
+)
 
 // A Score is the result of one case. For several, Fitness and Extra are means
 // and Hits is a sum.
@@ -29,3 +32,6 @@ type Measures struct {
 	// ExtraBreaksTies ranks the greater Extra first where Fitness is equal.
 	ExtraBreaksTies bool
 }
+
+// FitnessName returns Fitness, or "fitness" if there is none.
+func (m *Measures) FitnessName() string { return cmp.Or(m.Fitness, "fitness") }

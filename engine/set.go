@@ -4,7 +4,6 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"strings"
 
 	"github.com/pounce-gp/pounce/bytecode/spelling"
 )
@@ -31,17 +30,14 @@ func (e *Experiment) List() []Setting {
 	return list
 }
 
-// plainName is the same for all spellings of a name.
-func plainName(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", "-")) }
-
 // checkNames refuses an option of the domain's that could be neither set nor saved.
 func (e *Experiment) checkNames() error {
 	taken := map[string]bool{"experiment": true} // in a settings file
 	for _, f := range e.table() {
-		if taken[plainName(f.name)] {
+		if taken[spelling.Plain(f.name)] {
 			return fmt.Errorf("the Options of %s declare %q, a name that is taken; choose another", e.Name, f.name)
 		}
-		taken[plainName(f.name)] = true
+		taken[spelling.Plain(f.name)] = true
 	}
 	return nil
 }
@@ -53,7 +49,7 @@ func (e *Experiment) Set(name, value string) error {
 	}
 	var known []string
 	for i, f := range e.table() {
-		if known = append(known, f.name); plainName(f.name) != plainName(name) {
+		if known = append(known, f.name); spelling.Plain(f.name) != spelling.Plain(name) {
 			continue
 		}
 		before := f.value.String()

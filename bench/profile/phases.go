@@ -48,7 +48,7 @@ var phaseRules = []phaseRule{
 	{name: "plugins", functions: []string{"PouncePlay"}},
 	{name: "cache", files: []string{"codegen/jit/programs.go", "codegen/jit/ledger.go", "engine/internal/scorecache/", "bytecode/dag/", "codegen/block/cache.go"}},
 	{name: "cases and scores", files: []string{"engine/play", "engine/tally.go", "engine/sample.go", "codegen/block/"}},
-	{name: "statistics", files: []string{"engine/worker.go", "engine/digest.go", "engine/front.go", "engine/generation.go"}},
+	{name: "statistics", files: []string{"engine/worker.go", "engine/brood.go", "engine/digest.go", "engine/front.go", "engine/generation.go"}},
 	{name: "checkpoints and history", functions: []string{"compress/zstd"}, files: []string{"engine/save.go", "engine/births.go", "engine/history/", "cmd/internal/runfolder/"}},
 	{name: "waiting for workers", files: []string{"engine/internal/gang/"}},
 	{name: "garbage collection", functions: []string{"runtime.gcBgMarkWorker", "runtime.bgsweep", "runtime.gcAssistAlloc"}},

@@ -1,5 +1,5 @@
-// Package spelling words the error for a name that is not known. The error
-// quotes the name, and is short and quick to make however long that is.
+// Package spelling compares the names that people type. The error for one that
+// is not known quotes the name, and is short and quick to make however long that is.
 package spelling
 
 import (
@@ -11,6 +11,9 @@ import (
 
 // longestCompared keeps the comparison, which is quadratic, quick on junk.
 const longestCompared = 80
+
+// Plain is the same for all spellings of a setting's name: in any letter case, and with _ for -.
+func Plain(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", "-")) }
 
 // Unknown returns an error that says there is no such kind of thing as name,
 // and offers the nearest of the known names.

@@ -13,6 +13,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"github.com/pounce-gp/pounce/bytecode/spelling"
 	"github.com/pounce-gp/pounce/engine"
 )
 
@@ -53,7 +54,7 @@ func parseConfig(r io.Reader) (*config, error) {
 	}
 	c := &config{values: map[string]string{}}
 	for _, key := range slices.Sorted(maps.Keys(table)) {
-		name := strings.ToLower(strings.ReplaceAll(key, "_", "-"))
+		name := spelling.Plain(key)
 		if _, twice := c.values[name]; twice {
 			return nil, usage(fmt.Errorf("%.60q is set twice; letter case, and _ for -, do not matter in a name", name))
 		}

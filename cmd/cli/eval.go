@@ -165,7 +165,7 @@ func (s scoreSheet) printTable(cases int) error {
 		fmt.Fprintln(table)
 	}
 	short := func(x float64) string { return fmt.Sprintf("%.6g", x) }
-	row("program", "size", fitnessName(s.measures), s.measures.Extra, s.measures.Hits)
+	row("program", "size", s.measures.FitnessName(), s.measures.Extra, s.measures.Hits)
 	for i, score := range s.Scores {
 		row(strconv.Itoa(i+1), strconv.Itoa(s.grammar.Size(s.programs[i]...)), short(score.Fitness), short(score.Extra), fmt.Sprintf("%d of %d", score.Hits, cases))
 		for k := 0; s.PerCase != nil && k < cases; k++ {

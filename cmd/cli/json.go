@@ -33,7 +33,7 @@ func (o *object) number(name string, value float64) {
 
 // score adds the parts of a score that have names.
 func (o *object) score(prefix string, m *engine.Measures, s engine.Score) {
-	o.number(prefix+fitnessName(m), s.Fitness)
+	o.number(prefix+m.FitnessName(), s.Fitness)
 	if m.Extra != "" {
 		o.number(prefix+m.Extra, s.Extra)
 	}

@@ -18,11 +18,16 @@ func notice(format string, args ...any) {
 	fmt.Fprintln(os.Stderr, "pounce:", inert(fmt.Sprintf(format, args...)))
 }
 
+// isObeyed reports whether a terminal would act on a character, other than by laying text out.
+func isObeyed(r rune) bool {
+	return unicode.In(r, unicode.Cc, unicode.Bidi_Control) && r != '\n' && r != '\t'
+}
+
 // inert spells out the characters that a terminal would obey, which the names in someone else's file may hold.
 func inert(text string) string {
 	var shown strings.Builder
 	for _, r := range text {
-		if unicode.IsControl(r) && r != '\n' && r != '\t' {
+		if isObeyed(r) {
 			shown.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
 		} else {
 			shown.WriteRune(r)

@@ -54,7 +54,7 @@ func predictCommand(*app) *cobra.Command {
 // It holds back only part of a character, so whole lines need no Close.
 func forTerminal(out io.Writer) io.Writer {
 	return transform.NewWriter(out, runes.Map(func(r rune) rune {
-		if unicode.In(r, unicode.Cc, unicode.Bidi_Control) && r != '\n' && r != '\t' {
+		if isObeyed(r) {
 			return unicode.ReplacementChar
 		}
 		return r

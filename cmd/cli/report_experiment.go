@@ -32,14 +32,14 @@ func (r *reporter) addExperiment(a *app) error {
 // addScores gives the scores on unseen cases or, if there was no test, on the training set.
 func (r *reporter) addScores(e *engine.Experiment) {
 	m, prefix, label, cases := &e.Measures, "test_", "Test ", caseCount(e.TestingCases, e.Settings.Testing)
-	if r.fields[prefix+fitnessName(m)] == nil {
+	if r.fields[prefix+m.FitnessName()] == nil {
 		prefix, label, cases = "train_", "Training ", caseCount(e.TrainingCases, cmp.Or(e.Settings.Training, e.Settings.Sample))
 	}
 	if hits, ok := r.number(prefix + m.Hits); ok {
 		r.figure(label+m.Hits, humanize.Commaf(hits)+" of "+humanize.Comma(int64(cases)))
 	}
-	if fitness, ok := r.number(prefix + fitnessName(m)); ok {
-		r.figure(label+fitnessName(m), fmt.Sprintf("%.6g", fitness))
+	if fitness, ok := r.number(prefix + m.FitnessName()); ok {
+		r.figure(label+m.FitnessName(), fmt.Sprintf("%.6g", fitness))
 	}
 }
 
@@ -90,7 +90,7 @@ func (r *reporter) addReplays(e *engine.Experiment, program bytecode.Program) er
 		}
 		if done {
 			replay.Outcome = describe(&e.Measures, score, 1)
-			replay.Name += fmt.Sprintf(": %s %.5g", fitnessName(&e.Measures), score.Fitness)
+			replay.Name += fmt.Sprintf(": %s %.5g", e.Measures.FitnessName(), score.Fitness)
 		}
 		if score.Hits > 0 {
 			replay.Name += " ✓"

@@ -53,7 +53,7 @@ func (r *reporter) addStudy() error {
 			if err != nil {
 				return err
 			}
-			graphs = append(graphs, meanCurves(results, figure, fitnessName(&e.Measures), e.Measures.Hits)...)
+			graphs = append(graphs, meanCurves(results, figure, e.Measures.FitnessName(), e.Measures.Hits)...)
 		}
 		if len(graphs) > 0 {
 			graphs[0].Heading = table.Title

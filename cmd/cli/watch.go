@@ -52,7 +52,7 @@ func (w *watch) printBest() {
 	w.quiet = true
 	w.line.clear()
 	if grammar, err := w.experiment.Grammar(); err == nil && w.latest.Program != nil {
-		notice("the best so far, with %s %.6g:\n%s", fitnessName(&w.experiment.Measures), w.latest.Train.Fitness, grammar.Format(w.latest.Program))
+		notice("the best so far, with %s %.6g:\n%s", w.experiment.Measures.FitnessName(), w.latest.Train.Fitness, grammar.Format(w.latest.Program))
 	}
 	notice("finishing the generation and saving; a second Ctrl-C exits at once, and keeps the last checkpoint")
 }

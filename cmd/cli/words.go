@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 	"time"
@@ -11,11 +10,9 @@ import (
 	"github.com/pounce-gp/pounce/engine"
 )
 
-func fitnessName(m *engine.Measures) string { return cmp.Or(m.Fitness, "fitness") }
-
 // describe words a score on a number of cases.
 func describe(m *engine.Measures, s engine.Score, cases int) string {
-	text := fmt.Sprintf("%s %.6g", fitnessName(m), s.Fitness)
+	text := fmt.Sprintf("%s %.6g", m.FitnessName(), s.Fitness)
 	if m.Extra != "" {
 		text += fmt.Sprintf(", %s %.4g", m.Extra, s.Extra)
 	}

@@ -23,7 +23,7 @@ const (
 )
 
 func scoreNames(m *engine.Measures) [3]string {
-	return [...]string{cmp.Or(m.Fitness, "fitness"), cmp.Or(m.Extra, "extra"), cmp.Or(m.Hits, "hits")}
+	return [...]string{m.FitnessName(), cmp.Or(m.Extra, "extra"), cmp.Or(m.Hits, "hits")}
 }
 
 func statisticsHeader(m *engine.Measures) string {

@@ -10,7 +10,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/pounce-gp/pounce/bytecode"
 	"github.com/pounce-gp/pounce/bytecode/spelling"
@@ -148,19 +147,14 @@ func (d *Domain) obey(dir directive) error {
 
 func (d *Domain) add(p Primitive) error {
 	switch {
-	case strings.ContainsFunc(p.Name, isNameless):
-		return fmt.Errorf("the name %q cannot hold a space or any of %s", p.Name, nameless)
+	case strings.ContainsFunc(p.Name, bytecode.IsNameless):
+		return fmt.Errorf("the name %q cannot hold a space, an unprintable character or any of %s", p.Name, `()|"#`)
 	case slices.ContainsFunc(d.Primitives, func(other Primitive) bool { return other.Name == p.Name }):
 		return fmt.Errorf("another primitive is named %q; rename or remove one", p.Name)
 	}
 	d.Primitives = append(d.Primitives, p)
 	return nil
 }
-
-// nameless is the characters, besides spaces, that no primitive's name can hold.
-const nameless = `()|"#`
-
-func isNameless(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(nameless, r) }
 
 func resultOf(s *types.Signature) types.Type { return s.Results().At(0).Type() }
 

@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/pounce-gp/pounce/bytecode"
 )
 
 // A template is a generic primitive, or one of the library. Its instances are
@@ -74,7 +76,7 @@ func (in *instantiator) template(t template) error {
 		}
 		name := cmp.Or(t.own.name, t.Name())
 		for i := 0; len(choices) > 1 && i < len(args); i++ {
-			name += "." + strings.Join(strings.FieldsFunc(in.TypeName(args[i]), isNameless), "_")
+			name += "." + strings.Join(strings.FieldsFunc(in.TypeName(args[i]), bytecode.IsNameless), "_")
 		}
 		// Whatever is said about the instance then names a line that the user wrote.
 		at := in.Package.Fset.Position(t.cause.pos)
