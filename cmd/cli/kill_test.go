@@ -12,6 +12,7 @@ import (
 	ossignal "os/signal"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"strconv"
 	"strings"
 	"syscall"
@@ -123,7 +124,9 @@ func TestAClosedPipeLosesNothing(t *testing.T) {
 	dir := t.TempDir()
 	cmd := exec.CommandContext(t.Context(), "pounce", "profile", "rendezvous-5", "--population", "20", "--generations", "2", "--out", "run", "--pprof", "stacks")
 	// Without the jit there is a notice, which comes before the summary is saved.
-	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.Env = dir, writer, writer, append(os.Environ(), "GODEBUG=cpu.avx2=off")
+	if cmd.Dir, cmd.Stdout, cmd.Stderr = dir, writer, writer; runtime.GOARCH == "amd64" {
+		cmd.Env = append(os.Environ(), "GODEBUG=cpu.avx2=off")
+	}
 	if err := cmd.Run(); err != nil {
 		t.Error(err)
 	}

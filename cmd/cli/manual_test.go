@@ -34,11 +34,13 @@ func followManual(t *testing.T, env []string) {
 		pages[strings.TrimSuffix(filepath.Base(path), ".md")] = readPage(t, path)
 	}
 	pages["snippets"] = nil
+	backends := domaintest.Backends()
+	env = append(slices.Clip(env), "CLONE="+root, "FASTEST_BACKEND="+string(backends[len(backends)-1]))
 	for _, name := range slices.Sorted(maps.Keys(pages)) {
 		given, blocks := pages.given(t, name), pages[name]
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			r := reader{T: t, dir: t.TempDir(), env: append(slices.Clip(env), "CLONE="+root), isTutorial: name == "tutorial"}
+			r := reader{T: t, dir: t.TempDir(), env: env, isTutorial: name == "tutorial"}
 			r.follow(given, blocks)
 		})
 	}

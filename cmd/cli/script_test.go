@@ -5,6 +5,8 @@ import (
 	"errors"
 	"os"
 	"os/exec"
+	"runtime/debug"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -39,6 +41,12 @@ func TestScripts(t *testing.T) {
 			env.Setenv("GOMODCACHE", caches[1])
 			env.Setenv("XDG_CACHE_HOME", env.WorkDir+"/.cache")
 			return nil
+		},
+		Condition: func(name string) (bool, error) {
+			if info, _ := debug.ReadBuildInfo(); name == "cgo" {
+				return slices.Contains(info.Settings, debug.BuildSetting{Key: "CGO_ENABLED", Value: "1"}), nil
+			}
+			return false, errors.New("unknown condition " + name)
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"status": status, "same": same, "await": await, "notepad": notepad, "damage": damage, "fixture": fixture,

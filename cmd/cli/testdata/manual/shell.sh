@@ -11,6 +11,7 @@ pounce() {
 		case $1 in
 		--population | --generations | --repeats | --runs) shift ;;
 		--count) args+=(--count 100) && shift ;;
+		jit) args+=("$FASTEST_BACKEND") ;;
 		training=*) args+=(training=500) ;;
 		*) args+=("$1") ;;
 		esac
@@ -33,6 +34,8 @@ go() {
 		pounce "${@:3}"
 	elif [[ $1 == test ]]; then
 		find_tests "${@:2}"
+	elif [[ $1 == install && $(command go env GOARCH) != $(command go env GOHOSTARCH) ]]; then
+		command go -C "$CLONE" build -o "$PWD/installed/" "${@:2}" # under an emulator, Go refuses GOBIN
 	else
 		GOBIN=$PWD/installed command go -C "$CLONE" "$@"
 	fi

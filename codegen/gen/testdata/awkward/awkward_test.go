@@ -25,11 +25,11 @@ func experiment() *engine.Experiment {
 func TestPluginSharesVariables(t *testing.T) {
 	e := experiment()
 	programs := domaintest.RandomPrograms(t, e, 60, 4)
+	defer func(usual float64) { Bias = usual }(Bias)
 	for range 2 {
 		Bias *= 4
 		domaintest.CheckPlugin(t, *e, programs, e.DrawCases(1, 1))
 	}
-	Bias /= 16
 }
 
 func TestExport(t *testing.T) {
