@@ -114,10 +114,10 @@ func newRow(experiments []*engine.Experiment, name string) (row Row, err error) 
 
 // Suite returns rows that take about a minute at three repeats. Between them they have
 // every built-in domain, back end and kind of setup, few cases and many, and small and
-// large populations.
+// large populations. Each has a setup that serves without the jit.
 func Suite(experiments []*engine.Experiment) ([]Row, error) {
-	vm, jit := plain(engine.VM), plain(engine.JIT)
-	uncached, parallel, library := jit, jit, jit
+	vm, jit, auto := plain(engine.VM), plain(engine.JIT), plain(engine.Auto)
+	uncached, parallel, library := auto, auto, auto
 	uncached.Cache, parallel.Workers, library.Library = engine.CacheOff, 0, true
 	both, variants := []Setup{vm, jit}, []Setup{vm, jit, uncached, parallel, library}
 	rows := []Row{
@@ -126,13 +126,13 @@ func Suite(experiments []*engine.Experiment) ([]Row, error) {
 		{Name: "rendezvous-5", Setups: variants},
 		{Name: "eval-rendezvous-5", Cases: 10, Setups: both},
 		{Name: "eval-rendezvous-5", Cases: evalCases, Setups: []Setup{vm, jit, plain(engine.Plugin)}},
-		{Name: "ant", Generations: 20, Setups: []Setup{vm, plain(engine.Auto)}},
+		{Name: "ant", Generations: 20, Setups: []Setup{vm, auto}},
 		{Name: "cart-pole", Generations: 3, Setups: both},
-		{Name: "painted-desert", Generations: 3, Setups: []Setup{plain(engine.Auto)}},
+		{Name: "painted-desert", Generations: 3, Setups: []Setup{auto}},
 		{Name: "evasion", Generations: 10, Setups: both},
 		{Name: "multiplexer-11", Setups: both},
-		{Name: "multiplexer-11", Population: 100, Setups: []Setup{jit, library}},
-		{Name: "multiplexer-11", Population: 100_000, Generations: 5, Setups: []Setup{jit, parallel}},
+		{Name: "multiplexer-11", Population: 100, Setups: []Setup{auto, library}},
+		{Name: "multiplexer-11", Population: 100_000, Generations: 5, Setups: []Setup{auto, parallel}},
 		{Name: "friedman-100", Setups: both},
 		{Name: "friedman-10000-nine", Setups: variants[1:]},
 	}
