@@ -58,8 +58,14 @@ type outcome struct {
 func newEvolution(e *Experiment, o *options) (_ *evolution, err error) {
 	defer catch(&err)
 	s := &e.Settings
-	if err := cmp.Or(s.Check(), e.checkNames(), e.checkCases()); err != nil {
+	if err := cmp.Or(s.Check(), e.checkCases()); err != nil {
 		return nil, err
+	}
+	// Declaring the options writes their variables, which another run may be reading.
+	if o.checkpoints != nil || o.saved != nil {
+		if err := e.checkNames(); err != nil {
+			return nil, err
+		}
 	}
 	grammar, err := e.Grammar()
 	if err != nil {

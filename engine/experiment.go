@@ -40,6 +40,7 @@ type Experiment struct {
 	Settings Settings
 	// Options, which is optional, declares the domain's own settings to [Experiment.Set].
 	// It is called many times, so each default must be the variable's current value.
+	// Saving or resuming a run calls it too, so such a run cannot share those variables with another.
 	Options func(*flag.FlagSet)
 }
 

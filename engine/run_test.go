@@ -167,7 +167,6 @@ func TestBadExperiments(t *testing.T) {
 		"elites (201)":               func(e *engine.Experiment) { e.Settings.Elites = 201 },
 		"cannot both be 0":           func(e *engine.Experiment) { e.Settings.Training = 0 },
 		"need a case at least":       func(e *engine.Experiment) { e.TrainingCases = engine.CaseList[int]{} },
-		"a name that is taken":       func(e *engine.Experiment) { e.Options = func(f *flag.FlagSet) { f.Int("Max_Depth", 1, "") } },
 		"panicked: no cases": func(e *engine.Experiment) {
 			e.DrawTraining = func(int, *random.Stream) engine.Cases { panic("no cases") }
 		},
@@ -201,6 +200,14 @@ func TestOwnOptionsAreSetOrSayWhyNot(t *testing.T) {
 	}
 	if err := e.Set("reach", "7"); err == nil || !strings.Contains(err.Error(), "does not keep its value") {
 		t.Errorf("a constant default gives %v", err)
+	}
+	e, _ = recorded(indifferent)
+	e.Options = func(f *flag.FlagSet) { f.Int("Max_Depth", 1, "") }
+	_, saving := engine.Run(t.Context(), e, engine.Checkpoints(func(*engine.State) error { return nil }))
+	for _, err := range []error{saving, e.Set("seed", "2")} {
+		if err == nil || !strings.Contains(err.Error(), "a name that is taken") {
+			t.Errorf("an option with a setting's name gives %v", err)
+		}
 	}
 }
 
