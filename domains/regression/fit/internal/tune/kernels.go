@@ -1,5 +1,7 @@
 package tune
 
+//go:generate go run github.com/pounce-gp/pounce/cmd/pounce-gen
+
 // kernels is the row arithmetic that tuning needs besides the domain's functions.
 type kernels struct{}
 

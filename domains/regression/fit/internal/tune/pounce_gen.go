@@ -12,60 +12,66 @@ const _ = vm.IfUndefinedRunPounceGen1
 
 // PounceTable returns the package's primitives and kernels.
 func (kernels) PounceTable() *vm.Table[float32] {
-	return &pounceTable
+	return pounceTable()
 }
 
-var pounceTable = vm.Table[float32]{
-	Set: bytecode.Set{
-		Types:      []string{"float32"},
-		Primitives: []bytecode.Primitive{},
-	},
-	Kernels: []vm.Kernel[float32]{
-		{
-			Name:    "Where",
-			Sums:    0,
-			Inputs:  3,
-			Results: 1,
-			Run:     pounceKernel0,
-			Lanes: &lane.Func{
-				Params:  3,
-				Code:    lane.Decode("Param Param:1 Param:2 FEqual:0:1 And:2:3"),
-				Results: []lane.Value{4},
+var pounceTableOnce vm.Once[*vm.Table[float32]]
+
+func pounceTable() *vm.Table[float32] {
+	return pounceTableOnce.Get(func() *vm.Table[float32] {
+		return &vm.Table[float32]{
+			Set: bytecode.Set{
+				Types:      []string{"float32"},
+				Primitives: []bytecode.Primitive{},
 			},
-		},
-		{
-			Name:    "Dots1x4",
-			Sums:    4,
-			Inputs:  5,
-			Results: 0,
-			Run:     pounceKernel1,
-			Lanes: &lane.Func{
-				Params: 9,
-				Code: lane.Decode(`
+			Kernels: []vm.Kernel[float32]{
+				{
+					Name:    "Where",
+					Sums:    0,
+					Inputs:  3,
+					Results: 1,
+					Run:     pounceKernel0,
+					Lanes: &lane.Func{
+						Params:  3,
+						Code:    lane.Decode("Param Param:1 Param:2 FEqual:0:1 And:2:3"),
+						Results: []lane.Value{4},
+					},
+				},
+				{
+					Name:    "Dots1x4",
+					Sums:    4,
+					Inputs:  5,
+					Results: 0,
+					Run:     pounceKernel1,
+					Lanes: &lane.Func{
+						Params: 9,
+						Code: lane.Decode(`
 Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
 Param:8 FMul:0:1 FAdd:5:9 FMul:0:2 FAdd:6:11 FMul:0:3 FAdd:7:13 FMul:0:4
 FAdd:8:15`),
-				Results: []lane.Value{10, 12, 14, 16},
-			},
-		},
-		{
-			Name:    "Dots2x4",
-			Sums:    8,
-			Inputs:  6,
-			Results: 0,
-			Run:     pounceKernel2,
-			Lanes: &lane.Func{
-				Params: 14,
-				Code: lane.Decode(`
+						Results: []lane.Value{10, 12, 14, 16},
+					},
+				},
+				{
+					Name:    "Dots2x4",
+					Sums:    8,
+					Inputs:  6,
+					Results: 0,
+					Run:     pounceKernel2,
+					Lanes: &lane.Func{
+						Params: 14,
+						Code: lane.Decode(`
 Param Param:1 Param:2 Param:3 Param:4 Param:5 Param:6 Param:7
 Param:8 Param:9 Param:10 Param:11 Param:12 Param:13 FMul:0:2 FAdd:6:14
 FMul:0:3 FAdd:7:16 FMul:0:4 FAdd:8:18 FMul:0:5 FAdd:9:20 FMul:1:2 FAdd:10:22
 FMul:1:3 FAdd:11:24 FMul:1:4 FAdd:12:26 FMul:1:5 FAdd:13:28`),
-				Results: []lane.Value{15, 17, 19, 21, 23, 25, 27, 29},
+						Results: []lane.Value{15, 17, 19, 21, 23, 25, 27, 29},
+					},
+				},
 			},
-		},
-	},
-	Unrounded: "",
+			Unrounded: "",
+		}
+	})
 }
 
 // Where
