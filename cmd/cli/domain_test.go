@@ -1,8 +1,6 @@
 package cli_test
 
 import (
-	"os/exec"
-	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -10,12 +8,7 @@ import (
 
 // The subtests share a build cache, so that Pounce is compiled once for all their domains.
 func TestOwnDomains(t *testing.T) {
-	goEnv, err := exec.Command("go", "env", "GOCACHE", "GOMODCACHE").Output()
-	if err != nil {
-		t.Fatal(err)
-	}
-	caches := strings.Split(string(goEnv), "\n")
-	env := []string{"GOCACHE=" + caches[0], "GOMODCACHE=" + caches[1], "GOPROXY=off", "XDG_CACHE_HOME=" + t.TempDir()}
+	env := append(goSettings(t), "GOPROXY=off", "XDG_CACHE_HOME="+t.TempDir())
 	t.Run("manual", func(t *testing.T) { followManual(t, env) })
 	testscript.Run(t, testscript.Params{
 		Dir:   "testdata/domains",

@@ -27,18 +27,27 @@ func TestMain(m *testing.M) {
 	})
 }
 
-// TestScripts runs testdata/*.txtar, with the commands below besides testscript's own.
-func TestScripts(t *testing.T) {
-	cache, err := exec.Command("go", "env", "GOCACHE", "GOMODCACHE").Output()
+// goSettings lets a script's go command use what has been compiled already.
+func goSettings(t *testing.T) []string {
+	names := []string{"GOCACHE", "GOMODCACHE", "GOFLAGS"}
+	values, err := exec.Command("go", append([]string{"env"}, names...)...).Output()
 	if err != nil {
 		t.Fatal(err)
 	}
-	caches := strings.Split(string(cache), "\n")
+	settings := []string{"GOGC=" + os.Getenv("GOGC")}
+	for i, value := range strings.Split(string(values), "\n")[:len(names)] {
+		settings = append(settings, names[i]+"="+value)
+	}
+	return settings
+}
+
+// TestScripts runs testdata/*.txtar, with the commands below besides testscript's own.
+func TestScripts(t *testing.T) {
+	shared := goSettings(t)
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata",
 		Setup: func(env *testscript.Env) error {
-			env.Setenv("GOCACHE", caches[0])
-			env.Setenv("GOMODCACHE", caches[1])
+			env.Vars = append(env.Vars, shared...)
 			env.Setenv("XDG_CACHE_HOME", env.WorkDir+"/.cache")
 			return nil
 		},

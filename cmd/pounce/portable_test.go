@@ -33,7 +33,7 @@ func TestEveryCPUGivesTheSameBits(t *testing.T) {
 	digests := func(t *testing.T, env []string, emulator ...string) []string {
 		t.Helper()
 		binary := filepath.Join(t.TempDir(), "digests.exe")
-		output(t, env, "go", "build", "-ldflags=-w", "-o", binary, "./testdata/digests")
+		output(t, env, "go", "build", "-o", binary, "./testdata/digests")
 		return strings.Split(strings.TrimSpace(output(t, env, append(emulator, binary)...)), "\n")
 	}
 	want := digests(t, nil)

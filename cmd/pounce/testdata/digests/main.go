@@ -16,7 +16,7 @@ import (
 func main() {
 	for _, e := range domains.Experiments() {
 		s := &e.Settings
-		s.Population, s.Generations, s.Testing = 100, 4, min(s.Testing, 100)
+		s.Population, s.Generations, s.Testing = 64, 3, min(s.Testing, 100)
 		r, err := engine.Run(context.Background(), e)
 		if err != nil {
 			log.Fatalf("%s: %v", e.Name, err)
